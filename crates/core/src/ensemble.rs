@@ -1,0 +1,76 @@
+use crate::{ModelError, Tree};
+
+/// A base value plus a sum of trees, for each output. A forest's leaves are already divided by its size.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ensemble {
+    features: usize,
+    base: Vec<f64>,
+    trees: Vec<Tree>,
+    first_outputs: Vec<usize>,
+}
+
+impl Ensemble {
+    /// A model of `features` columns with no trees yet, and one output for each base value.
+    pub fn new(features: usize, base: Vec<f64>) -> Result<Self, ModelError> {
+        if base.is_empty() {
+            return Err(ModelError::Empty);
+        }
+        if !base.iter().all(|value| value.is_finite()) {
+            return Err(ModelError::Base);
+        }
+        Ok(Self { features, base, trees: Vec::new(), first_outputs: Vec::new() })
+    }
+
+    /// Adds a tree whose leaf values count towards the outputs from `first_output` on.
+    pub fn push(&mut self, tree: Tree, first_output: usize) -> Result<(), ModelError> {
+        if tree.features() > self.features {
+            return Err(ModelError::FeatureOutOfRange {
+                feature: tree.features() - 1,
+                features: self.features,
+            });
+        }
+        let output = first_output.saturating_add(tree.outputs() - 1);
+        if output >= self.outputs() {
+            return Err(ModelError::OutputOutOfRange { output, outputs: self.outputs() });
+        }
+        self.trees.push(tree);
+        self.first_outputs.push(first_output);
+        Ok(())
+    }
+
+    /// The number of columns that the model reads.
+    pub fn features(&self) -> usize {
+        self.features
+    }
+
+    /// The number of outputs.
+    pub fn outputs(&self) -> usize {
+        self.base.len()
+    }
+
+    /// Each output before any tree is added.
+    pub fn base(&self) -> &[f64] {
+        &self.base
+    }
+
+    /// The trees.
+    pub fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
+    /// The output that a tree's first leaf value counts towards.
+    pub fn first_output(&self, tree: usize) -> usize {
+        self.first_outputs[tree]
+    }
+
+    /// One row's raw outputs; `cell` gives the row's value of a feature, with NaN for a gap.
+    pub fn predict(&self, cell: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut outputs = self.base.clone();
+        for (tree, &first) in self.trees.iter().zip(&self.first_outputs) {
+            for (output, value) in outputs[first..].iter_mut().zip(tree.values(tree.leaf_from(0, &cell))) {
+                *output += value;
+            }
+        }
+        outputs
+    }
+}
