@@ -1,0 +1,88 @@
+use shadowsel_core::{Random, derive_seed};
+
+use crate::{Design, DesignError};
+
+/// The rows, divided in two. No group or block is on both sides.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fold {
+    train: Vec<u32>,
+    test: Vec<u32>,
+}
+
+impl Fold {
+    /// The rows to train on, ascending.
+    pub fn train(&self) -> &[u32] {
+        &self.train
+    }
+
+    /// The rows held out, ascending.
+    pub fn test(&self) -> &[u32] {
+        &self.test
+    }
+}
+
+impl Design {
+    /// Holds out a share of the units, stratified by class and stratum.
+    ///
+    /// Whatever the share, each side gets at least one unit. A lone unit goes to training.
+    pub fn split(&self, held_out_share: f64, seed: u64) -> Fold {
+        let units = self.units();
+        let held_out = ((held_out_share * units as f64).round() as usize).max(1).min(units.saturating_sub(1));
+        let mut random = Random::new(seed);
+        let mut is_held = vec![false; units];
+        let mut owed = random.below(units);
+        for unit in self.dealing_order(&mut random) {
+            owed += held_out;
+            if owed >= units {
+                owed -= units;
+                is_held[unit as usize] = true;
+            }
+        }
+        self.fold(|unit| is_held[unit])
+    }
+
+    /// Deals the units into `count` folds, stratified by class and stratum. Each row is tested once.
+    pub fn folds(&self, count: usize, seed: u64) -> Result<Vec<Fold>, DesignError> {
+        let units = self.units();
+        if !(2..=units).contains(&count) {
+            return Err(DesignError::FoldCount { folds: count, units });
+        }
+        let mut fold_of = vec![0; units];
+        for (place, unit) in self.dealing_order(&mut Random::new(seed)).into_iter().enumerate() {
+            fold_of[unit as usize] = place % count;
+        }
+        Ok((0..count).map(|fold| self.fold(|unit| fold_of[unit] == fold)).collect())
+    }
+
+    /// The ascending rows of half of the units, drawn without replacement as [`split`](Self::split) does.
+    pub fn half(&self, seed: u64) -> Vec<u32> {
+        self.split(0.5, seed).train
+    }
+
+    /// The units by class, then by stratum, and otherwise in a random order. Units taken from it at
+    /// even steps are a stratified sample. A group that spans strata counts towards its first row's.
+    fn dealing_order(&self, random: &mut Random) -> Vec<u32> {
+        let mut order = Vec::with_capacity(self.units());
+        for units in self.unit_classes().units.parts() {
+            let start = order.len();
+            order.extend_from_slice(units);
+            let class = &mut order[start..];
+            random.shuffle(class);
+            if self.strata.is_some() {
+                // With tiny strata in a fixed order, even steps would give only a few samples.
+                let seed = random.bits();
+                class.sort_by_cached_key(|unit| {
+                    derive_seed(seed, self.stratum_of(self.rows_of(unit)[0]) as u64)
+                });
+            }
+        }
+        order
+    }
+
+    fn fold(&self, is_held: impl Fn(usize) -> bool) -> Fold {
+        let unit_of =
+            |row: u32| self.clusters.as_ref().map_or(row as usize, |clusters| clusters.part_of(row));
+        let (test, train) = (0..self.rows as u32).partition(|&row| is_held(unit_of(row)));
+        Fold { train, test }
+    }
+}

@@ -1,0 +1,32 @@
+//! Shuffles, bags and folds of rows that respect classes, groups, strata and blocks.
+//!
+//! A [`Design`] says how a table's rows depend on each other. Every draw comes from it and a seed.
+//!
+//! ```
+//! use shadowsel_resample::{Design, Draw};
+//!
+//! // Four subjects, each measured twice.
+//! let design = Design::new(8)?.with_groups(&[0, 0, 1, 1, 2, 2, 3, 3])?;
+//!
+//! let sources = design.shuffle(7);
+//! assert!(sources.chunks(2).all(|subject| subject[0] / 2 == subject[1] / 2));
+//!
+//! let bag = design.bag(Draw::with_replacement(8), 7);
+//! assert_eq!(bag.counts().iter().sum::<u32>(), 8);
+//!
+//! for fold in design.folds(4, 7)? {
+//!     assert_eq!((fold.train().len(), fold.test().len()), (6, 2));
+//! }
+//! # Ok::<(), shadowsel_resample::DesignError>(())
+//! ```
+
+mod bag;
+mod design;
+mod dice;
+mod fold;
+mod partition;
+mod shuffle;
+
+pub use bag::{Bag, Draw};
+pub use design::{Design, DesignError};
+pub use fold::Fold;

@@ -1,0 +1,61 @@
+/// The items `0..n`, sorted into parts by a label. Parts are numbered in the order in which their
+/// labels first appear, so that the labels' values change no draw. No part is empty.
+#[derive(Debug, Clone)]
+pub(crate) struct Partition {
+    part_of: Vec<u32>,
+    starts: Vec<u32>,
+    members: Vec<u32>,
+}
+
+impl Partition {
+    pub(crate) fn by<Label: Eq + std::hash::Hash>(labels: impl Iterator<Item = Label>) -> Self {
+        let mut numbers = std::collections::HashMap::new();
+        let number = |label| {
+            let next = numbers.len() as u32;
+            *numbers.entry(label).or_insert(next)
+        };
+        let part_of: Vec<u32> = labels.map(number).collect();
+
+        let mut starts = vec![0; numbers.len() + 1];
+        for &part in &part_of {
+            starts[part as usize + 1] += 1;
+        }
+        for part in 0..numbers.len() {
+            starts[part + 1] += starts[part];
+        }
+        let mut next = starts.clone();
+        let mut members = vec![0; part_of.len()];
+        for (item, &part) in part_of.iter().enumerate() {
+            members[next[part as usize] as usize] = item as u32;
+            next[part as usize] += 1;
+        }
+        Self { part_of, starts, members }
+    }
+
+    /// One part that holds every item.
+    pub(crate) fn whole(items: usize) -> Self {
+        let starts = if items == 0 { vec![0] } else { vec![0, items as u32] };
+        Self { part_of: vec![0; items], starts, members: (0..items as u32).collect() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn part_of(&self, item: u32) -> usize {
+        self.part_of[item as usize] as usize
+    }
+
+    /// The part's items, ascending.
+    pub(crate) fn members(&self, part: usize) -> &[u32] {
+        &self.members[self.starts[part] as usize..self.starts[part + 1] as usize]
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.len()).map(|part| self.members(part))
+    }
+
+    pub(crate) fn subset(&self, items: &[u32]) -> Self {
+        Self::by(items.iter().map(|&item| self.part_of(item)))
+    }
+}
