@@ -1,0 +1,94 @@
+//! The part of the HTML report that needs the data. All of it is binned or summed: it holds no rows.
+
+/// Figures computed from the data, for the HTML report. Parts left empty are left out.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Details {
+    /// Groups of two or more correlated accepted features. `None` if they were not sought.
+    pub correlated: Option<Vec<CorrelatedGroup>>,
+    /// What links two features into a group, such as "a rank correlation of 0.7 or more".
+    pub correlation_rule: String,
+    /// Cross-validated scores with all and with the selected columns.
+    pub validation: Option<Validation>,
+    /// How accepted features move the prediction, in the order to show.
+    pub effects: Vec<Effect>,
+}
+
+/// Accepted features that carry much the same information.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CorrelatedGroup {
+    /// The features' names.
+    pub features: Vec<String>,
+    /// The mean absolute correlation of its pairs, from 0 to 1.
+    pub correlation: f64,
+}
+
+/// Cross-validated scores. Selection saw all rows, so the report labels `selected` as optimistic.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Validation {
+    /// The name of the score, such as `rmse`.
+    pub score: String,
+    /// Whether a higher score is better.
+    pub higher_is_better: bool,
+    /// The number of folds.
+    pub folds: usize,
+    /// The score with all tested and kept columns.
+    pub all: f64,
+    /// The score with the accepted and kept columns.
+    pub selected: f64,
+}
+
+/// One feature's SHAP values, binned.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Effect {
+    /// The feature's name.
+    pub feature: String,
+    /// The bins of the feature's values: ranges in rising order or levels, then the gaps, if any.
+    pub bins: Vec<Bin>,
+    /// One for regression or two classes; otherwise one for each class.
+    pub outputs: Vec<OutputEffect>,
+}
+
+/// Rows with like values of a feature.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Bin {
+    /// The values that fall in it.
+    pub values: BinValues,
+    /// How many rows do.
+    pub rows: usize,
+}
+
+/// The values in a bin.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub enum BinValues {
+    /// Numbers around this one, such as the bin's mean.
+    Number(f64),
+    /// Times around this one, in seconds since 1970.
+    Time(f64),
+    /// A level of a category, or a name for several pooled levels.
+    Level(String),
+    /// Missing values.
+    #[default]
+    Gap,
+}
+
+/// A feature's SHAP values for one output of the model.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct OutputEffect {
+    /// The class that the output speaks of; empty in regression.
+    pub class: String,
+    /// The low and high ends of `histogram`, in SHAP units.
+    pub range: [f64; 2],
+    /// The rows in each of the equal parts of `range`. About 24 parts draw well.
+    pub histogram: Vec<usize>,
+    /// The mean SHAP value in each of [`Effect::bins`].
+    pub means: Vec<f64>,
+    /// The standard deviation of the SHAP values in each of [`Effect::bins`].
+    pub deviations: Vec<f64>,
+}

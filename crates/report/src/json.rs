@@ -1,0 +1,198 @@
+//! Writing and reading the JSON format.
+
+use std::collections::HashSet;
+use std::io;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::error::Category;
+use serde_json::ser::Formatter;
+
+use crate::text::{is_unsafe, quoted, terminal_safe};
+use crate::{Feature, Results};
+
+/// Text that is not a usable result.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum ReadError {
+    #[error("the result is empty or cut off; copy it again, or save it again with `select --save`")]
+    CutOff,
+    #[error("this is not a shadowsel result ({0}); give a file written by `select --save`")]
+    NotAResult(String),
+    #[error(
+        "the result has format version {found}, and this program reads up to version {}; update shadowsel",
+        Results::FORMAT_VERSION
+    )]
+    NewerVersion { found: u64 },
+    #[error("the result is damaged: {0}; save it again with `select --save`")]
+    Damaged(String),
+}
+
+impl Results {
+    /// The result as JSON, with one line for each feature and a final newline.
+    pub fn to_json(&self) -> String {
+        let mut bytes = Vec::new();
+        let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Outline::default());
+        self.serialize(&mut serializer).expect("plain data always serialises to memory");
+        bytes.push(b'\n');
+        String::from_utf8(bytes).expect("serde_json writes UTF-8")
+    }
+
+    /// Reads and checks a result. Unknown keys are ignored.
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, ReadError> {
+        // The version comes first, since a newer format may have any shape.
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object with a format_version")]
+        struct Header {
+            format_version: u64,
+        }
+        let json = json.as_ref();
+        let describe = |error: serde_json::Error| terminal_safe(&error.to_string()).into_owned();
+        let header: Header = serde_json::from_slice(json).map_err(|error| match error.classify() {
+            Category::Eof => ReadError::CutOff,
+            Category::Data => ReadError::NotAResult(describe(error)),
+            _ => ReadError::NotAResult(format!("it is not JSON: {}", describe(error))),
+        })?;
+        if header.format_version > Self::FORMAT_VERSION {
+            return Err(ReadError::NewerVersion { found: header.format_version });
+        }
+        let results: Self =
+            serde_json::from_slice(json).map_err(|error| ReadError::Damaged(describe(error)))?;
+        results.check().map_err(ReadError::Damaged)?;
+        Ok(results)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if !self.shadows.is_empty() && self.shadows.len() != self.trials {
+            return Err(format!("it has {} trials but shadows for {}", self.trials, self.shadows.len()));
+        }
+        let mut names = HashSet::new();
+        for feature in &self.features {
+            let fault =
+                if names.insert(&feature.name) { self.fault_of(feature) } else { Some("appears twice") };
+            if let Some(fault) = fault {
+                return Err(format!("feature {} {fault}", quoted(&feature.name)));
+            }
+        }
+        Ok(())
+    }
+
+    fn fault_of(&self, feature: &Feature) -> Option<&'static str> {
+        let shares = [Some(feature.hit_p_value), feature.adjusted_p_value, feature.stability];
+        if feature.hits > feature.trials {
+            Some("has more hits than trials")
+        } else if feature.trials.max(feature.history.len()) > self.trials {
+            Some("has more trials than the run")
+        } else if ![0, self.classes.len()].contains(&feature.class_importance.len()) {
+            Some("does not have one importance for each class")
+        } else if shares.into_iter().flatten().any(|share| !share.is_nan() && !(0.0..=1.0).contains(&share)) {
+            Some("has a p-value or stability outside 0 to 1")
+        } else {
+            None
+        }
+    }
+}
+
+/// The `format_version` key, which has only one right value.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct CurrentVersion;
+
+impl Serialize for CurrentVersion {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(Results::FORMAT_VERSION)
+    }
+}
+
+impl<'de> Deserialize<'de> for CurrentVersion {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u64::deserialize(deserializer)? {
+            Results::FORMAT_VERSION => Ok(Self),
+            other => Err(serde::de::Error::custom(format!("unknown format_version {other}"))),
+        }
+    }
+}
+
+/// JSON has no NaN or infinity. They are written as `null`, and that must read back.
+pub(crate) fn number_or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NAN))
+}
+
+pub(crate) fn numbers_or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+    let numbers = Vec::<Option<f64>>::deserialize(deserializer)?;
+    Ok(numbers.into_iter().map(|number| number.unwrap_or(f64::NAN)).collect())
+}
+
+/// Indents the two outer levels and packs the rest, so that a feature takes one line.
+#[derive(Default)]
+struct Outline {
+    depth: usize,
+    is_empty: bool,
+}
+
+impl Outline {
+    const INDENTED_LEVELS: usize = 2;
+
+    fn open<W: ?Sized + io::Write>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
+        self.depth += 1;
+        self.is_empty = true;
+        writer.write_all(bracket)
+    }
+
+    fn item<W: ?Sized + io::Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.is_empty = false;
+        if !first {
+            writer.write_all(b",")?;
+        }
+        self.new_line(writer, self.depth)
+    }
+
+    fn close<W: ?Sized + io::Write>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if !std::mem::take(&mut self.is_empty) {
+            self.new_line(writer, self.depth - 1)?;
+        }
+        self.depth -= 1;
+        writer.write_all(bracket)
+    }
+
+    fn new_line<W: ?Sized + io::Write>(&self, writer: &mut W, indent: usize) -> io::Result<()> {
+        if self.depth > Self::INDENTED_LEVELS { Ok(()) } else { write!(writer, "\n{:1$}", "", 2 * indent) }
+    }
+}
+
+impl Formatter for Outline {
+    fn begin_array<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.open(writer, b"[")
+    }
+
+    fn begin_array_value<W: ?Sized + io::Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.item(writer, first)
+    }
+
+    fn end_array<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.close(writer, b"]")
+    }
+
+    fn begin_object<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.open(writer, b"{")
+    }
+
+    fn begin_object_key<W: ?Sized + io::Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.item(writer, first)
+    }
+
+    fn begin_object_value<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(if self.depth > Self::INDENTED_LEVELS { b":" } else { b": " })
+    }
+
+    fn end_object<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.close(writer, b"}")
+    }
+
+    /// JSON goes to terminals too, so characters that steer one are escaped. They read back unchanged.
+    fn write_string_fragment<W: ?Sized + io::Write>(&mut self, writer: &mut W, text: &str) -> io::Result<()> {
+        text.chars().try_for_each(|letter| match is_unsafe(letter) {
+            true => write!(writer, "\\u{:04x}", u32::from(letter)),
+            false => writer.write_all(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+        })
+    }
+}

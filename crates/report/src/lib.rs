@@ -1,0 +1,37 @@
+//! Results of a shadowsel selection as JSON, CSV, a terminal table, a box plot and an HTML report.
+//!
+//! This crate draws from figures that it is handed. It fits no model and writes no file.
+//!
+//! ```
+//! use shadowsel_report::{Decision, Feature, Results};
+//!
+//! let mut age = Feature::default();
+//! age.name = "age".into();
+//! age.decision = Decision::Accepted;
+//! (age.hits, age.trials, age.median_importance) = (10, 10, 0.41);
+//! let mut results = Results::default();
+//! (results.rows, results.trials, results.features) = (366, 10, vec![age]);
+//!
+//! assert!(results.to_table().contains("1 accepted"));
+//! assert_eq!(Results::from_json(&results.to_json())?, results);
+//! # Ok::<(), shadowsel_report::ReadError>(())
+//! ```
+
+mod columns;
+mod command;
+mod details;
+mod json;
+mod number;
+mod results;
+mod spreadsheet;
+mod summary;
+mod terminal;
+mod text;
+
+pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
+pub use json::ReadError;
+pub use results::{
+    Advice, Decision, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability, Stop,
+    Task,
+};
+pub use text::terminal_safe;

@@ -1,0 +1,272 @@
+//! The stored result of a selection.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::json::{CurrentVersion, number_or_nan, numbers_or_nan};
+
+/// What a selection found and how it was run. It holds aggregates, never rows of data.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Results {
+    format_version: CurrentVersion,
+    /// The version of the program that made the result.
+    #[serde(default)]
+    pub version: String,
+    /// The name of the target column.
+    #[serde(default)]
+    pub target: String,
+    /// What the models predicted.
+    #[serde(default)]
+    pub task: Task,
+    /// The names of the classes; empty in regression.
+    #[serde(default)]
+    pub classes: Vec<String>,
+    /// The rows that the selection used.
+    pub rows: usize,
+    /// The trials that ran.
+    pub trials: usize,
+    /// The rule that turned hits into decisions.
+    pub rule: Rule,
+    /// Why the run ended.
+    #[serde(default)]
+    pub stopped: Stop,
+    /// Each flag of `select`, without its dashes, and the value used. `true` stands for a bare flag,
+    /// `false` and `null` for an absent one, and an array for a repeated one. No paths and no times.
+    #[serde(default)]
+    pub settings: Map<String, Value>,
+    /// Columns that were always fitted and never tested.
+    #[serde(default)]
+    pub kept: Vec<String>,
+    /// The column that names the rows.
+    #[serde(default)]
+    pub id: Option<String>,
+    /// The column of row weights.
+    #[serde(default)]
+    pub weights: Option<String>,
+    /// The column of groups, such as subjects.
+    #[serde(default)]
+    pub groups: Option<String>,
+    /// The column of strata, such as batches.
+    #[serde(default)]
+    pub strata: Option<String>,
+    /// Columns that could not be tested.
+    #[serde(default)]
+    pub set_aside: Vec<SetAside>,
+    /// What the reader of the result should know, a sentence each.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// How well selections on half-samples agree, if they were run.
+    #[serde(default)]
+    pub stability: Option<Stability>,
+    /// A small subset of the accepted features, if one was sought.
+    #[serde(default)]
+    pub minimal: Option<Minimal>,
+    /// The tested features, in the file's column order.
+    pub features: Vec<Feature>,
+    /// The shadows' scores in each trial.
+    #[serde(default)]
+    pub shadows: Vec<ShadowScores>,
+}
+
+impl Results {
+    /// The version of the JSON format that this crate writes, and the newest that it reads.
+    pub const FORMAT_VERSION: u64 = 1;
+
+    /// The features with the given decision, in the file's column order.
+    pub fn with_decision(&self, decision: Decision) -> impl Iterator<Item = &Feature> {
+        self.features.iter().filter(move |feature| feature.decision == decision)
+    }
+
+    /// Accepted, then tentative, then rejected features, each by falling median importance.
+    /// Ties keep the file's order.
+    pub fn ranked(&self) -> Vec<&Feature> {
+        // Adding zero makes -0 and 0 a tie.
+        let key = |median: f64| if median.is_nan() { f64::NEG_INFINITY } else { median + 0.0 };
+        let mut ranked: Vec<&Feature> = self.features.iter().collect();
+        ranked.sort_by(|a, b| {
+            a.decision.cmp(&b.decision).then(key(b.median_importance).total_cmp(&key(a.median_importance)))
+        });
+        ranked
+    }
+}
+
+/// One tested column.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Feature {
+    /// The column's name.
+    pub name: String,
+    /// What the selection decided.
+    pub decision: Decision,
+    /// The trials in which it beat the shadows.
+    pub hits: usize,
+    /// The trials that it took part in.
+    pub trials: usize,
+    /// The median of its scores; NaN (`null` in JSON) if it has none.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub median_importance: f64,
+    /// The binomial tail of its hits. This is not an error rate.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub hit_p_value: f64,
+    /// Its max-T adjusted p-value, under [`Rule::MaxT`] only.
+    #[serde(default)]
+    pub adjusted_p_value: Option<f64>,
+    /// Whether the rough fix made the decision, after the test had left it tentative.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rough_fixed: bool,
+    /// What would settle it, if it is tentative.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Advice>,
+    /// Its importance for each of [`Results::classes`]; empty if that was not measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "numbers_or_nan")]
+    pub class_importance: Vec<f64>,
+    /// The share of half-samples in which it was accepted, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stability: Option<f64>,
+    /// Its score in each trial from the first until it left the model.
+    #[serde(default, deserialize_with = "numbers_or_nan")]
+    pub history: Vec<f64>,
+}
+
+/// What became of a feature. The order is that of the ranked table.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    /// It beat the shadows too often for chance.
+    Accepted,
+    /// The trials ended before it was decided.
+    #[default]
+    Tentative,
+    /// It beat the shadows too seldom.
+    Rejected,
+}
+
+impl Decision {
+    pub(crate) const ALL: [Self; 3] = [Self::Accepted, Self::Tentative, Self::Rejected];
+
+    /// The word that JSON and CSV use.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Tentative => "tentative",
+            Self::Rejected => "rejected",
+        }
+    }
+}
+
+/// What the models predicted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Task {
+    /// A number.
+    #[default]
+    Regression,
+    /// A class.
+    Classification,
+}
+
+/// How hits become decisions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// Boruta's two binomial tests.
+    #[default]
+    Binomial,
+    /// The max-T permutation test of `--strict`.
+    MaxT,
+}
+
+/// Why a run ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// No feature was left tentative.
+    AllDecided,
+    /// The trials ran out.
+    #[default]
+    TrialLimit,
+    /// The user stopped it.
+    Interrupted,
+}
+
+/// What would settle a tentative feature.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Advice {
+    /// What the rough fix would decide; `None` where the rule has no rough fix.
+    pub rough_fix: Option<Decision>,
+    /// About how many more trials would decide it at its present hit rate; `None` if no number would.
+    pub more_trials: Option<usize>,
+}
+
+/// The shadows' scores in one trial.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ShadowScores {
+    /// The lowest score.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub min: f64,
+    /// The mean score.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub mean: f64,
+    /// The median score.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub median: f64,
+    /// The highest score.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub max: f64,
+    /// A feature earned a hit by scoring strictly above this.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub threshold: f64,
+}
+
+/// A column that was not tested.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// The column's name.
+    pub name: String,
+    /// Why, as a phrase such as "every value is different".
+    pub reason: String,
+}
+
+/// How well selections on half-samples of the rows agree.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stability {
+    /// The number of half-samples.
+    pub repeats: usize,
+    /// Nogueira's index: 1 if all agree, near 0 by chance. It is undefined when every repeat accepts
+    /// nothing, or every repeat accepts everything.
+    #[serde(default)]
+    pub index: Option<f64>,
+}
+
+/// A small subset of the accepted features, found by forward selection.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Minimal {
+    /// The name of the cross-validated score, such as `rmse`.
+    pub score: String,
+    /// The subset's features, in the order added.
+    pub steps: Vec<MinimalStep>,
+    /// The score with all accepted features.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub all_accepted: f64,
+}
+
+/// One step of forward selection.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MinimalStep {
+    /// The feature added.
+    pub feature: String,
+    /// The cross-validated score with it and all before it.
+    #[serde(deserialize_with = "number_or_nan")]
+    pub score: f64,
+}

@@ -1,0 +1,46 @@
+//! The ranked table as CSV.
+
+use crate::columns::Column;
+use crate::text::terminal_safe;
+use crate::{Feature, Results};
+
+impl Results {
+    /// Every feature as a row of CSV, ranked, with numbers in full precision. A name that a spreadsheet
+    /// would run as a formula gets an apostrophe in front; the JSON holds names unchanged.
+    pub fn to_csv(&self) -> String {
+        let fixed = [Column::Median, Column::HitP, Column::AdjustedP];
+        let mut extra = Column::all(self);
+        extra.retain(|column| matches!(column, Column::Stability | Column::Class(..)));
+
+        let header = "name,decision,hits,trials,median_importance,hit_p_value,adjusted_p_value,rough_fixed";
+        let header = header.split(',').map(String::from).chain(extra.iter().map(|column| match column {
+            Column::Class(_, name) => inert(&format!("importance_{name}")),
+            other => other.heading(),
+        }));
+        let row = |feature: &Feature| {
+            let number = |column: &Column| column.value(feature).map_or(String::new(), |x| format!("{x:?}"));
+            let mut cells = vec![inert(&feature.name), feature.decision.as_str().into()];
+            cells.extend([feature.hits, feature.trials].map(|count| count.to_string()));
+            cells.extend(fixed.iter().map(number));
+            cells.push(feature.rough_fixed.to_string());
+            cells.extend(extra.iter().map(number));
+            cells
+        };
+
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for cells in std::iter::once(header.collect()).chain(self.ranked().into_iter().map(row)) {
+            writer.write_record(cells).expect("rows of one length always write to memory");
+        }
+        String::from_utf8(writer.into_inner().expect("memory needs no flush")).expect("the cells are UTF-8")
+    }
+}
+
+/// Text that no spreadsheet runs. Where the locale splits cells at semicolons, one may start there too.
+fn inert(text: &str) -> String {
+    let guard = |part: &str| {
+        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    terminal_safe(text).split_inclusive(';').map(guard).collect()
+}
