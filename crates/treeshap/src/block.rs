@@ -1,0 +1,88 @@
+//! Explains one block of rows with every tree.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd};
+
+use crate::Float;
+use crate::kernel::Stacks;
+use crate::program::Program;
+use crate::route::{BLOCK, Cells, Loaded, Turns, route};
+
+/// Rounding grows with the length of a sum, so the running sums move to `f64` after about this many terms each.
+const TERMS_BETWEEN_FLUSHES: usize = 4;
+
+/// One thread's buffers.
+pub struct Block<T> {
+    cells: Loaded,
+    counted: Vec<u64>,
+    recent: Vec<Cells<T>>,
+    totals: Vec<Cells<f64>>,
+    outputs: usize,
+}
+
+impl<T: Float> Block<T> {
+    pub(crate) fn new(slots: usize, outputs: usize) -> Self {
+        Self {
+            cells: Loaded::Single(Vec::new()),
+            counted: Vec::new(),
+            recent: vec![Cells([T::default(); BLOCK]); slots * outputs],
+            totals: vec![Cells([0.0; BLOCK]); slots * outputs],
+            outputs,
+        }
+    }
+
+    /// Reads the rows' values of the features in use, and notes which rows each tree counts.
+    pub(crate) fn load<X: Float>(
+        &mut self,
+        rows: Range<usize>,
+        features: &[u32],
+        trees: usize,
+        cell: impl Fn(usize, usize) -> X,
+        counts: impl Fn(usize, usize) -> bool,
+    ) {
+        let cells_of = |&feature: &u32| {
+            let mut cells = [X::default(); BLOCK];
+            cells.iter_mut().zip(rows.clone()).for_each(|(value, row)| *value = cell(row, feature as usize));
+            Cells(cells)
+        };
+        self.cells = X::loaded(features.iter().map(cells_of).collect());
+        let counted = |tree| rows.clone().rev().fold(0, |bits, row| bits << 1 | u64::from(counts(tree, row)));
+        self.counted = (0..trees).map(counted).collect();
+    }
+
+    /// The loaded rows' values, by slot and then output. Rows that were not loaded get zero.
+    pub(crate) fn explain(&mut self, level: Level, programs: &[Program<T>]) -> &[Cells<f64>] {
+        T::explain(level, self, programs);
+        &self.totals
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_trees<S: Simd>(&mut self, simd: S, programs: &[Program<T>]) {
+        self.totals.fill(Cells([0.0; BLOCK]));
+        let mut stacks = Stacks::<T, S>::new();
+        let mut turns: Vec<Turns> = Vec::new();
+        let mut terms = 0;
+        for (tree, program) in programs.iter().enumerate() {
+            let counted = self.counted[tree];
+            match &self.cells {
+                Loaded::Single(cells) => route(simd, &program.tests, cells, counted, &mut turns),
+                Loaded::Double(cells) => route(simd, &program.tests, cells, counted, &mut turns),
+            }
+            for first_row in (0..BLOCK).step_by(Stacks::<T, S>::ROWS) {
+                if counted >> first_row != 0 {
+                    stacks.add_tree(simd, program, &turns, first_row, &mut self.recent, self.outputs);
+                }
+            }
+            terms += program.tests.len() * program.outputs;
+            if terms >= TERMS_BETWEEN_FLUSHES * self.recent.len() || tree + 1 == programs.len() {
+                terms = 0;
+                for (total, recent) in self.totals.iter_mut().zip(&mut self.recent) {
+                    for (total, recent) in total.0.iter_mut().zip(&mut recent.0) {
+                        *total += std::mem::take(recent).into();
+                    }
+                }
+            }
+        }
+    }
+}
