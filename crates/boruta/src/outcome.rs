@@ -1,0 +1,249 @@
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::binomial::tail;
+use crate::rule::adjusted_p_value;
+use crate::scores::median;
+use crate::selection::Standing;
+use crate::{Selection, ShadowSummary};
+
+/// The verdict on a feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    /// It beats the shadows.
+    Accepted,
+    /// The trials did not settle it.
+    Tentative,
+    /// It does not beat the shadows.
+    Rejected,
+}
+
+/// What decided a feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Basis {
+    /// The binomial tests, or the strict rule.
+    Test,
+    /// The rough fix, which is no test.
+    RoughFix,
+    /// [BorutaPy's](crate::Preset::BorutaPy) last step: it was tentative, with a low median.
+    LowMedian,
+    /// It was [excluded](Selection::excluding) before the start.
+    Excluded,
+}
+
+/// Why a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// The rule decided every feature.
+    AllDecided,
+    /// The trials ran out.
+    TrialLimit,
+    /// [Patience](crate::SettingsBuilder::patience) ran out.
+    NoChange,
+    /// It has not ended: it was cancelled, or is still going.
+    Unfinished,
+}
+
+/// What would settle a tentative feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Advice {
+    rough_fix: Decision,
+    more_trials: Option<(usize, Decision)>,
+}
+
+impl Advice {
+    /// What the rough fix would decide.
+    pub fn rough_fix(&self) -> Decision {
+        self.rough_fix
+    }
+
+    /// About how many more trials at the present hit rate would decide it, and how. There is no
+    /// such number when it hits about half of the time.
+    pub fn more_trials(&self) -> Option<(usize, Decision)> {
+        self.more_trials
+    }
+}
+
+/// How one feature fared.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FeatureOutcome {
+    decision: Decision,
+    basis: Option<Basis>,
+    decided_at: Option<usize>,
+    hits: usize,
+    history: Vec<f64>,
+    median_score: Option<f64>,
+    details: Vec<f64>,
+    p_values: [f64; 2],
+    adjusted_p_value: Option<f64>,
+    advice: Option<Advice>,
+}
+
+impl FeatureOutcome {
+    /// The verdict.
+    pub fn decision(&self) -> Decision {
+        self.decision
+    }
+
+    /// What decided it, unless it is tentative.
+    pub fn basis(&self) -> Option<Basis> {
+        self.basis
+    }
+
+    /// How many trials had run when it was decided, unless it is tentative.
+    pub fn decided_at(&self) -> Option<usize> {
+        self.decided_at
+    }
+
+    /// The trials in which it beat the shadows.
+    pub fn hits(&self) -> usize {
+        self.hits
+    }
+
+    /// The trials that it took part in: all of them, up to its rejection.
+    pub fn trials(&self) -> usize {
+        self.history.len()
+    }
+
+    /// Its score in each of its trials, from the run's first.
+    pub fn history(&self) -> &[f64] {
+        &self.history
+    }
+
+    /// The median of its scores, if it has any.
+    pub fn median_score(&self) -> Option<f64> {
+        self.median_score
+    }
+
+    /// Its mean score for each class, if the scores had [details](crate::Scores::with_details).
+    pub fn details(&self) -> &[f64] {
+        &self.details
+    }
+
+    /// The chance of at least its hits in as many fair tosses. This is not an error rate.
+    pub fn hit_p_value(&self) -> f64 {
+        self.p_values[0]
+    }
+
+    /// The chance of at most its hits in as many fair tosses.
+    pub fn miss_p_value(&self) -> f64 {
+        self.p_values[1]
+    }
+
+    /// Under the strict rule, (misses + 1) / (trials + 1) over its own trials.
+    pub fn adjusted_p_value(&self) -> Option<f64> {
+        self.adjusted_p_value
+    }
+
+    /// What would settle it, if it is tentative and has had a trial.
+    pub fn advice(&self) -> Option<Advice> {
+        self.advice
+    }
+}
+
+/// The decisions of a selection, and their history.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outcome {
+    features: Vec<FeatureOutcome>,
+    shadows: Vec<ShadowSummary>,
+    stop: Stop,
+}
+
+impl Outcome {
+    /// Every feature, by number.
+    pub fn features(&self) -> &[FeatureOutcome] {
+        &self.features
+    }
+
+    /// The numbers of the features with this decision, ascending.
+    pub fn with_decision(&self, decision: Decision) -> Vec<usize> {
+        (0..self.features.len()).filter(|&feature| self.features[feature].decision == decision).collect()
+    }
+
+    /// The shadows' scores in each trial.
+    pub fn shadows(&self) -> &[ShadowSummary] {
+        &self.shadows
+    }
+
+    /// The number of trials applied.
+    pub fn trials(&self) -> usize {
+        self.shadows.len()
+    }
+
+    /// Why the run ended.
+    pub fn stop(&self) -> Stop {
+        self.stop
+    }
+}
+
+impl Selection {
+    /// What is decided so far. The rough fix, if asked for, applies only once the run is done.
+    pub fn outcome(&self) -> Outcome {
+        let mut features = self.tested_features();
+        self.settle_or_advise(&mut features);
+        let shadows = self.records().iter().map(|record| record.shadows).collect();
+        Outcome { features, shadows, stop: self.stop() }
+    }
+
+    /// The features as the rule left them.
+    fn tested_features(&self) -> Vec<FeatureOutcome> {
+        let mut p_values = HashMap::new();
+        // Records hold the live features in order, so each is read from front to back.
+        let mut places = vec![0; self.records().len()];
+        let feature = |&Standing { decision, hits, decided_at }| {
+            let trials = decided_at.filter(|_| decision == Decision::Rejected).unwrap_or(places.len());
+            let mut history = Vec::with_capacity(trials);
+            let mut details = vec![0.0; self.records().first().map_or(0, |first| first.details.len())];
+            for (record, place) in self.records().iter().zip(&mut places[..trials]) {
+                history.push(record.real[*place]);
+                for (mean, class) in details.iter_mut().zip(&record.details) {
+                    *mean += class[*place] / trials as f64;
+                }
+                *place += 1;
+            }
+            let tails = || [hits, trials - hits].map(|count| tail(count, trials));
+            FeatureOutcome {
+                decision,
+                basis: decided_at.map(|trials| if trials == 0 { Basis::Excluded } else { Basis::Test }),
+                decided_at,
+                hits,
+                median_score: median(history.iter().copied()),
+                history,
+                details,
+                p_values: *p_values.entry((hits, trials)).or_insert_with(tails),
+                adjusted_p_value: self.settings.is_strict().then(|| adjusted_p_value(trials - hits, trials)),
+                advice: None,
+            }
+        };
+        self.standings.iter().map(feature).collect()
+    }
+
+    fn settle_or_advise(&self, features: &mut [FeatureOutcome]) {
+        let trials = self.records().len();
+        let best_shadow = median(self.records().iter().map(|record| record.shadows.max()));
+        let bar = median(self.records().iter().map(|record| record.shadows.bar()));
+        let mut forecasts = HashMap::new();
+        for feature in features.iter_mut().filter(|feature| feature.decision == Decision::Tentative) {
+            let rough_fix =
+                if feature.median_score > best_shadow { Decision::Accepted } else { Decision::Rejected };
+            let mut settle = |decision, basis| {
+                (feature.decision, feature.basis, feature.decided_at) = (decision, Some(basis), Some(trials));
+            };
+            if self.is_done() && self.settings.rough_fix() {
+                settle(rough_fix, Basis::RoughFix);
+            } else if self.is_done() && self.settings.rejects_weak_tentatives && feature.median_score <= bar {
+                settle(Decision::Rejected, Basis::LowMedian);
+            } else if trials > 0 {
+                let forecast = || self.rule().forecast(feature.hits, trials);
+                let more_trials = *forecasts.entry(feature.hits).or_insert_with(forecast);
+                feature.advice = Some(Advice { rough_fix, more_trials });
+            }
+        }
+    }
+}

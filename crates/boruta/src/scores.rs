@@ -1,0 +1,138 @@
+use serde::{Deserialize, Serialize};
+
+use crate::trial::Stamp;
+use crate::{SelectionError, Trial};
+
+/// The importance of each column of one trial. Higher is more important.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scores {
+    real: Vec<f64>,
+    shadows: Vec<f64>,
+    details: Vec<Vec<f64>>,
+}
+
+impl Scores {
+    /// Finite scores, in the order of [`Trial::features`] and of [`Trial::shadows`].
+    pub fn new(real: Vec<f64>, shadows: Vec<f64>) -> Self {
+        Self { real, shadows, details: Vec::new() }
+    }
+
+    /// Adds a list of the real features' scores for each class. They are averaged for the outcome,
+    /// and decide nothing. Every trial of a run must give the same number of lists.
+    #[must_use]
+    pub fn with_details(self, details: Vec<Vec<f64>>) -> Self {
+        Self { details, ..self }
+    }
+}
+
+/// The shadows' scores in one trial.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct ShadowSummary {
+    min: f64,
+    mean: f64,
+    median: f64,
+    max: f64,
+    bar: f64,
+}
+
+impl ShadowSummary {
+    fn new(mut scores: Vec<f64>, percent: f64) -> Self {
+        let count = scores.len() as f64;
+        let mean: f64 = scores.iter().map(|score| score / count).sum();
+        let [min, median, max, bar] =
+            [0.0, 50.0, 100.0, percent].map(|percent| percentile(&mut scores, percent));
+        Self { min, mean: mean.clamp(min, max), median, max, bar }
+    }
+
+    /// The lowest score.
+    pub fn min(&self) -> f64 {
+        self.min
+    }
+
+    /// The mean score.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// The median score.
+    pub fn median(&self) -> f64 {
+        self.median
+    }
+
+    /// The best score.
+    pub fn max(&self) -> f64 {
+        self.max
+    }
+
+    /// The score that a hit had to beat: the chosen percentile.
+    pub fn bar(&self) -> f64 {
+        self.bar
+    }
+}
+
+/// What a selection keeps of one trial: enough to [replay](crate::Selection::replay) it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub(crate) index: usize,
+    pub(crate) stamp: Stamp,
+    pub(crate) real: Vec<f64>,
+    pub(crate) details: Vec<Vec<f64>>,
+    pub(crate) shadows: ShadowSummary,
+}
+
+impl Record {
+    pub(crate) fn new(trial: &Trial, scores: Scores, percentile: f64) -> Result<Self, SelectionError> {
+        let (index, Scores { real, shadows, details }) = (trial.index(), scores);
+        if trial.shadows().is_empty() {
+            return Err(SelectionError::Foreign(index));
+        }
+        let sources = trial.shadows().iter().map(|shadow| shadow.source());
+        check(index, ["scores of shadows", "the score of a shadow of feature"], &shadows, sources)?;
+        let shadows = ShadowSummary::new(shadows, percentile);
+        let record = Self { index, stamp: trial.stamp, real, details, shadows };
+        record.check(trial.features())?;
+        Ok(record)
+    }
+
+    pub(crate) fn check(&self, features: &[u32]) -> Result<(), SelectionError> {
+        let features = || features.iter().copied();
+        check(self.index, ["scores of features", "the score of feature"], &self.real, features())?;
+        let words = ["scores for a class", "a class's score of feature"];
+        self.details.iter().try_for_each(|class| check(self.index, words, class, features()))
+    }
+}
+
+/// Requires one finite score a feature. The words name the list, and one entry of it.
+fn check(
+    trial: usize,
+    [list, entry]: [&'static str; 2],
+    scores: &[f64],
+    features: impl ExactSizeIterator<Item = u32>,
+) -> Result<(), SelectionError> {
+    if scores.len() != features.len() {
+        return Err(SelectionError::Length {
+            trial,
+            what: list,
+            given: scores.len(),
+            expected: features.len(),
+        });
+    }
+    match features.zip(scores).find(|(_, score)| !score.is_finite()) {
+        Some((feature, &score)) => Err(SelectionError::NotFinite { trial, what: entry, feature, score }),
+        None => Ok(()),
+    }
+}
+
+/// The linearly interpolated percentile of at least one value. It reorders them.
+pub(crate) fn percentile(values: &mut [f64], percent: f64) -> f64 {
+    let place = (values.len() - 1) as f64 * (percent / 100.0);
+    let (_, &mut low, higher) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let high = higher.iter().copied().reduce(f64::min).unwrap_or(low);
+    // The ends are scaled apart, since their difference may overflow.
+    (low * (1.0 - place.fract()) + high * place.fract()).clamp(low, high)
+}
+
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    (!values.is_empty()).then(|| percentile(&mut values, 50.0))
+}

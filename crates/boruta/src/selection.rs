@@ -1,0 +1,251 @@
+use std::collections::BTreeMap;
+
+use crate::rule::Rule;
+use crate::trial::Lineup;
+use crate::{Decision, Progress, Record, Scores, SelectionError, Settings, Stop, Trial};
+
+/// Where one feature stands.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Standing {
+    pub(crate) decision: Decision,
+    pub(crate) hits: usize,
+    /// The trials that had run when it was decided.
+    pub(crate) decided_at: Option<usize>,
+}
+
+const UNTESTED: Standing = Standing { decision: Decision::Tentative, hits: 0, decided_at: None };
+const EXCLUDED: Standing = Standing { decision: Decision::Rejected, hits: 0, decided_at: Some(0) };
+
+/// A run of Boruta, as a state machine: [`ask`](Self::ask) for trials, score them anywhere, and
+/// [`tell`](Self::tell) the scores in any order. The outcome is that of running them one by one.
+///
+/// ```
+/// use shadowsel_boruta::{Decision, Scores, Selection, Settings};
+///
+/// let mut selection = Selection::new(2, Settings::default())?;
+/// while !selection.is_done() {
+///     // These may run side by side, and none will be wasted.
+///     for trial in selection.ask(selection.certain()).into_iter().rev() {
+///         let real = trial.features().iter().map(|&feature| f64::from(feature)).collect();
+///         selection.tell(&trial, Scores::new(real, vec![0.5; trial.shadows().len()]))?;
+///     }
+/// }
+/// assert_eq!(selection.outcome().with_decision(Decision::Accepted), [1]);
+/// # Ok::<(), shadowsel_boruta::SelectionError>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Selection {
+    pub(crate) settings: Settings,
+    pub(crate) standings: Vec<Standing>,
+    pub(crate) lineup: Lineup,
+    records: Vec<Record>,
+    /// Scores that came before an earlier trial's, by index.
+    early: BTreeMap<usize, Record>,
+    next_to_ask: usize,
+    accepted: usize,
+    last_decision: usize,
+    dropped: usize,
+}
+
+impl Selection {
+    /// Starts a selection among the features `0..feature_count`.
+    pub fn new(feature_count: usize, settings: Settings) -> Result<Self, SelectionError> {
+        Self::excluding(feature_count, &[], settings)
+    }
+
+    /// Starts a selection in which some features, such as constant columns, are rejected already.
+    /// They get no shadows, and no correction counts them.
+    pub fn excluding(
+        feature_count: usize,
+        excluded: &[u32],
+        settings: Settings,
+    ) -> Result<Self, SelectionError> {
+        let count =
+            u32::try_from(feature_count).map_err(|_| SelectionError::TooManyFeatures(feature_count))?;
+        let mut standings = vec![UNTESTED; feature_count];
+        for &feature in excluded {
+            let missing = SelectionError::NoSuchFeature { feature, count: feature_count };
+            *standings.get_mut(feature as usize).ok_or(missing)? = EXCLUDED;
+        }
+        let live = (0..count).filter(|&feature| standings[feature as usize].decided_at.is_none()).collect();
+        Ok(Self {
+            lineup: Lineup::new(live, &settings),
+            settings,
+            standings,
+            records: Vec::new(),
+            early: BTreeMap::new(),
+            next_to_ask: 0,
+            accepted: 0,
+            last_decision: 0,
+            dropped: 0,
+        })
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Hands out at most `most` of the trials not yet handed out, in order.
+    ///
+    /// Trials run ahead on the guess that no feature is rejected first. When one is, all trials that
+    /// are out become outdated, and are handed out again without it.
+    pub fn ask(&mut self, most: usize) -> Vec<Trial> {
+        if self.is_done() {
+            return Vec::new();
+        }
+        let open = self.next_to_ask.max(self.records.len())..self.settings.trials();
+        let open = open.filter(|index| !self.early.contains_key(index)).take(most);
+        let trials: Vec<Trial> = open.map(|index| self.lineup.trial(index, &self.settings)).collect();
+        self.next_to_ask = trials.last().map_or(self.next_to_ask, |last| last.index() + 1);
+        trials
+    }
+
+    /// How many of the trials not yet applied, handed out or not, are sure to be needed as they are:
+    /// whatever the scores, no feature can be rejected and the run cannot end before the last of
+    /// them. It is at least 1 until the run is done.
+    pub fn certain(&self) -> usize {
+        if self.is_done() {
+            return 0;
+        }
+        let tentative = self.standings.iter().filter(|standing| standing.decision == Decision::Tentative);
+        let fewest_hits = tentative.map(|standing| standing.hits).min().unwrap_or(0);
+        let (rule, applied) = (self.rule(), self.records.len());
+        let left = self.settings.trials().min(self.patience_ends()) - applied;
+        // The weakest feature is the first that can be rejected, and the last that can be accepted.
+        let may_change_course = |&more: &usize| {
+            rule.may_reject(applied - fewest_hits + more, applied + more)
+                || rule.may_accept(fewest_hits + more, applied + more)
+        };
+        (1..left).find(may_change_course).unwrap_or(left)
+    }
+
+    /// Takes a trial's scores, which apply once those of all earlier trials have. Scores that are
+    /// outdated, repeated or past the end of the run are [dropped](Self::dropped).
+    pub fn tell(&mut self, trial: &Trial, scores: Scores) -> Result<(), SelectionError> {
+        self.take(Record::new(trial, scores, self.settings.percentile())?).map(|_kept| ())
+    }
+
+    /// The trials applied so far, in order: what a checkpoint stores.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// Takes the [`records`](Self::records) of a selection with the same features and settings, and
+    /// returns how many of them could be used.
+    ///
+    /// The trial limit may differ, and the run then goes on exactly as one begun with the new limit.
+    /// The strict rule rejects later under a higher limit, so it can use only the records up to the
+    /// old run's first rejection.
+    pub fn replay(&mut self, records: impl IntoIterator<Item = Record>) -> Result<usize, SelectionError> {
+        let mut replayed = self.clone();
+        for record in records {
+            if !replayed.take(record)? {
+                break;
+            }
+        }
+        let used = replayed.records.len() - self.records.len();
+        *self = Self { dropped: self.dropped, ..replayed };
+        Ok(used)
+    }
+
+    /// Whether the run has ended.
+    pub fn is_done(&self) -> bool {
+        self.stop() != Stop::Unfinished
+    }
+
+    /// The counts so far, at no cost. They leave out the rough fix.
+    pub fn progress(&self) -> Progress {
+        Progress {
+            trials: self.records.len(),
+            trial_limit: self.settings.trials(),
+            accepted: self.accepted,
+            tentative: self.lineup.live.len() - self.accepted,
+            rejected: self.standings.len() - self.lineup.live.len(),
+        }
+    }
+
+    /// How many trials were scored in vain.
+    pub fn dropped(&self) -> usize {
+        self.dropped
+    }
+
+    pub(crate) fn stop(&self) -> Stop {
+        if self.accepted == self.lineup.live.len() {
+            Stop::AllDecided
+        } else if self.records.len() >= self.settings.trials() {
+            Stop::TrialLimit
+        } else if self.records.len() >= self.patience_ends() {
+            Stop::NoChange
+        } else {
+            Stop::Unfinished
+        }
+    }
+
+    pub(crate) fn rule(&self) -> Rule<'_> {
+        Rule::new(&self.settings, self.lineup.tested(), self.lineup.live.len())
+    }
+
+    fn patience_ends(&self) -> usize {
+        self.settings
+            .patience()
+            .map_or(usize::MAX, |patience| patience.saturating_add(self.last_decision.max(1)))
+    }
+
+    /// Says whether the record was kept.
+    fn take(&mut self, record: Record) -> Result<bool, SelectionError> {
+        if record.stamp.selection != self.lineup.stamp.selection {
+            return Err(SelectionError::Foreign(record.index));
+        }
+        let is_awaited = record.index >= self.records.len() && !self.early.contains_key(&record.index);
+        if self.is_done() || !is_awaited || record.stamp != self.lineup.stamp {
+            self.dropped += 1;
+            return Ok(false);
+        }
+        record.check(&self.lineup.live)?;
+        let (given, earlier) = (record.details.len(), self.records.first().or(self.early.values().next()));
+        if let Some(expected) = earlier.map(|earlier| earlier.details.len()).filter(|&lists| lists != given) {
+            return Err(SelectionError::Length {
+                trial: record.index,
+                what: "lists of details",
+                given,
+                expected,
+            });
+        }
+        self.early.insert(record.index, record);
+        while let Some(next) = self.early.remove(&self.records.len()) {
+            let stamp = self.lineup.stamp;
+            self.apply(next);
+            if self.lineup.stamp != stamp || self.is_done() {
+                self.dropped += std::mem::take(&mut self.early).len();
+                self.next_to_ask = self.records.len();
+            }
+        }
+        Ok(true)
+    }
+
+    /// One step of Boruta: count the hits, test the tentative features, and let the rejected leave.
+    fn apply(&mut self, record: Record) {
+        for (&feature, &score) in self.lineup.live.iter().zip(&record.real) {
+            self.standings[feature as usize].hits += usize::from(score > record.shadows.bar());
+        }
+        self.records.push(record);
+
+        let trials = self.records.len();
+        let hits = self.lineup.live.iter().map(|&feature| self.standings[feature as usize].hits);
+        let thresholds = self.rule().thresholds(trials, hits);
+        for &feature in &self.lineup.live {
+            let standing = &mut self.standings[feature as usize];
+            let decision = thresholds.decide(standing.hits);
+            if standing.decision == Decision::Tentative && decision != Decision::Tentative {
+                (standing.decision, standing.decided_at) = (decision, Some(trials));
+                self.accepted += usize::from(decision == Decision::Accepted);
+                self.last_decision = trials;
+            }
+        }
+
+        if self.last_decision == trials {
+            self.lineup.remove(|feature| self.standings[feature as usize].decision == Decision::Rejected);
+        }
+    }
+}

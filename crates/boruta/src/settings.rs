@@ -1,0 +1,259 @@
+use serde::{Deserialize, Serialize};
+
+use crate::SettingsError;
+use crate::rule::{Rule, strict_trials_needed};
+
+pub(crate) const MOST_TRIALS: usize = 100_000;
+const MOST_SHADOWS: usize = 1_000_000;
+
+/// How the binomial tests allow for there being many features.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Correction {
+    /// p times the number of features at the start must be below alpha.
+    Bonferroni,
+    /// p times the number of features not yet rejected must be below alpha, as in BorutaShap.
+    BonferroniRemaining,
+    /// p must pass Benjamini-Hochberg, and be at most alpha over the trials run, as in BorutaPy.
+    TwoStep,
+    /// p must be below alpha.
+    None,
+}
+
+/// Another tool's decision rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Preset {
+    /// R's Boruta: alpha 0.01, 99 trials, and shadows doubled until there are 5.
+    R,
+    /// BorutaPy: 99 trials, shadows as in R, and the two-step correction. At the end, tentative
+    /// features whose median does not beat the median [bar](crate::ShadowSummary::bar) are rejected.
+    BorutaPy,
+    /// BorutaShap: 20 trials, no floor under the shadows, and Bonferroni over the remaining features.
+    BorutaShap,
+}
+
+/// What keeps the shadows from dwindling with the live features.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Floor {
+    Auto,
+    At(usize),
+    DoubledToFive,
+}
+
+/// The checked settings of a selection.
+///
+/// ```
+/// use shadowsel_boruta::{Preset, Settings};
+///
+/// let settings = Settings::preset(Preset::R).trials(200).seed(7).build()?;
+/// assert_eq!(settings.trials_needed(500), 16);
+/// # Ok::<(), shadowsel_boruta::SettingsError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    trials: usize,
+    alpha: f64,
+    percentile: f64,
+    correction: Correction,
+    strict: bool,
+    rough_fix: bool,
+    patience: Option<usize>,
+    seed: u64,
+    pub(crate) floor: Floor,
+    pub(crate) rejects_weak_tentatives: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            trials: 100,
+            alpha: 0.05,
+            percentile: 100.0,
+            correction: Correction::Bonferroni,
+            strict: false,
+            rough_fix: false,
+            patience: None,
+            seed: 0,
+            floor: Floor::Auto,
+            rejects_weak_tentatives: false,
+        }
+    }
+}
+
+impl Settings {
+    /// Starts from the defaults.
+    pub fn builder() -> SettingsBuilder {
+        SettingsBuilder(Self::default())
+    }
+
+    /// Starts from another tool's rule.
+    pub fn preset(preset: Preset) -> SettingsBuilder {
+        let classic = Self { trials: 99, floor: Floor::DoubledToFive, ..Self::default() };
+        match preset {
+            Preset::R => SettingsBuilder(classic).alpha(0.01),
+            Preset::BorutaPy => SettingsBuilder(Self { rejects_weak_tentatives: true, ..classic })
+                .correction(Correction::TwoStep),
+            Preset::BorutaShap => {
+                Self::builder().trials(20).min_shadows(0).correction(Correction::BonferroniRemaining)
+            }
+        }
+    }
+
+    /// The most trials to run.
+    pub fn trials(&self) -> usize {
+        self.trials
+    }
+
+    /// The level of each one-sided test, or of the strict rule.
+    pub fn alpha(&self) -> f64 {
+        self.alpha
+    }
+
+    /// The percentile of the shadows' scores that a hit must beat.
+    pub fn percentile(&self) -> f64 {
+        self.percentile
+    }
+
+    /// The correction of the binomial tests.
+    pub fn correction(&self) -> Correction {
+        self.correction
+    }
+
+    /// Whether the strict rule decides, and not the binomial tests.
+    pub fn is_strict(&self) -> bool {
+        self.strict
+    }
+
+    /// Whether the rough fix settles what is tentative at the end.
+    pub fn rough_fix(&self) -> bool {
+        self.rough_fix
+    }
+
+    /// How many trials in a row without a decision end the run, if any do.
+    pub fn patience(&self) -> Option<usize> {
+        self.patience
+    }
+
+    /// The seed from which every trial's seeds derive.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The fewest shadows that a trial has, when `feature_count` features are tested.
+    pub fn min_shadows(&self, feature_count: usize) -> usize {
+        match self.floor {
+            _ if self.strict => feature_count,
+            Floor::Auto => feature_count.clamp(5, 250),
+            Floor::At(floor) => floor,
+            Floor::DoubledToFive => 5,
+        }
+    }
+
+    /// The fewest trials in which one of `feature_count` features can be accepted. With a lower
+    /// limit the tests decide nothing.
+    pub fn trials_needed(&self, feature_count: usize) -> usize {
+        if self.strict {
+            return strict_trials_needed(self.alpha);
+        }
+        let rule = Rule::new(self, feature_count, feature_count);
+        (1..MOST_TRIALS).find(|&trials| rule.may_accept(trials, trials)).unwrap_or(MOST_TRIALS)
+    }
+}
+
+/// Settings that are not yet checked.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct SettingsBuilder(Settings);
+
+impl SettingsBuilder {
+    /// The most trials to run, from 1 to 100,000. Default: 100.
+    pub fn trials(self, trials: usize) -> Self {
+        Self(Settings { trials, ..self.0 })
+    }
+
+    /// The level of each one-sided test, above 0 and at most 0.5. Default: 0.05. It is an error
+    /// rate only under the [strict](Self::strict) rule.
+    pub fn alpha(self, alpha: f64) -> Self {
+        Self(Settings { alpha, ..self.0 })
+    }
+
+    /// The percentile of the shadows' scores that a hit must beat, interpolated as NumPy does.
+    /// Default: 100, the best shadow.
+    pub fn percentile(self, percentile: f64) -> Self {
+        Self(Settings { percentile, ..self.0 })
+    }
+
+    /// The correction of the binomial tests. Default: Bonferroni.
+    pub fn correction(self, correction: Correction) -> Self {
+        Self(Settings { correction, ..self.0 })
+    }
+
+    /// The fewest shadows in a trial. Shadows of rejected features, drawn afresh in each trial, make
+    /// up the number, and then repeats. Default: the feature count, kept between 5 and 250.
+    pub fn min_shadows(self, min_shadows: usize) -> Self {
+        Self(Settings { floor: Floor::At(min_shadows), ..self.0 })
+    }
+
+    /// Decides by a max-T permutation test (Westfall and Young). Every trial has a shadow of every
+    /// feature, all under one shuffle, so the correction and the floor play no part.
+    ///
+    /// A feature's adjusted p-value is (misses + 1) / (trials + 1). It is rejected once that can no
+    /// longer end at or below alpha, and accepted if it is still there after the last trial.
+    pub fn strict(self, strict: bool) -> Self {
+        Self(Settings { strict, ..self.0 })
+    }
+
+    /// At the end, accepts each tentative feature whose median score beats the median of the best
+    /// shadow, and rejects the others. Default: off.
+    pub fn rough_fix(self, rough_fix: bool) -> Self {
+        Self(Settings { rough_fix, ..self.0 })
+    }
+
+    /// Ends the run when this many trials in a row, after the first, decide nothing. Default: never.
+    pub fn patience(self, trials: usize) -> Self {
+        Self(Settings { patience: Some(trials), ..self.0 })
+    }
+
+    /// The seed from which every trial's seeds derive. Default: 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self(Settings { seed, ..self.0 })
+    }
+
+    /// Checks the settings.
+    pub fn build(self) -> Result<Settings, SettingsError> {
+        let Settings { trials, alpha, percentile, strict, rough_fix, patience, .. } = self.0;
+        let require = |holds: bool, name, given: f64, allowed| {
+            holds.then_some(()).ok_or(SettingsError::OutOfRange { name, given, allowed })
+        };
+        require((1..=MOST_TRIALS).contains(&trials), "trials", trials as f64, "from 1 to 100,000")?;
+        require(alpha > 0.0 && alpha <= 0.5, "alpha", alpha, "above 0 and at most 0.5")?;
+        require(
+            percentile > 0.0 && percentile <= 100.0,
+            "percentile",
+            percentile,
+            "above 0 and at most 100",
+        )?;
+        require(patience != Some(0), "patience", 0.0, "at least 1")?;
+        if let Floor::At(floor) = self.0.floor {
+            require(floor <= MOST_SHADOWS, "min_shadows", floor as f64, "at most 1,000,000")?;
+        }
+        if strict {
+            let conflicts = [
+                (percentile < 100.0, "a percentile below 100"),
+                (rough_fix, "the rough fix"),
+                (patience.is_some(), "patience"),
+            ];
+            if let Some((_, what)) = conflicts.into_iter().find(|&(present, _)| present) {
+                return Err(SettingsError::NotWithStrict(what));
+            }
+            let needed = strict_trials_needed(alpha);
+            if trials < needed {
+                return Err(SettingsError::TooFewTrials { trials, alpha, needed });
+            }
+        }
+        Ok(self.0)
+    }
+}
