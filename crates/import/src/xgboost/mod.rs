@@ -1,0 +1,230 @@
+//! XGBoost's model files, whose JSON and UBJSON forms share one schema.
+
+mod tree;
+mod ubjson;
+
+use serde::Deserialize;
+use shadowsel_core::Ensemble;
+
+use self::tree::NodeLists;
+use crate::error::expect_length;
+use crate::model::{check_size, push_trees};
+use crate::real::Real;
+use crate::{ImportError, Model, Source};
+
+#[derive(Deserialize)]
+struct File {
+    learner: Learner,
+}
+
+#[derive(Deserialize)]
+struct Learner {
+    #[serde(default)]
+    attributes: Attributes,
+    #[serde(default)]
+    feature_names: Vec<String>,
+    gradient_booster: Booster,
+    learner_model_param: Shape,
+    objective: Objective,
+}
+
+#[derive(Default, Deserialize)]
+struct Attributes {
+    best_iteration: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Shape {
+    base_score: String,
+    num_class: String,
+    num_feature: String,
+    num_target: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Objective {
+    name: String,
+}
+
+/// A booster named `dart` wraps one named `gbtree`. Newer versions keep DART's weights with the trees.
+#[derive(Deserialize)]
+struct Booster {
+    name: String,
+    model: Option<Forest>,
+    gbtree: Option<Box<Booster>>,
+    weight_drop: Option<Vec<Real>>,
+}
+
+/// Most fields are optional, so that a linear booster gets far enough to be refused by name.
+#[derive(Deserialize)]
+struct Forest {
+    gbtree_model_param: Option<ForestShape>,
+    #[serde(default)]
+    trees: Vec<NodeLists>,
+    #[serde(default)]
+    tree_info: Vec<usize>,
+    iteration_indptr: Option<Vec<usize>>,
+    weight_drop: Option<Vec<Real>>,
+    #[serde(default)]
+    cats: Categories,
+}
+
+#[derive(Deserialize)]
+struct ForestShape {
+    num_trees: String,
+    num_parallel_tree: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Categories {
+    enc: Vec<LevelList>,
+}
+
+/// A feature's levels: whole numbers, or, with offsets, the bytes of their text.
+#[derive(Deserialize)]
+struct LevelList {
+    offsets: Option<Vec<usize>>,
+    #[serde(rename = "type", default)]
+    number_type: i64,
+    values: Vec<i64>,
+}
+
+pub(crate) fn from_json(json: &[u8]) -> Result<Model, ImportError> {
+    serde_json::from_slice::<File>(json).map_err(ImportError::malformed)?.learner.into_model()
+}
+
+pub(crate) fn from_ubjson(bytes: &[u8]) -> Result<Model, ImportError> {
+    ubjson::from_slice::<File>(bytes).map_err(ImportError::malformed)?.learner.into_model()
+}
+
+/// XGBoost stores its parameters as text.
+fn count(name: &str, text: &str) -> Result<usize, ImportError> {
+    text.parse().map_err(|_| ImportError::malformed(format!("{name} is {text:?}, not a count")))
+}
+
+impl Learner {
+    fn into_model(self) -> Result<Model, ImportError> {
+        let forest = self.gradient_booster.into_forest()?;
+        let shape = &self.learner_model_param;
+        let features = count("num_feature", &shape.num_feature)?;
+        let targets = count("num_target", shape.num_target.as_deref().unwrap_or("1"))?;
+        let outputs = count("num_class", &shape.num_class)?.max(targets);
+        check_size(features, outputs)?;
+
+        let base = base_margins(&shape.base_score, &self.objective.name, outputs)?;
+        let mut ensemble = Ensemble::new(features, base)?;
+        let used = forest.trees_used(self.attributes.best_iteration.as_deref(), outputs)?;
+        let trees = forest.trees.iter().take(used).enumerate().map(|(number, tree)| {
+            let weight = forest.weight_drop.as_ref().map_or(1.0, |weights| weights[number].0 as f32);
+            Ok((tree.build(weight.into())?, forest.tree_info[number]))
+        });
+        push_trees(&mut ensemble, trees)?;
+
+        let mut model = Model::new(ensemble).with_source(Source::XgBoost);
+        if !self.feature_names.is_empty() {
+            model = model.with_feature_names(self.feature_names)?;
+        }
+        for (feature, list) in forest.cats.enc.iter().enumerate().filter(|(_, list)| !list.values.is_empty())
+        {
+            let damaged = || ImportError::malformed(format!("the levels of feature {feature} are not text"));
+            model = model.with_levels(feature, list.levels().ok_or_else(damaged)?)?;
+        }
+        Ok(model)
+    }
+}
+
+impl Booster {
+    fn into_forest(self) -> Result<Forest, ImportError> {
+        match (self.name.as_str(), self.model, self.gbtree) {
+            ("gbtree" | "dart", Some(forest), _) => Ok(forest),
+            ("dart", None, Some(inner)) if self.weight_drop.is_some() => {
+                Ok(Forest { weight_drop: self.weight_drop, ..inner.into_forest()? })
+            }
+            ("gbtree" | "dart", ..) => Err(ImportError::malformed("the booster lacks its trees or weights")),
+            (name, ..) => Err(ImportError::unsupported(
+                format!("the XGBoost booster {name:?}"),
+                "only gbtree and dart are made of trees",
+            )),
+        }
+    }
+}
+
+impl Forest {
+    /// The number of trees up to the best iteration of early stopping, after a check of the lists' lengths.
+    fn trees_used(&self, best_iteration: Option<&str>, outputs: usize) -> Result<usize, ImportError> {
+        let shape = self.gbtree_model_param.as_ref();
+        let shape = shape.ok_or_else(|| ImportError::malformed("gbtree_model_param is missing"))?;
+        let trees = count("num_trees", &shape.num_trees)?;
+        expect_length("trees", self.trees.len(), trees)?;
+        expect_length("tree_info", self.tree_info.len(), trees)?;
+        expect_length("weight_drop", self.weight_drop.as_ref().map_or(trees, Vec::len), trees)?;
+
+        let Some(best_iteration) = best_iteration else { return Ok(trees) };
+        let rounds = count("best_iteration", best_iteration)?.saturating_add(1);
+        if let Some(starts) = &self.iteration_indptr {
+            return Ok(starts.get(rounds).copied().unwrap_or(trees));
+        }
+        let parallel = count("num_parallel_tree", shape.num_parallel_tree.as_deref().unwrap_or("1"))?;
+        Ok(rounds.saturating_mul(outputs).saturating_mul(parallel))
+    }
+}
+
+impl LevelList {
+    fn levels(&self) -> Option<Vec<String>> {
+        let Some(offsets) = &self.offsets else {
+            // UBJSON has no wide unsigned types, so XGBoost may store their bits in signed ones.
+            let level = |&value: &i64| match self.number_type {
+                12 => (value as u16).to_string(),
+                14 => (value as u32).to_string(),
+                _ => value.to_string(),
+            };
+            return Some(self.values.iter().map(level).collect());
+        };
+        let bytes: Vec<u8> = self.values.iter().map(|&byte| byte as u8).collect();
+        let level = |ends: &[usize]| String::from_utf8(bytes.get(ends[0]..ends[1])?.to_vec()).ok();
+        offsets.windows(2).map(level).collect()
+    }
+}
+
+/// `base_score` is one number or a list, on the scale of predictions; the trees add to its margin.
+fn base_margins(base_score: &str, objective: &str, outputs: usize) -> Result<Vec<f64>, ImportError> {
+    let link = link_of(objective, outputs)?;
+    let scores = base_score.trim_matches(['[', ']']).split(',');
+    let margins = scores.map(|score| score.trim().parse::<f32>().map(|score| link(score.into())));
+    let margins = margins.collect::<Result<Vec<_>, _>>();
+    let margins = margins.map_err(|_| ImportError::malformed(format!("base_score is {base_score:?}")))?;
+    if let [shared] = margins[..] {
+        return Ok(vec![shared; outputs]);
+    }
+    expect_length("base_score", margins.len(), outputs)?;
+    Ok(margins)
+}
+
+fn link_of(objective: &str, outputs: usize) -> Result<fn(f64) -> f64, ImportError> {
+    Ok(match objective {
+        // In `f32` like XGBoost, whose rounding shows in the margin of a probability near 1.
+        "binary:logistic" | "reg:logistic" => {
+            |score| -f64::from(1.0 / (score as f32).clamp(1e-6, 1.0 - 1e-6) - 1.0).ln()
+        }
+        "count:poisson" | "reg:gamma" | "reg:tweedie" | "survival:aft" | "survival:cox" => f64::ln,
+        "binary:hinge"
+        | "binary:logitraw"
+        | "multi:softmax"
+        | "multi:softprob"
+        | "rank:map"
+        | "rank:ndcg"
+        | "rank:pairwise"
+        | "reg:absoluteerror"
+        | "reg:linear"
+        | "reg:pseudohubererror"
+        | "reg:quantileerror"
+        | "reg:squarederror"
+        | "reg:squaredlogerror" => |score| score,
+        // Several expectiles are stored as the gaps between them, under a link of their own.
+        "reg:expectileerror" if outputs == 1 => |score| score,
+        _ => {
+            let what = format!("the XGBoost objective {objective:?} with {outputs} output(s)");
+            return Err(ImportError::unsupported(what, "the margin of its base score is not known"));
+        }
+    })
+}
