@@ -1,0 +1,195 @@
+//! Turns a column into one byte a row. Bins depend on ranks alone, so a column's scale never matters.
+
+use shadowsel_core::{Codes, Column, Labels, Random};
+
+/// Codes 1 to 63, with the gap, fill a histogram of 64 cells.
+const VALUE_BINS: usize = 63;
+const LEVEL_BINS: usize = 255;
+/// Longer columns choose their edges from this many rows.
+const SAMPLE: usize = 4096;
+
+/// How one column's values map to codes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bins(Kind);
+
+#[derive(Debug, Clone, PartialEq)]
+enum Kind {
+    /// Code `k` holds the values in `(edges[k - 2], edges[k - 1]]`.
+    Numbers { edges: Vec<f64>, lowest: f64, highest: f64 },
+    /// Code `k` is `levels[k - 1]`; the code after them pools all other levels.
+    Levels(Vec<String>),
+}
+
+impl Bins {
+    /// Chooses bins for a column: one for each value if there are at most 63 numbers or 254 levels.
+    /// Otherwise numbers are cut at quantiles that crowd towards both tails, and the rarest levels are pooled.
+    pub fn fit(column: &Column) -> Self {
+        match column {
+            Column::Categories(labels) => Self(Kind::Levels(commonest_levels(labels))),
+            Column::Numbers(values) => Self::of_numbers(values),
+            _ => Self::of_numbers(&[]),
+        }
+    }
+
+    /// Encodes a column of the kind that these bins were chosen for. One of another kind is `None`.
+    pub fn encode(&self, column: &Column) -> Option<Codes> {
+        match (&self.0, column) {
+            (Kind::Numbers { edges, .. }, Column::Numbers(values)) => Some(encode_numbers(edges, values)),
+            (Kind::Levels(_), Column::Categories(labels)) => {
+                let level_codes = self.codes_of_levels(labels);
+                let code = |&level: &u32| level_codes.get(level as usize).copied().unwrap_or(Codes::GAP);
+                Some(Codes::categorical(labels.codes().iter().map(code).collect()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Chooses bins for a column and encodes it.
+    pub fn fit_encode(column: &Column) -> (Self, Codes) {
+        let bins = Self::fit(column);
+        let codes = bins.encode(column).unwrap_or_else(|| Codes::ordered(vec![Codes::GAP; column.rows()]));
+        (bins, codes)
+    }
+
+    /// A number that stands for a code: the middle of its bin, or the extreme value for the two end
+    /// bins. A gap, or any level, gives NaN.
+    pub fn value(&self, code: u8) -> f64 {
+        let Kind::Numbers { edges, lowest, highest } = &self.0 else { return f64::NAN };
+        match usize::from(code) {
+            0 => f64::NAN,
+            1 => *lowest,
+            code if code > edges.len() => *highest,
+            code => edges[code - 2].midpoint(edges[code - 1]),
+        }
+    }
+
+    /// The level that a code stands for, unless it is a number, a gap or the pool of rare levels.
+    pub fn level(&self, code: u8) -> Option<&str> {
+        let Kind::Levels(levels) = &self.0 else { return None };
+        levels.get(usize::from(code).checked_sub(1)?).map(String::as_str)
+    }
+
+    /// The greatest number whose code is at most `code`.
+    pub(crate) fn upper_edge(&self, code: usize) -> f64 {
+        match &self.0 {
+            Kind::Numbers { edges, .. } if code > 0 => edges.get(code - 1).copied().unwrap_or(f64::INFINITY),
+            _ => f64::NEG_INFINITY,
+        }
+    }
+
+    pub(crate) fn codes_of_levels(&self, labels: &Labels) -> Vec<u8> {
+        let Kind::Levels(levels) = &self.0 else { return Vec::new() };
+        let known: std::collections::HashMap<&String, u8> = levels.iter().zip(1..=u8::MAX).collect();
+        labels
+            .levels()
+            .iter()
+            .map(|level| known.get(level).copied().unwrap_or(levels.len() as u8 + 1))
+            .collect()
+    }
+
+    fn of_numbers(values: &[f64]) -> Self {
+        let sorted = sorted_sample(values);
+        let [lowest, highest] =
+            [sorted.first(), sorted.last()].map(|key| key.map_or(f64::NAN, |&key| unkey(key)));
+        Self(Kind::Numbers { edges: edges(&sorted), lowest, highest })
+    }
+}
+
+fn commonest_levels(labels: &Labels) -> Vec<String> {
+    let counts = labels.counts();
+    let mut order: Vec<usize> = (0..counts.len()).collect();
+    order.sort_by_key(|&level| std::cmp::Reverse(counts[level]));
+    order.truncate(LEVEL_BINS - 1);
+    // Alphabetical neighbours are often alike, which helps while the target gives no better order.
+    order.sort_unstable();
+    order.into_iter().map(|level| labels.levels()[level].clone()).collect()
+}
+
+/// An integer that sorts as the number does, and faster. Adding zero makes -0 equal to 0.
+fn key(value: f64) -> i64 {
+    flip_negative((value + 0.0).to_bits() as i64)
+}
+
+fn unkey(key: i64) -> f64 {
+    f64::from_bits(flip_negative(key) as u64)
+}
+
+fn flip_negative(bits: i64) -> i64 {
+    bits ^ ((bits >> 63) as u64 >> 1) as i64
+}
+
+fn sorted_sample(values: &[f64]) -> Vec<i64> {
+    let present = || values.iter().filter(|value| !value.is_nan()).map(|&value| key(value));
+    let mut keys = Vec::with_capacity(values.len().min(SAMPLE));
+    if values.len() <= SAMPLE {
+        keys.extend(present());
+        keys.sort_unstable();
+        return keys;
+    }
+    // One row at random from each stretch, since evenly spaced rows could fall in step with a cycle.
+    let mut random = Random::new(0);
+    let drawn =
+        (0..SAMPLE).map(|stretch| values[(stretch * values.len() + random.below(values.len())) / SAMPLE]);
+    keys.extend(drawn.filter(|value| !value.is_nan()).map(key));
+    keys.sort_unstable();
+
+    let mut distinct = keys.clone();
+    distinct.dedup();
+    if distinct.len() <= VALUE_BINS {
+        // With bins to spare, values too rare for the sample get their own.
+        keys.extend(present().filter(|key| distinct.binary_search(key).is_err()));
+        keys.sort_unstable();
+    }
+    keys
+}
+
+fn edges(sorted: &[i64]) -> Vec<f64> {
+    let edge_before = |index: usize| {
+        let (below, above) = (unkey(sorted[index - 1]), unkey(sorted[index]));
+        Some(below.midpoint(above)).filter(|&middle| middle < above).unwrap_or(below)
+    };
+    let starts_a_value = |&index: &usize| sorted[index - 1] != sorted[index];
+    let changes = (1..sorted.len()).filter(starts_a_value).count();
+    if changes < VALUE_BINS {
+        return (1..sorted.len()).filter(starts_a_value).map(edge_before).collect();
+    }
+
+    // A very common value counts as one bin's worth of rows, which leaves the other bins to the rest.
+    let most_repeats = sorted.len().div_ceil(VALUE_BINS);
+    let mut places: Vec<u32> = Vec::with_capacity(sorted.len());
+    let mut start = 0;
+    for index in 0..sorted.len() {
+        if sorted[index] != sorted[start] {
+            start = index;
+        }
+        if index - start < most_repeats {
+            places.push(start as u32);
+        }
+    }
+    let mut edges = Vec::with_capacity(VALUE_BINS - 1);
+    let mut previous = 0;
+    for bin in 1..VALUE_BINS {
+        let even = bin as f64 / VALUE_BINS as f64;
+        let crowded_at_the_tails = even * even * (3.0 - 2.0 * even);
+        let start = places[(crowded_at_the_tails * places.len() as f64) as usize] as usize;
+        if start > previous {
+            edges.push(edge_before(start));
+            previous = start;
+        }
+    }
+    edges
+}
+
+fn encode_numbers(edges: &[f64], values: &[f64]) -> Codes {
+    let mut padded = [f64::INFINITY; VALUE_BINS + 1];
+    padded[..edges.len()].copy_from_slice(edges);
+    let code = |&value: &f64| {
+        let mut below = 0;
+        for step in [32, 16, 8, 4, 2, 1] {
+            below += step * usize::from(padded[below + step - 1] < value);
+        }
+        // No edge is below NaN, so a gap stays at 0.
+        below as u8 + u8::from(!value.is_nan())
+    };
+    Codes::ordered(values.iter().map(code).collect())
+}

@@ -1,0 +1,186 @@
+//! Newton boosting: each tree is a least-squares fit to `−gradient / hessian`, weighted by the hessian.
+
+use rayon::prelude::*;
+use shadowsel_core::{Ensemble, Fitted, Training, Tree, derive_seed};
+use shadowsel_resample::{Design, Draw};
+
+use crate::forest::draw_weighty_bag;
+use crate::grow::{Bag, Grower, Growth, Response};
+use crate::layout::Layout;
+use crate::learner::{FitError, Learner, MAX_TREE_ROWS, MAX_TREES, check_count, check_design};
+
+/// Keeps the step finite for a row that the model is sure of and gets wrong.
+const MIN_HESSIAN: f64 = 1e-3;
+/// Keeps the first log-odds finite for a class with no rows.
+const MIN_SHARE: f64 = 1e-9;
+
+/// The settings of histogram gradient boosting, with squared, logistic or softmax loss as the target needs.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Boosting {
+    rounds: usize,
+    tree_rows: Option<usize>,
+    max_depth: usize,
+    min_leaf: usize,
+    mtry: usize,
+    learning_rate: f64,
+    l2: f64,
+}
+
+impl Default for Boosting {
+    /// 100 rounds of depth 6 on all rows and features, with leaves of 20 rows, a rate of 0.1 and an L2 penalty of 1.
+    fn default() -> Self {
+        Self {
+            rounds: 100,
+            tree_rows: None,
+            max_depth: 6,
+            min_leaf: 20,
+            mtry: usize::MAX,
+            learning_rate: 0.1,
+            l2: 1.0,
+        }
+    }
+}
+
+impl Boosting {
+    /// The number of rounds. A round adds one tree for each output.
+    pub fn with_rounds(self, rounds: usize) -> Self {
+        Self { rounds, ..self }
+    }
+
+    /// The number of rows drawn, without replacement, for each round.
+    pub fn with_tree_rows(self, rows: usize) -> Self {
+        Self { tree_rows: Some(rows), ..self }
+    }
+
+    /// The most splits on a path from the root to a leaf.
+    pub fn with_max_depth(self, max_depth: usize) -> Self {
+        Self { max_depth, ..self }
+    }
+
+    /// The fewest rows in a leaf.
+    pub fn with_min_leaf(self, min_leaf: usize) -> Self {
+        Self { min_leaf, ..self }
+    }
+
+    /// The number of features tried at a split.
+    pub fn with_mtry(self, mtry: usize) -> Self {
+        Self { mtry, ..self }
+    }
+
+    /// The share of each tree's step that is taken, above 0 and at most 1.
+    pub fn with_learning_rate(self, learning_rate: f64) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// The penalty on the squares of leaf values, in units of a row of average weight.
+    pub fn with_l2(self, l2: f64) -> Self {
+        Self { l2, ..self }
+    }
+
+    fn growth(&self, mean_weight: f64) -> Result<Growth, FitError> {
+        let refuse = |name, given: f64, allowed: &str| FitError::Parameter {
+            name,
+            given: given.to_string(),
+            allowed: allowed.to_owned(),
+        };
+        if !(self.learning_rate > 0.0 && self.learning_rate <= 1.0) {
+            return Err(refuse("learning-rate", self.learning_rate, "above 0 and at most 1"));
+        }
+        if !(0.0..f64::INFINITY).contains(&self.l2) {
+            return Err(refuse("l2", self.l2, "finite and at least 0"));
+        }
+        let growth = Growth {
+            max_depth: self.max_depth,
+            min_leaf: self.min_leaf,
+            min_split: 2,
+            mtry: self.mtry,
+            random_thresholds: false,
+            leaf_scale: self.learning_rate,
+            l2: self.l2 * mean_weight,
+        };
+        growth.check()?;
+        Ok(growth)
+    }
+}
+
+impl Learner for Boosting {
+    fn fit(&self, data: &Training, design: &Design, seed: u64) -> Result<Fitted, FitError> {
+        let (rows, outputs) = (data.rows(), data.target().outputs());
+        let tree_rows = self.tree_rows.unwrap_or(rows);
+        check_count("trees", self.rounds, MAX_TREES)?;
+        check_count("tree-rows", tree_rows, MAX_TREE_ROWS)?;
+        check_design(data, design)?;
+        let total_weight: f64 = (0..rows).map(|row| data.weight(row)).sum();
+        let growth = self.growth(total_weight / rows as f64)?;
+        let layout = Layout::new(data, seed);
+
+        let with_link = |ensemble| match data.target().class_count() {
+            Some(_) => Fitted::new(ensemble).with_logits(),
+            None => Fitted::new(ensemble),
+        };
+        let mut ensemble = Ensemble::new(data.columns().len(), base_margins(data, total_weight))?;
+        let link = with_link(ensemble.clone());
+        let mut margins = ensemble.base().repeat(rows);
+        let mut growers: Vec<Grower> = (0..outputs).map(|_| Grower::default()).collect();
+        for round in 0..self.rounds {
+            let seed = derive_seed(seed, round as u64);
+            let (drawn, counts) = draw_weighty_bag(data, design, Draw::without_replacement(tree_rows), seed);
+            let mut predictions = margins.clone();
+            predictions.chunks_exact_mut(outputs).for_each(|row| link.link(row));
+
+            let grow = |(output, grower): (usize, &mut Grower)| {
+                let (steps, weights) = newton_steps(data, &predictions, output);
+                let bag =
+                    Bag { rows: &drawn, counts: &counts, weights: weights.as_deref().or(data.weights()) };
+                grower.grow(
+                    &layout,
+                    Response::Numbers(&steps),
+                    bag,
+                    &growth,
+                    derive_seed(seed, 1 + output as u64),
+                )
+            };
+            let trees: Vec<Tree> = growers.par_iter_mut().enumerate().map(grow).collect::<Result<_, _>>()?;
+            margins.par_chunks_mut(outputs).with_min_len(4096).enumerate().for_each(|(row, margins)| {
+                for (margin, tree) in margins.iter_mut().zip(&trees) {
+                    *margin +=
+                        tree.values(tree.leaf_from(0, |feature| data.columns()[feature].value(row)))[0];
+                }
+            });
+            trees.into_iter().enumerate().try_for_each(|(output, tree)| ensemble.push(tree, output))?;
+        }
+        Ok(with_link(ensemble))
+    }
+}
+
+/// The best constant prediction, on the scale of the margins.
+fn base_margins(data: &Training, total_weight: f64) -> Vec<f64> {
+    let margin = |output| {
+        let weighted =
+            (0..data.rows()).map(|row| data.weight(row) / total_weight * data.target().value(row, output));
+        let mean: f64 = weighted.sum();
+        match data.target().class_count() {
+            None => mean,
+            Some(2) => (mean.max(MIN_SHARE) / (1.0 - mean).max(MIN_SHARE)).ln(),
+            Some(_) => mean.max(MIN_SHARE).ln(),
+        }
+    };
+    (0..data.target().outputs()).map(margin).collect()
+}
+
+/// Each row's Newton step and, in classification, its weight times its hessian.
+fn newton_steps(data: &Training, predictions: &[f64], output: usize) -> (Vec<f64>, Option<Vec<f64>>) {
+    let target = data.target();
+    let predicted = predictions[output..].iter().step_by(target.outputs()).enumerate();
+    let Some(classes) = target.class_count() else {
+        return (predicted.map(|(row, p)| target.value(row, 0) - p).collect(), None);
+    };
+    // The classes' margins all move at once, which would overshoot by this factor.
+    let redundancy = if classes == 2 { 1.0 } else { classes as f64 / (classes - 1) as f64 };
+    let step = |(row, &p): (usize, &f64)| {
+        let hessian = (redundancy * p * (1.0 - p)).max(MIN_HESSIAN);
+        ((target.value(row, output) - p) / hessian, data.weight(row) * hessian)
+    };
+    let (steps, weights) = predicted.map(step).unzip();
+    (steps, Some(weights))
+}

@@ -1,0 +1,119 @@
+//! The columns of one fit, in random order and in tiles of 16, so that one load reads 16 features of a row.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use rayon::prelude::*;
+use shadowsel_core::{Codes, Random, Split, Training};
+
+use crate::levels::rank_levels;
+
+pub(crate) const LANES: usize = 16;
+
+/// One code for each lane.
+pub(crate) type Lanes = [u8; LANES];
+
+pub(crate) struct Tile {
+    pub rows: Vec<Lanes>,
+    /// Each lane's highest code; 0 in a lane that holds no column.
+    pub highest: Lanes,
+    has_gaps: bool,
+    columns: [u32; LANES],
+    ranks: [Option<Box<[u8; 256]>>; LANES],
+}
+
+pub(crate) struct Layout {
+    pub tiles: Vec<Tile>,
+    pub has_gaps: bool,
+    /// The number of columns that can be split on.
+    pub columns: usize,
+    pub level: Level,
+}
+
+/// A place to cut: codes up to `threshold` go left, except that gaps choose their own side.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Cut {
+    pub tile: usize,
+    pub lane: usize,
+    pub threshold: u8,
+    pub gaps_go_left: bool,
+}
+
+impl Layout {
+    pub fn new(data: &Training, seed: u64) -> Self {
+        let varies = |&column: &u32| !data.columns()[column as usize].is_constant();
+        let mut order: Vec<u32> = (0..data.columns().len() as u32).filter(varies).collect();
+        Random::new(seed).shuffle(&mut order);
+
+        let level = Level::new();
+        let count = order.len().div_ceil(LANES);
+        let tile = |index: usize| {
+            let columns = &order[index * order.len() / count..(index + 1) * order.len() / count];
+            dispatch!(level, simd => Tile::new(simd, columns, data))
+        };
+        let tiles: Vec<Tile> = (0..count).into_par_iter().map(tile).collect();
+        Self { has_gaps: tiles.iter().any(|tile| tile.has_gaps), tiles, columns: order.len(), level }
+    }
+
+    /// The cut as a split on the caller's own column and codes.
+    pub fn split(&self, cut: Cut, children: [u32; 2]) -> Split {
+        let tile = &self.tiles[cut.tile];
+        let column = tile.columns[cut.lane];
+        let split = match &tile.ranks[cut.lane] {
+            None => Split::at_most(column, f64::from(cut.threshold), children),
+            Some(ranks) => {
+                let goes_left = |&code: &u32| (1..=cut.threshold).contains(&ranks[code as usize]);
+                Split::among(column, (1..256).filter(goes_left).collect(), children)
+            }
+        };
+        split.with_gaps_left(cut.gaps_go_left)
+    }
+}
+
+impl Tile {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, columns: &[u32], data: &Training) -> Self {
+        let codes: Vec<&Codes> = columns.iter().map(|&column| data.columns()[column as usize]).collect();
+        let mut tile = Self {
+            rows: transpose(simd, &codes, data.rows()),
+            highest: [0; LANES],
+            has_gaps: false,
+            columns: std::array::from_fn(|lane| columns.get(lane).copied().unwrap_or(0)),
+            ranks: Default::default(),
+        };
+        for (lane, codes) in codes.iter().enumerate().filter(|(_, codes)| codes.is_categorical()) {
+            let ranks = rank_levels(codes, data);
+            tile.rows.iter_mut().for_each(|row| row[lane] = ranks[usize::from(row[lane])]);
+            tile.ranks[lane] = Some(Box::new(ranks));
+        }
+        let (mut lowest, mut highest) = (u8x16::splat(simd, u8::MAX), u8x16::splat(simd, 0));
+        for row in &tile.rows {
+            let row = u8x16::load_array_ref(simd, row);
+            (lowest, highest) = (lowest.min(row), highest.max(row));
+        }
+        tile.highest = *highest;
+        tile.has_gaps = lowest.as_slice()[..columns.len()].contains(&Codes::GAP);
+        tile
+    }
+}
+
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, columns: &[&Codes], row_count: usize) -> Vec<Lanes> {
+    let mut rows = Vec::with_capacity(row_count);
+    for first in (0..row_count / LANES).map(|square| square * LANES) {
+        let mut square = [u8x16::splat(simd, 0); LANES];
+        for (line, column) in square.iter_mut().zip(columns) {
+            *line = u8x16::from_slice(simd, &column.cells()[first..first + LANES]);
+        }
+        // Four perfect shuffles of a 16 × 16 square transpose it.
+        for _ in 0..4 {
+            let before = square;
+            for pair in 0..LANES / 2 {
+                (square[2 * pair], square[2 * pair + 1]) = before[pair].interleave(before[pair + LANES / 2]);
+            }
+        }
+        rows.extend(square.map(|row| *row));
+    }
+    for row in rows.len()..row_count {
+        rows.push(std::array::from_fn(|lane| columns.get(lane).map_or(0, |column| column.cells()[row])));
+    }
+    rows
+}

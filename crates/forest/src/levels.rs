@@ -1,0 +1,49 @@
+//! Orders a category's levels, so that trees can split it like a number.
+
+use shadowsel_core::{Codes, Training};
+
+/// How many standard deviations above chance the levels must differ to be ordered by the target.
+/// Ordering a noise column with many levels would make it look like the strongest of all.
+const EVIDENCE: f64 = 3.5;
+
+/// Each code's rank, from 1. A gap stays 0, and so does a code that no row has.
+pub(crate) fn rank_levels(codes: &Codes, data: &Training) -> [u8; 256] {
+    let mut occurs = [false; 256];
+    codes.cells().iter().for_each(|&code| occurs[usize::from(code)] = true);
+    let mut levels: Vec<usize> = (1..256).filter(|&code| occurs[code]).collect();
+
+    let clearest = (0..data.target().outputs())
+        .filter_map(|output| smoothed_means(codes, data, output))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some((_, means)) = clearest {
+        levels.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
+    }
+    let mut ranks = [0; 256];
+    levels.into_iter().zip(1..=u8::MAX).for_each(|(code, rank)| ranks[code] = rank);
+    ranks
+}
+
+/// The variance ratio between levels and each level's shrunken mean, if the levels clearly differ.
+fn smoothed_means(codes: &Codes, data: &Training, output: usize) -> Option<(f64, [f64; 256])> {
+    let rows = || (0..data.rows()).map(|row| (data.weight(row), data.target().value(row, output)));
+    let total: f64 = rows().map(|(weight, _)| weight).sum();
+    let mean = rows().map(|(weight, y)| weight * y).sum::<f64>() / total;
+    let variance = rows().map(|(weight, y)| weight * (y - mean) * (y - mean)).sum::<f64>() / total;
+
+    let (mut sums, mut weights, mut squared_weights) = ([0.0; 256], [0.0; 256], [0.0; 256]);
+    for ((weight, y), &code) in rows().zip(codes.cells()) {
+        let code = usize::from(code);
+        sums[code] += weight * (y - mean);
+        weights[code] += weight;
+        squared_weights[code] += weight * weight;
+    }
+    let present = || (1..256).filter(|&code| squared_weights[code] > 0.0);
+    let levels = present().count() as f64;
+    let chi_square: f64 =
+        present().map(|code| sums[code] * sums[code] / (squared_weights[code] * variance)).sum();
+    let ratio = chi_square / levels;
+    let is_clear = ratio > 1.0 + EVIDENCE * (2.0 / levels).sqrt();
+    // The empirical Bayes prior: the less the levels differ, the more their means shrink.
+    let prior_weight = total / levels / (ratio - 1.0);
+    is_clear.then(|| (ratio, std::array::from_fn(|code| sums[code] / (weights[code] + prior_weight))))
+}

@@ -1,0 +1,37 @@
+//! Binned tree learners: a single tree, random forest, extra trees and gradient boosting, for
+//! numbers and classes, with row weights, gaps and categories.
+//!
+//! ```
+//! use ndarray::{Array2, array};
+//! use shadowsel_forest::{Forest, Model, Target};
+//!
+//! let x = Array2::from_shape_fn((200, 2), |(row, column)| (row * (column + 1) % 200) as f64);
+//! let y = Target::classes((0..200).map(|row| u32::from(row >= 100)).collect())?;
+//! let model = Model::builder().seed(1).fit(&Forest::random(), x.view(), &y)?;
+//!
+//! let chance_of_class_1 = model.predict(array![[20.0, 40.0], [180.0, 160.0]].view())?;
+//! assert!(chance_of_class_1[[0, 0]] < 0.1 && chance_of_class_1[[1, 0]] > 0.9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Trees are shared among the threads of the current rayon pool. One seed gives one model, with
+//! any number of threads and on any processor.
+
+mod bins;
+mod boosting;
+mod candidates;
+mod forest;
+mod grow;
+mod layout;
+mod learner;
+mod levels;
+mod model;
+mod search;
+
+pub use bins::Bins;
+pub use boosting::Boosting;
+pub use forest::Forest;
+pub use learner::{FitError, Learner};
+pub use model::{Model, ModelBuilder};
+pub use shadowsel_core::{Codes, Column, DataError, Ensemble, Fitted, Labels, Target, Training};
+pub use shadowsel_resample::Design;
