@@ -1,0 +1,45 @@
+//! Reads tables as people save them, and writes subsets of them.
+//!
+//! A [`Reader`] takes CSV and TSV in any common dialect, plain or gzipped, and, with the features
+//! `parquet` and `xlsx`, those formats too. It parses in parallel in the current rayon pool, and gives
+//! one result at any thread count. What is ambiguous is a [`TableError`] that names the place and the
+//! command-line flag that settles it; each such flag is the [`Reader`] method of the same name.
+//!
+//! ```
+//! use shadowsel_table::{Column, Kind, Reader, Source};
+//!
+//! let text = "Spring survey\n\ncity;price\nOslo;1.234,5\nBern;n/a\n";
+//! let table = Reader::new(Source::stream("survey.csv", text.as_bytes())?).read()?;
+//! assert_eq!(table.names(), ["city", "price"]);
+//!
+//! let price = table.find("price")?;
+//! assert_eq!(table.kind(price), Kind::Number);
+//! let Some(Column::Numbers(values)) = table.take(price) else { unreachable!() };
+//! assert!(values[0] == 1234.5 && values[1].is_nan());
+//! # Ok::<(), shadowsel_table::TableError>(())
+//! ```
+
+mod block;
+mod decimal;
+mod delimited;
+mod error;
+mod grid;
+mod header;
+mod join;
+pub mod limits;
+mod meaning;
+mod names;
+mod output;
+mod reader;
+mod records;
+mod source;
+mod store;
+mod subset;
+mod table;
+
+pub use error::{Place, Problem, TableError};
+pub use output::{check_output, write_atomically};
+pub use reader::{DateOrder, DecimalMark, Reader};
+pub use shadowsel_core::{Column, Labels};
+pub use source::Source;
+pub use table::{Kind, Table};

@@ -1,0 +1,46 @@
+//! The spellings of a missing value.
+
+use std::collections::BTreeSet;
+
+use crate::store::Value;
+
+const ANYWHERE: [&str; 15] = [
+    "", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "<NA>", "#N/A", "#NA", "NaT", "\\N", "?", "(null)",
+];
+
+/// In any case. Among labels these may be meant: `None` is a severity, `-` a test result, `Na` an element.
+const AMONG_NUMBERS: [&str; 24] = [
+    "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "-", "--", "---", "–", "—", ".",
+    "..", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "#n/a n/a",
+];
+
+pub(super) struct Gaps<'a> {
+    named: &'a BTreeSet<String>,
+    /// The named spellings that are numbers, so that `-999` also covers `-999.0`.
+    pub numbers: Vec<f64>,
+}
+
+impl<'a> Gaps<'a> {
+    pub fn new(named: &'a BTreeSet<String>) -> Self {
+        Self { named, numbers: named.iter().filter_map(|text| text.replace(',', ".").parse().ok()).collect() }
+    }
+
+    pub fn anywhere(&self, text: &str) -> bool {
+        ANYWHERE.contains(&text) || self.named.contains(text)
+    }
+
+    /// Whether this is a gap in a column of numbers, dates or booleans.
+    pub fn among_numbers(&self, text: &str) -> bool {
+        self.anywhere(text) || AMONG_NUMBERS.iter().any(|gap| gap.eq_ignore_ascii_case(text))
+    }
+
+    /// Whether a cell is held as a number that does not mark a gap.
+    pub fn is_number(&self, value: Value) -> bool {
+        !self.numbers.contains(&match value {
+            Value::Blank | Value::Text(_) => return false,
+            Value::Decimal(number) => number.value(),
+            Value::Float(float) | Value::CommaFloat(float) => float,
+            Value::Single(float) => f64::from(float),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Columns of words: booleans, and labels that were typed in more than one way.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use shadowsel_core::Labels;
+
+use super::Meaning;
+use super::gaps::Gaps;
+use crate::error::{list, quote};
+use crate::grid::Field;
+use crate::store::{Store, Value};
+use crate::{Problem, TableError, limits, names};
+
+/// Words for false and for true. A column keeps to one family: `T` and `N` are tumour and normal.
+const BOOLEANS: [[&[&str]; 2]; 5] = [
+    [&["false", "f"], &["true", "t"]],
+    [&["no", "n"], &["yes", "y"]],
+    [&["falsch"], &["wahr"]],
+    [&["faux"], &["vrai"]],
+    [&["falso"], &["verdadero", "verdadeiro", "vero"]],
+];
+
+/// Each distinct cell as a level, without the spaces around it.
+pub(super) fn as_typed(store: &Store, gaps: &Gaps) -> Labels {
+    let mut levels: Vec<String> = store.texts().map(|(text, _)| names::trim(text).to_owned()).collect();
+    let mut numbers = HashMap::new();
+    let mut codes: Vec<u32> = Vec::with_capacity(store.len());
+    for value in store.values() {
+        codes.push(match value {
+            Value::Text(text) => text as u32,
+            _ if !gaps.is_number(value) => Labels::GAP,
+            _ => *numbers.entry(store.spell(value)).or_insert_with_key(|text| {
+                levels.push(text.to_string());
+                levels.len() as u32 - 1
+            }),
+        });
+    }
+    let is_gap: Vec<bool> = levels.iter().map(|level| gaps.anywhere(level)).collect();
+    codes
+        .iter_mut()
+        .filter(|code| is_gap.get(**code as usize) == Some(&true))
+        .for_each(|code| *code = Labels::GAP);
+    Labels::from_codes(codes, levels)
+}
+
+pub(super) fn understand(
+    field: &Field,
+    gaps: &Gaps,
+    remarks: &mut Vec<String>,
+) -> Result<Meaning, TableError> {
+    let too_many = || field.error(usize::MAX, Problem::TooManyLevels);
+    if field.store.texts().nth(limits::LEVELS).is_some() {
+        return Err(too_many());
+    }
+    let labels = as_typed(&field.store, gaps);
+    if labels.levels().len() > limits::LEVELS {
+        return Err(too_many());
+    }
+    Ok(booleans(&labels, gaps, remarks)
+        .unwrap_or_else(|| Meaning::Text(Box::new(merge_twins(labels, remarks)))))
+}
+
+fn booleans(labels: &Labels, gaps: &Gaps, remarks: &mut Vec<String>) -> Option<Meaning> {
+    let levels = labels.levels();
+    let (family, truths) = BOOLEANS.iter().find_map(|family| {
+        let truth = |level: &String| {
+            let side =
+                family.iter().position(|words| words.iter().any(|word| word.eq_ignore_ascii_case(level)));
+            // `None` beside `Yes` and `No` is more likely an answer than a gap.
+            side.map(Some).or_else(|| {
+                (gaps.among_numbers(level)
+                    && (family[1][0] != "yes" || !level.starts_with(char::is_alphabetic)))
+                .then_some(None)
+            })
+        };
+        let truths: Vec<Option<usize>> = levels.iter().map(truth).collect::<Option<_>>()?;
+        truths.iter().any(Option::is_some).then_some((family, truths))
+    })?;
+    let spellings = [0, 1].map(|side| -> Vec<&String> {
+        levels
+            .iter()
+            .zip(&truths)
+            .filter(|&(_, &truth)| truth == Some(side))
+            .map(|(level, _)| level)
+            .collect()
+    });
+    let words = match [&spellings[0][..], &spellings[1][..]] {
+        [[no], [yes]] if no < yes => vec![no.to_string(), yes.to_string()],
+        _ => vec![family[0][0].to_owned(), family[1][0].to_owned()],
+    };
+    for (spellings, word) in spellings.iter().zip(&words).filter(|(spellings, _)| spellings.len() > 1) {
+        remarks.push(format!("{} are all read as {}", list(spellings), quote(word)));
+    }
+    let side =
+        |&code: &u32| truths.get(code as usize).copied().flatten().map_or(Labels::GAP, |side| side as u32);
+    let merged = Labels::from_codes(labels.codes().iter().map(side).collect(), words.clone());
+    let numbers = merged.levels().iter().map(|level| f64::from(*level == words[1])).collect();
+    Some(Meaning::Booleans(Box::new(merged), numbers))
+}
+
+/// The levels, grouped by what is left when case and spaces are ignored.
+fn twins(labels: &Labels) -> Vec<Vec<usize>> {
+    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
+    for (code, level) in labels.levels().iter().enumerate() {
+        groups.entry(names::fold(level).replace(' ', "")).or_default().push(code);
+    }
+    groups.into_values().filter(|group| group.len() > 1).collect()
+}
+
+fn spell(labels: &Labels, group: &[usize]) -> String {
+    list(&group.iter().map(|&code| &labels.levels()[code]).collect::<Vec<_>>())
+}
+
+pub(super) fn note_twins(labels: &Labels, remarks: &mut Vec<String>) {
+    if let Some(group) = twins(labels).first() {
+        remarks.push(format!("{} differ only in case or spaces, and are kept apart", spell(labels, group)));
+    }
+}
+
+/// Gives labels that differ only in case or spaces their most frequent spelling.
+fn merge_twins(labels: Labels, remarks: &mut Vec<String>) -> Labels {
+    let groups = twins(&labels);
+    if groups.is_empty() && labels.levels().iter().all(|level| level.is_ascii()) {
+        return labels;
+    }
+    // Where case is all that tells the levels apart, it is meant: `AA`, `Aa` and `aa` are genotypes.
+    if groups
+        .first()
+        .is_some_and(|group| group.len() == labels.levels().len() && labels.levels()[0].len() <= 3)
+    {
+        note_twins(&labels, remarks);
+        return labels;
+    }
+    let counts = labels.counts();
+    let mut levels: Vec<String> = labels.levels().iter().map(|level| names::tidy(level)).collect();
+    for group in &groups {
+        let usual = group.iter().min_by_key(|&&code| Reverse(counts[code])).map_or(0, |&code| code);
+        group.iter().for_each(|&code| levels[code] = levels[usual].clone());
+    }
+    if let Some(group) = groups.first() {
+        let others = if groups.len() > 1 {
+            format!(", and likewise {} more label(s)", groups.len() - 1)
+        } else {
+            String::new()
+        };
+        remarks.push(format!(
+            "{} differ only in case or spaces and are read as {}{others}; --categorical keeps them apart",
+            spell(&labels, group),
+            quote(&levels[group[0]]),
+        ));
+    }
+    Labels::from_codes(labels.codes().to_vec(), levels)
+}

@@ -1,0 +1,240 @@
+//! Decides what each column holds. Only distinct texts are examined, so columns of plain numbers cost little.
+
+mod dates;
+mod gaps;
+mod labels;
+mod marks;
+mod numerals;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use shadowsel_core::{Column, Labels};
+
+use self::gaps::Gaps;
+use self::marks::{Evidence, Numbers};
+use self::numerals::Numeral;
+use crate::error::quote;
+use crate::grid::Field;
+use crate::store::{Store, Value};
+use crate::{Kind, Problem, Reader, TableError, names};
+
+/// How to turn a column's stored cells into values.
+#[derive(Debug)]
+pub(crate) enum Meaning {
+    Numbers(Numbers),
+    /// The time of each distinct text.
+    Dates(Vec<f64>),
+    /// Labels, and the number that each level stands for.
+    Booleans(Box<Labels>, Vec<f64>),
+    Text(Box<Labels>),
+}
+
+impl Meaning {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Numbers(_) => Kind::Number,
+            Self::Dates(_) => Kind::Date,
+            Self::Booleans(..) => Kind::Boolean,
+            Self::Text(_) => Kind::Text,
+        }
+    }
+
+    pub fn into_column(self, store: &Store) -> Column {
+        Column::Numbers(match self {
+            Self::Numbers(numbers) => numbers.values(store),
+            Self::Dates(times) => store
+                .values()
+                .map(|value| if let Value::Text(text) = value { times[text] } else { f64::NAN })
+                .collect(),
+            Self::Booleans(labels, numbers) => labels
+                .codes()
+                .iter()
+                .map(|&code| numbers.get(code as usize).copied().unwrap_or(f64::NAN))
+                .collect(),
+            Self::Text(labels) => return Column::Categories(*labels),
+        })
+    }
+
+    pub fn into_labels(self, store: &Store) -> Labels {
+        match self {
+            Self::Booleans(labels, _) | Self::Text(labels) => *labels,
+            other => other.into_column(store).into_labels(),
+        }
+    }
+}
+
+/// What is learned from a column alone.
+enum Finding {
+    Settled(Meaning),
+    /// Numbers, whose decimal mark may depend on the rest of the file. Each distinct text is a numeral or a gap.
+    Numerals(Vec<Option<Numeral>>),
+}
+
+/// A file with many odd columns would otherwise bury the result in notes.
+const MOST_NOTES: usize = 10;
+
+pub(crate) fn understand(
+    fields: &[Field],
+    reader: &Reader,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Meaning>, TableError> {
+    let gaps = Gaps::new(&reader.na);
+    let mut meanings = Vec::with_capacity(fields.len());
+    let mut remarks = Vec::new();
+    for file in fields.chunk_by(|a, b| Arc::ptr_eq(&a.address.origin, &b.address.origin)) {
+        let examine = |field| {
+            let mut remarks = Vec::new();
+            examine(field, reader, &gaps, &mut remarks).map(|finding| (finding, remarks))
+        };
+        let findings = in_order(file.par_iter().map(examine))?;
+        let evidence = marks::gather(file, &findings, &gaps);
+        let in_file: Evidence = evidence.iter().sum();
+        let settled =
+            (file, findings, evidence).into_par_iter().map(|(field, (finding, mut remarks), own)| {
+                let meaning = match finding {
+                    Finding::Settled(meaning) => meaning,
+                    Finding::Numerals(numerals) => {
+                        let grouping = marks::settle(field, &own, &in_file, reader.decimal, &mut remarks)?;
+                        Meaning::Numbers(Numbers::new(&numerals, grouping, &gaps))
+                    }
+                };
+                Ok((meaning, remarks))
+            });
+        for (field, (meaning, own)) in file.iter().zip(in_order(settled)?) {
+            meanings.push(meaning);
+            remarks.extend(own.into_iter().map(|remark| format!("column {}: {remark}", quote(&field.name))));
+        }
+    }
+    let hidden = remarks.len().saturating_sub(MOST_NOTES);
+    notes.extend(remarks.into_iter().take(MOST_NOTES));
+    notes.extend((hidden > 0).then(|| format!("and {hidden} more note(s) on other columns")));
+    Ok(meanings)
+}
+
+/// All results, or the first error by position rather than by time.
+pub(crate) fn in_order<T: Send>(
+    results: impl ParallelIterator<Item = Result<T, TableError>>,
+) -> Result<Vec<T>, TableError> {
+    results.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn examine(
+    field: &Field,
+    reader: &Reader,
+    gaps: &Gaps,
+    remarks: &mut Vec<String>,
+) -> Result<Finding, TableError> {
+    let store = &field.store;
+    if reader.is_text(&field.name) {
+        let labels = labels::as_typed(store, gaps);
+        if reader.id.as_ref() != Some(&field.name) {
+            labels::note_twins(&labels, remarks);
+        }
+        return Ok(Finding::Settled(Meaning::Text(Box::new(labels))));
+    }
+    let texts: Vec<(&str, usize)> = store.texts().map(|(text, count)| (names::trim(text), count)).collect();
+    let is_word: Vec<bool> = texts.iter().map(|(text, _)| !gaps.among_numbers(text)).collect();
+    if !is_word.contains(&true)
+        && (store.number_count() > 0 || texts.iter().all(|(text, _)| gaps.anywhere(text)))
+    {
+        return Ok(Finding::Numerals(vec![None; texts.len()]));
+    }
+    let words = || texts.iter().zip(&is_word).map(|(&(text, _), &is_word)| is_word.then_some(text));
+    let plain_numbers = store.values().filter(|&value| gaps.is_number(value)).count();
+
+    let (numerals, unit) = numerals::read_column(words(), plain_numbers > 0);
+    let numbers = Tally::new(&texts, &is_word, |text| numerals[text].is_some(), plain_numbers, 0);
+    if numbers.strays == 0 && numbers.fitting > 0 {
+        remarks.extend(unit.map(|unit| format!("read as numbers in {}", quote(&unit))));
+        return Ok(Finding::Numerals(numerals));
+    }
+    if let Some(dates) = dates::read_column(words(), reader.dates) {
+        let is_date = |text: usize| !dates.times[text].is_nan();
+        let tally = Tally::new(&texts, &is_word, is_date, 0, plain_numbers);
+        if tally.are_accidents(store) {
+            let fits = |value| {
+                if let Value::Text(text) = value {
+                    !is_word[text] || is_date(text)
+                } else {
+                    !gaps.is_number(value)
+                }
+            };
+            return Err(stray(field, fits, "dates"));
+        }
+        if tally.strays == 0 {
+            return match dates.ambiguous {
+                None => Ok(Finding::Settled(Meaning::Dates(dates.times))),
+                Some(text) => {
+                    let (row, cell) =
+                        first_cell(store, |value| matches!(value, Value::Text(own) if own == text));
+                    Err(field.error(row, Problem::AmbiguousDate(cell)))
+                }
+            };
+        }
+        remarks.push("dates are mixed with other text, so all are read as labels".to_owned());
+    }
+    let fits = |value| !matches!(value, Value::Text(text) if is_word[text] && numerals[text].is_none());
+    if numbers.are_accidents(store) {
+        return Err(stray(field, fits, "numbers"));
+    }
+    if numbers.fitting > 0 && 4 * numbers.fitting >= numbers.strays {
+        let (_, cell) = first_cell(store, |value| !fits(value));
+        remarks
+            .push(format!("numbers are mixed with text such as {}, so all are read as labels", quote(&cell)));
+    }
+    labels::understand(field, gaps, remarks).map(Finding::Settled)
+}
+
+/// How many of a column's cells fit a kind, and how many do not.
+struct Tally {
+    fitting: usize,
+    strays: usize,
+    distinct_strays: usize,
+}
+
+impl Tally {
+    fn new(
+        texts: &[(&str, usize)],
+        is_word: &[bool],
+        fits: impl Fn(usize) -> bool,
+        fitting: usize,
+        strays: usize,
+    ) -> Self {
+        let mut tally = Self { fitting, strays, distinct_strays: strays };
+        for (text, &(_, count)) in texts.iter().enumerate().filter(|&(text, _)| is_word[text]) {
+            if fits(text) {
+                tally.fitting += count;
+            } else {
+                tally.strays += count;
+                tally.distinct_strays += 1;
+            }
+        }
+        tally
+    }
+
+    /// Whether the strays look like slips or markers (`<LOD`) among measurements, and not like labels.
+    fn are_accidents(&self, store: &Store) -> bool {
+        let is_varied = || {
+            let mut seen = HashSet::new();
+            store.spellings().any(|cell| seen.insert(cell) && seen.len() > 30)
+        };
+        match self.strays {
+            0 => false,
+            1 => self.fitting > 1,
+            strays => self.fitting >= 20 * strays || (self.distinct_strays <= 3 && is_varied()),
+        }
+    }
+}
+
+fn stray(field: &Field, fits: impl Fn(Value) -> bool, among: &'static str) -> TableError {
+    let (row, cell) = first_cell(&field.store, |value| !fits(value));
+    field.error(row, Problem::StrayCell { cell, among })
+}
+
+/// The row and the text of the first cell that passes a test.
+fn first_cell(store: &Store, test: impl Fn(Value) -> bool) -> (usize, String) {
+    let found = store.values().enumerate().find(|&(_, value)| test(value));
+    found.map(|(row, value)| (row, store.spell(value).into_owned())).unwrap_or_default()
+}

@@ -1,0 +1,61 @@
+//! Writes some columns of a table, with their cells as typed.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::grid::{Field, Grid};
+use crate::{Place, Problem, Reader, TableError, write_atomically};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Format {
+    Delimited { delimiter: u8, gzipped: bool },
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self, TableError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (name, gzipped) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
+        match name.rsplit_once('.').map(|(_, extension)| extension) {
+            None | Some("csv") => Ok(Self::Delimited { delimiter: b',', gzipped }),
+            Some("tsv" | "tab" | "txt") => Ok(Self::Delimited { delimiter: b'\t', gzipped }),
+            _ => {
+                Err(Place::new(path.display()).error(Problem::OutputFormat(".csv, .tsv, .csv.gz or .tsv.gz")))
+            }
+        }
+    }
+}
+
+pub(crate) fn write(grid: Grid, _reader: &Reader, format: Format, path: &Path) -> Result<(), TableError> {
+    let fields: Vec<&Field> = grid.index.iter().chain(&grid.fields).collect();
+    match format {
+        Format::Delimited { delimiter, gzipped: false } => {
+            write_atomically(path, |out| write_delimited(&fields, grid.rows, delimiter, out))
+        }
+        Format::Delimited { delimiter, gzipped: true } => write_atomically(path, |out| {
+            let mut out = GzEncoder::new(out, Compression::default());
+            write_delimited(&fields, grid.rows, delimiter, &mut out)?;
+            out.try_finish()
+        }),
+    }
+}
+
+fn write_delimited(fields: &[&Field], rows: usize, delimiter: u8, out: &mut dyn Write) -> io::Result<()> {
+    // Keeps the kind of error, by which a closed pipe is known.
+    let plain = |error: csv::Error| match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => io::Error::other(error),
+    };
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(out);
+    writer.write_record(fields.iter().map(|field| &field.name)).map_err(plain)?;
+    let mut columns: Vec<_> = fields.iter().map(|field| field.store.spellings()).collect();
+    for _ in 0..rows {
+        for cell in columns.iter_mut().filter_map(Iterator::next) {
+            writer.write_field(&*cell).map_err(plain)?;
+        }
+        writer.write_record(None::<&[u8]>).map_err(plain)?;
+    }
+    writer.flush()
+}
