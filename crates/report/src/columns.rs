@@ -1,4 +1,4 @@
-//! The numeric columns of the ranked table, shared by the terminal, the CSV and the HTML.
+//! The columns of the ranked table, shared by the terminal, the CSV and the HTML.
 
 use crate::number::figure;
 use crate::text::shortened;
@@ -56,7 +56,7 @@ impl<'a> Column<'a> {
         .filter(|value| value.is_finite())
     }
 
-    pub(crate) fn text(self, feature: &Feature) -> String {
+    fn text(self, feature: &Feature) -> String {
         match (self, self.value(feature)) {
             (_, None) => "-".into(),
             (Self::Hits, _) => format!("{}/{}", feature.hits, feature.trials),
@@ -67,7 +67,18 @@ impl<'a> Column<'a> {
     }
 }
 
-/// The decision, labelled if the rough fix made it.
-pub(crate) fn decision_text(feature: &Feature) -> String {
-    format!("{}{}", feature.decision.as_str(), if feature.rough_fixed { " (rough fix)" } else { "" })
+/// The first row of a table for people.
+pub(crate) fn headings(columns: &[Column]) -> Vec<String> {
+    ["feature".into(), "decision".into()]
+        .into_iter()
+        .chain(columns.iter().map(|column| column.heading()))
+        .collect()
+}
+
+/// A feature's row of a table for people.
+pub(crate) fn cells(feature: &Feature, columns: &[Column], name_width: usize) -> Vec<String> {
+    let decision =
+        format!("{}{}", feature.decision.as_str(), if feature.rough_fixed { " (rough fix)" } else { "" });
+    let words = [shortened(&feature.name, name_width), decision];
+    words.into_iter().chain(columns.iter().map(|column| column.text(feature))).collect()
 }

@@ -52,7 +52,7 @@ pub struct Effect {
     pub outputs: Vec<OutputEffect>,
 }
 
-/// Rows with like values of a feature.
+/// Rows with like values of a feature. A bin of one row would show that row's value: pool small bins.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Bin {

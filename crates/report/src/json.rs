@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::io;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::error::Category;
 use serde_json::ser::Formatter;
 
-use crate::text::{is_unsafe, quoted, terminal_safe};
+use crate::text::{is_unsafe, quoted, shortened};
 use crate::{Feature, Results};
 
 /// Text that is not a usable result.
@@ -40,21 +40,15 @@ impl Results {
 
     /// Reads and checks a result. Unknown keys are ignored.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, ReadError> {
-        // The version comes first, since a newer format may have any shape.
-        #[derive(Deserialize)]
-        #[serde(expecting = "an object with a format_version")]
-        struct Header {
-            format_version: u64,
-        }
         let json = json.as_ref();
-        let describe = |error: serde_json::Error| terminal_safe(&error.to_string()).into_owned();
-        let header: Header = serde_json::from_slice(json).map_err(|error| match error.classify() {
-            Category::Eof => ReadError::CutOff,
-            Category::Data => ReadError::NotAResult(describe(error)),
-            _ => ReadError::NotAResult(format!("it is not JSON: {}", describe(error))),
-        })?;
+        // The version comes first, since a newer format may have any shape.
+        let header = Header::read(json)?;
         if header.format_version > Self::FORMAT_VERSION {
             return Err(ReadError::NewerVersion { found: header.format_version });
+        }
+        // Saved models have a format_version too.
+        if header.rule.is_none() {
+            return Err(ReadError::NotAResult("it names no decision rule".into()));
         }
         let results: Self =
             serde_json::from_slice(json).map_err(|error| ReadError::Damaged(describe(error)))?;
@@ -91,6 +85,33 @@ impl Results {
             None
         }
     }
+}
+
+/// The keys that tell a result from other JSON.
+#[derive(Deserialize)]
+struct Header {
+    format_version: u64,
+    rule: Option<IgnoredAny>,
+}
+
+impl Header {
+    fn read(json: &[u8]) -> Result<Self, ReadError> {
+        if json.trim_ascii_start().first().is_some_and(|&first| first != b'{') {
+            return Err(ReadError::NotAResult("it is not a JSON object".into()));
+        }
+        serde_json::from_slice(json).map_err(|error| {
+            // Skipping a value, as this type does, takes a cut inside a number for bad syntax.
+            match serde_json::from_slice::<serde_json::Value>(json) {
+                Err(error) if error.is_eof() => ReadError::CutOff,
+                _ => ReadError::NotAResult(describe(error)),
+            }
+        })
+    }
+}
+
+/// The parser's message quotes the file, which may hold anything at any length.
+fn describe(error: serde_json::Error) -> String {
+    shortened(&error.to_string(), 200)
 }
 
 /// The `format_version` key, which has only one right value.

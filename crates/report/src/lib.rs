@@ -3,7 +3,7 @@
 //! This crate draws from figures that it is handed. It fits no model and writes no file.
 //!
 //! ```
-//! use shadowsel_report::{Decision, Feature, Results};
+//! use shadowsel_report::{BoxPlot, Decision, Feature, Results};
 //!
 //! let mut age = Feature::default();
 //! age.name = "age".into();
@@ -13,15 +13,26 @@
 //! (results.rows, results.trials, results.features) = (366, 10, vec![age]);
 //!
 //! assert!(results.to_table().contains("1 accepted"));
+//! assert!(BoxPlot::new(&results).to_svg().contains(">age</text>"));
 //! assert_eq!(Results::from_json(&results.to_json())?, results);
 //! # Ok::<(), shadowsel_report::ReadError>(())
 //! ```
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `png` | `BoxPlot::to_png`, with a rasteriser and a font |
+//! | `html` | `Results::to_html`, the self-contained report |
 
 mod columns;
 mod command;
 mod details;
+#[cfg(feature = "html")]
+mod html;
 mod json;
+mod markup;
+mod notebook;
 mod number;
+mod plot;
 mod results;
 mod spreadsheet;
 mod summary;
@@ -30,6 +41,7 @@ mod text;
 
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
 pub use json::ReadError;
+pub use plot::BoxPlot;
 pub use results::{
     Advice, Decision, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability, Stop,
     Task,

@@ -29,6 +29,13 @@ pub(crate) fn figure(number: f64, digits: usize) -> String {
     }
 }
 
+/// A round number in its shortest form, without the dust of floating-point arithmetic.
+pub(crate) fn plain(number: f64) -> String {
+    let clean =
+        format!("{number:.12e}").parse().ok().filter(|clean: &f64| clean.is_finite()).unwrap_or(number) + 0.0;
+    if clean == 0.0 || (1e-4..1e6).contains(&clean.abs()) { clean.to_string() } else { format!("{clean:e}") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

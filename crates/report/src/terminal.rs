@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::columns::{Column, decision_text};
+use crate::columns::{Column, cells, headings};
 use crate::number::{counted, figure};
 use crate::text::shortened;
 use crate::{Decision, Feature, Results};
@@ -32,13 +32,10 @@ impl Results {
         let hidden = if rejected > FULL_LIST { rejected - CUT_LIST } else { 0 };
         let ranked = self.ranked();
         let columns = Column::shown(self);
-        let row = |feature: &&Feature| {
-            let words = [shortened(&feature.name, NAME_WIDTH), decision_text(feature)];
-            words.into_iter().chain(columns.iter().map(|column| column.text(feature))).collect()
-        };
-        let mut rows = vec![vec!["feature".into(), "decision".into()]];
-        rows[0].extend(columns.iter().map(|column| column.heading()));
-        rows.extend(ranked[..ranked.len() - hidden].iter().map(row));
+        let mut rows = vec![headings(&columns)];
+        rows.extend(
+            ranked[..ranked.len() - hidden].iter().map(|feature| cells(feature, &columns, NAME_WIDTH)),
+        );
 
         let mut lines = aligned(&rows, 2);
         if hidden > 0 {

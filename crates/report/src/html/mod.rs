@@ -1,0 +1,156 @@
+//! The self-contained HTML report: the page, and its sections of text.
+
+mod effect;
+mod evidence;
+mod hits;
+mod table;
+
+use crate::markup::{element, escaped};
+use crate::number::{count, counted, figure};
+use crate::text::{listed, quoted, shortened};
+use crate::{BoxPlot, Decision, Details, Results, Rule, Stop, Task};
+
+/// The browser itself then refuses any request that the page might make.
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const NAMED_AT_TOP: usize = 40;
+const ADVISED: usize = 50;
+
+impl Results {
+    /// The report: one HTML file that needs no network. `details` adds the sections that need the data.
+    pub fn to_html(&self, details: Option<&Details>) -> String {
+        let title = match self.target.as_str() {
+            "" => "Which columns matter".into(),
+            target => format!("Which columns matter for {}", quoted(target)),
+        };
+        let sections = [
+            header(self, &title),
+            section("Features", &table::table(self)),
+            section("Tentative features", &advice(self)),
+            section("Importance", &importance(self)),
+            section("Hits over the trials", &hits::figure(self)),
+            section("Minimal subset", &minimal(self)),
+            details.map(evidence::sections).unwrap_or_default(),
+            section("Reproduce this run", &reproduction(self)),
+        ];
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n{}\n<style>\n{}</style>\n</head>\n\
+             <body>\n<main>\n{}</main>\n<script>\n{}</script>\n</body>\n</html>\n",
+            element("title", &title),
+            include_str!("report.css"),
+            sections.concat(),
+            include_str!("report.js"),
+        )
+    }
+}
+
+/// A section with no content is left out.
+fn section(heading: &str, content: &str) -> String {
+    if content.is_empty() {
+        return String::new();
+    }
+    let id = heading.to_lowercase().replace(' ', "-");
+    format!("<section id=\"{id}\">\n{}\n{content}</section>\n", element("h2", heading))
+}
+
+fn note(text: &str) -> String {
+    format!("<p class=\"note\">{}</p>\n", escaped(text))
+}
+
+fn chips<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    names.map(|name| format!("<span class=\"chip\">{}</span> ", escaped(&shortened(name, 60)))).collect()
+}
+
+/// A table that does not sort. Its cells are HTML already.
+fn plain_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let headings: String = headings.iter().map(|heading| element("th", heading)).collect();
+    let rows: String = rows.map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))).collect();
+    format!("<table class=\"plain\"><thead><tr>{headings}</tr></thead><tbody>\n{rows}</tbody></table>\n")
+}
+
+fn header(results: &Results, title: &str) -> String {
+    let task = match results.task {
+        Task::Regression => "Regression".into(),
+        Task::Classification => {
+            format!("Classification ({})", listed(results.classes.iter().map(|name| shortened(name, 30))))
+        }
+    };
+    let rule = match results.rule {
+        Rule::Binomial => "binomial",
+        Rule::MaxT => "strict max-T",
+    };
+    let mut html = format!("<header>\n{}\n", element("h1", title));
+    html += &format!("<p class=\"verdict\">{}</p>\n", escaped(&results.verdict()));
+    html += &note(&format!("{task}, by Boruta with the {rule} rule. {}", results.why_stopped()));
+
+    let accepted = results.with_decision(Decision::Accepted).count();
+    if accepted > 0 {
+        let ranked = results.ranked();
+        let names = chips(ranked.iter().take(accepted.min(NAMED_AT_TOP)).map(|feature| &feature.name));
+        let more = (accepted > NAMED_AT_TOP).then(|| format!("and {} more", count(accepted - NAMED_AT_TOP)));
+        html += "<div class=\"card\"><h3>Accepted, most important first</h3>";
+        html += &format!("<p>{names}{}</p></div>\n", more.unwrap_or_default());
+    }
+    for warning in &results.warnings {
+        html += &format!("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escaped(warning));
+    }
+    let notes: String = results.notes().iter().map(|note| element("li", note)).collect();
+    if !notes.is_empty() {
+        html += &format!("<ul>{notes}</ul>\n");
+    }
+    html + "</header>\n"
+}
+
+fn advice(results: &Results) -> String {
+    let advice = results.advice();
+    if advice.is_empty() {
+        return String::new();
+    }
+    let rows = advice.iter().take(ADVISED).map(|(feature, phrase)| {
+        let hits = format!("{}/{}", feature.hits, feature.trials);
+        vec![chips([&feature.name].into_iter()), hits, escaped(phrase)]
+    });
+    let mut html =
+        note("The trials ended before these were decided. The advice assumes that their hit rates hold.");
+    html += &plain_table(&["feature", "hits", "advice"], rows);
+    if advice.len() > ADVISED {
+        html += &note(&format!("The saved result has advice for {} more.", count(advice.len() - ADVISED)));
+    }
+    html
+}
+
+fn importance(results: &Results) -> String {
+    let caption = note(
+        "Each feature's scores over the trials, beside those of the shadows. Boxes show the median and \
+         quartiles, whiskers the whole range. The dashed line is the median score needed for a hit.",
+    );
+    format!("{caption}<figure class=\"wide\">{}</figure>\n", BoxPlot::new(results).to_inline_svg())
+}
+
+fn minimal(results: &Results) -> String {
+    let Some(minimal) = &results.minimal else { return String::new() };
+    let mut html = element("p", &minimal.sentence());
+    if !minimal.steps.is_empty() {
+        html += &note("These scores are optimistic, since the same rows chose the features.");
+        let rows = minimal.steps.iter().zip(1..).map(|(step, size)| {
+            vec![counted(size, "feature"), chips([&step.feature].into_iter()), figure(step.score, 4)]
+        });
+        html += &plain_table(&["subset", "added", &minimal.score], rows);
+    }
+    html
+}
+
+fn reproduction(results: &Results) -> String {
+    let program = format!("shadowsel {}", shortened(&results.version, 30));
+    let outcome = match results.stopped {
+        Stop::Interrupted => "runs the same selection to its end",
+        _ => "gives the same result",
+    };
+    let hint = format!("With {} and the same table as FILE, this command {outcome}.", program.trim());
+    // Each flag stays whole on a line. The text of the element is still exactly the command.
+    let flags = escaped(&results.command()).replace(" --", "</span> <span>--");
+    format!("{}<pre><code><span>{flags}</span></code></pre>\n", note(&hint))
+}

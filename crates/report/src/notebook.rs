@@ -1,0 +1,41 @@
+//! The top of the table as HTML, for a notebook.
+
+use crate::columns::{Column, cells, headings};
+use crate::markup::{colour, element, escaped};
+use crate::number::counted;
+use crate::{Feature, Results};
+
+const SHOWN: usize = 20;
+
+impl Results {
+    /// The verdict and the top of the table as a fragment of HTML with no script or style sheet,
+    /// for a notebook's `_repr_html_`.
+    pub fn to_html_fragment(&self) -> String {
+        let columns = Column::shown(self);
+        let mut html = format!("<div><p>{} {}</p>\n", element("strong", &self.verdict()), self.why_stopped());
+        html += "<table><thead><tr>";
+        html.extend(headings(&columns).iter().map(|heading| element("th", heading)));
+        html += "</tr></thead><tbody>\n";
+        html.extend(self.ranked().iter().take(SHOWN).map(|feature| row(feature, &columns)));
+        html += "</tbody></table>\n";
+        if self.features.len() > SHOWN {
+            html +=
+                &element("p", &format!("… and {}.", counted(self.features.len() - SHOWN, "more feature")));
+        }
+        html.extend(self.notes().iter().map(|note| element("p", note)));
+        html.extend(self.warnings.iter().map(|warning| element("p", &format!("Warning: {warning}"))));
+        // Notebooks typeset text between dollar signs as mathematics, unless each has its own element.
+        html.replace('$', "<span>$</span>") + "</div>\n"
+    }
+}
+
+fn row(feature: &Feature, columns: &[Column]) -> String {
+    let cell = |(index, text): (usize, String)| {
+        let dot = format!("<span style=\"color:{}\">●</span> ", colour(feature.decision));
+        format!("<td>{}{}</td>", if index == 1 { dot.as_str() } else { "" }, escaped(&text))
+    };
+    format!(
+        "<tr>{}</tr>\n",
+        cells(feature, columns, 80).into_iter().enumerate().map(cell).collect::<String>()
+    )
+}

@@ -1,0 +1,149 @@
+//! Laying out and drawing the box plot's rows, in one panel or several side by side.
+
+use super::BoxPlot;
+use super::axis::Axis;
+use super::rows::{Group, Limits, Row, groups, summary};
+use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, label, label_width, line};
+use crate::number::{figure, plain};
+use crate::text::shortened;
+
+/// A panel takes this many rows before another opens beside it.
+const PANEL_ROWS: usize = 80;
+const NAME_CELLS: usize = 44;
+const ABOVE_ROWS: f64 = 20.0;
+const BELOW_ROWS: f64 = 38.0;
+/// Room between the boxes and what stands on either side of them.
+const PADDING: f64 = 18.0;
+const HEADING: &str = r#"text-anchor="end" font-weight="bold""#;
+
+pub(super) struct Panels {
+    groups: Vec<Group>,
+    axis: Axis,
+    axis_title: String,
+    threshold: Option<f64>,
+    panel_count: usize,
+    panel_rows: usize,
+    row_height: f64,
+    names_width: f64,
+    panel_width: f64,
+}
+
+impl Panels {
+    pub(super) fn new(plot: &BoxPlot, limits: Limits, most_panels: usize) -> Self {
+        let groups = groups(plot.results, plot.only, limits);
+        let rows = || groups.iter().flat_map(|group| &group.rows);
+        let slots = (groups.len() + rows().count()).max(1);
+        let panel_count = slots.div_ceil(PANEL_ROWS).min(most_panels);
+
+        let names = rows().map(|row| label_width(&shortened(&row.name, NAME_CELLS)));
+        let headings = groups.iter().map(|group| 1.15 * label_width(&group.heading));
+        let names_width = names.chain(headings).fold(96.0, f64::max).ceil();
+        let boxes_width = if panel_count == 1 { (840.0 - names_width).max(440.0) } else { 400.0 };
+        let pixels = [names_width + PADDING, names_width + PADDING + boxes_width];
+
+        let threshold = summary(plot.results.shadows.iter().map(|trial| trial.threshold)).map(|five| five[2]);
+        let mut values: Vec<f64> = rows().filter_map(|row| row.summary).flatten().chain(threshold).collect();
+        values.extend(plot.is_linear.then_some(0.0));
+        let axis = if plot.is_linear { Axis::linear(&values, pixels) } else { Axis::log(&values, pixels) };
+        let metric = plot.results.settings.get("importance").and_then(|name| name.as_str());
+        let metric = metric.map_or(String::new(), |name| format!("{}; ", shortened(name, 16)));
+        Self {
+            axis_title: format!("importance ({metric}{})", axis.description()),
+            axis,
+            threshold,
+            panel_count,
+            panel_rows: slots.div_ceil(panel_count),
+            row_height: if slots <= 45 { 20.0 } else { 15.0 },
+            names_width,
+            panel_width: pixels[1] + 1.5 * PADDING,
+            groups,
+        }
+    }
+
+    pub(super) fn size(&self) -> [f64; 2] {
+        let height = ABOVE_ROWS + self.panel_rows as f64 * self.row_height + BELOW_ROWS;
+        [self.panel_count as f64 * self.panel_width, height]
+    }
+
+    pub(super) fn draw(&self, [left, top]: [f64; 2]) -> String {
+        let slots = self.groups.iter().flat_map(|group| {
+            std::iter::once(None).chain(group.rows.iter().map(Some)).map(move |row| (group, row))
+        });
+        let slots: Vec<(&Group, Option<&Row>)> = slots.collect();
+        let mut drawn = String::new();
+        for (panel, slots) in slots.chunks(self.panel_rows).enumerate() {
+            let left = left + panel as f64 * self.panel_width;
+            drawn += &format!("<g transform=\"translate({left:.0} {:.0})\">\n", top + ABOVE_ROWS);
+            drawn += &self.frame();
+            if let Some((group, Some(_))) = slots.first() {
+                drawn += &label([self.names_width, -6.0], HEADING, &format!("more {}", group.class));
+            }
+            for (index, &(group, row)) in slots.iter().enumerate() {
+                let y = (index as f64 + 0.5) * self.row_height;
+                drawn += &row.map_or_else(|| self.heading(group, y), |row| self.row(group, row, y));
+            }
+            drawn += "</g>\n";
+        }
+        drawn
+    }
+
+    /// The grid, with its labels above and below, and the hit threshold.
+    fn frame(&self) -> String {
+        let bottom = self.panel_rows as f64 * self.row_height + 2.0;
+        let upright = |value: f64| [0.0, bottom].map(|y| [self.axis.pixel(value), y]);
+        let mut drawn = String::new();
+        for tick in self.axis.ticks(52.0) {
+            drawn += &line(upright(tick), GRID);
+            drawn.extend(
+                [-6.0, bottom + 13.0].map(|y| label([self.axis.pixel(tick), y], MUTED_MIDDLE, &plain(tick))),
+            );
+        }
+        drawn.extend(self.threshold.map(|threshold| line(upright(threshold), GUIDE)));
+        drawn
+            + &label(
+                [(self.names_width + self.panel_width) / 2.0, bottom + 31.0],
+                MUTED_MIDDLE,
+                &self.axis_title,
+            )
+    }
+
+    fn heading(&self, group: &Group, y: f64) -> String {
+        let rule = [self.names_width + 8.0, self.panel_width - PADDING].map(|x| [x, y]);
+        let stroke =
+            format!(r#"class="{}" color="{}" stroke="currentColor" opacity=".4""#, group.class, group.colour);
+        label([self.names_width, y + 4.0], HEADING, &group.heading) + &line(rule, &stroke)
+    }
+
+    fn row(&self, group: &Group, row: &Row, y: f64) -> String {
+        let style =
+            if row.is_feature { r#"text-anchor="end""# } else { r#"text-anchor="end" font-style="italic""# };
+        let name = label([self.names_width, y + 4.0], style, &shortened(&row.name, NAME_CELLS));
+        let Some(summary) = row.summary else { return name };
+        let [low, lower, median, upper, high] = summary.map(|value| self.axis.pixel(value));
+        let half = 0.32 * self.row_height;
+        let tip = format!("{}: median {}", shortened(&row.name, 200), figure(summary[2], 3));
+        // A box of equal scores would vanish under its median, and its colour with it.
+        let width = (upper - lower).max(5.0);
+        let left = (lower + upper - width) / 2.0;
+        let shapes = [
+            line([[self.names_width + 8.0, y], [low, y]], r#"opacity=".3" stroke-dasharray="1 3""#),
+            line([[low, y], [high, y]], r#"stroke-width="1.3""#),
+            format!(
+                r#"<rect x="{left:.1}" y="{:.1}" width="{width:.1}" height="{:.1}" rx="1" fill="currentColor" fill-opacity=".6"/>"#,
+                y - half,
+                2.0 * half
+            ),
+            line(
+                [[median, y - half], [median, y + half]],
+                r##"class="median" stroke="#1f2328" stroke-width="1.5""##,
+            ),
+        ];
+        format!(
+            "<g>{}{name}<g class=\"{}\" color=\"{}\" stroke=\"currentColor\">{}</g></g>\n",
+            element("title", &tip),
+            group.class,
+            group.colour,
+            shapes.concat()
+        )
+    }
+}

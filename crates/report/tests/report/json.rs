@@ -1,0 +1,90 @@
+//! The stored format.
+
+use shadowsel_report::{Decision, ReadError, Results, Stop};
+
+use crate::samples::{HOSTILE, VERSION_1, fixture, sized, worded};
+
+#[test]
+fn version_1_opens_and_is_written_back_unchanged() {
+    let results = fixture();
+    assert_eq!((results.rows, results.stopped, results.id.as_deref()), (1200, Stop::TrialLimit, Some("tag")));
+    assert_eq!(results.features[2].advice.unwrap().rough_fix, Some(Decision::Rejected));
+    assert_eq!(results.to_json().lines().collect::<Vec<_>>(), VERSION_1.lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn few_keys_are_needed_and_unknown_ones_are_ignored() {
+    let json = r#"{"format_version": 1, "rows": 9, "trials": 8, "rule": "max-t", "later": [1], "features": [
+        {"name": "a", "decision": "accepted", "hits": 7, "trials": 8, "median_importance": 2,
+         "hit_p_value": 0.035, "adjusted_p_value": 0.22, "later": {}}]}"#;
+    let results = Results::from_json(json).unwrap();
+    assert_eq!(results.features[0].adjusted_p_value, Some(0.22));
+    assert!(results.to_table().lines().next().unwrap().ends_with("adjusted p-value"));
+}
+
+#[test]
+fn a_file_cut_at_any_byte_is_called_cut_off() {
+    let bytes = VERSION_1.trim_end().as_bytes();
+    for length in 0..bytes.len() {
+        assert_eq!(Results::from_json(&bytes[..length]), Err(ReadError::CutOff), "at {length}");
+    }
+}
+
+#[test]
+fn other_files_are_not_results() {
+    for text in ["a,b\n1,2\n", "[1, 2]", "[1]", "{\"learner\": {}}", "null", "{\"format_version\": \"1\"}"] {
+        assert!(matches!(Results::from_json(text), Err(ReadError::NotAResult(_))), "{text}");
+    }
+    let model = r#"{"format_version": 1, "trees": []}"#;
+    assert!(matches!(Results::from_json(model), Err(ReadError::NotAResult(_))));
+}
+
+#[test]
+fn a_newer_version_is_named_whatever_its_shape() {
+    let newer = Results::from_json(r#"{"features": 3, "format_version": 2}"#);
+    assert_eq!(newer, Err(ReadError::NewerVersion { found: 2 }));
+}
+
+#[test]
+fn inconsistent_content_is_named() {
+    let damage = [
+        (r#""hits":3"#, r#""hits":5"#, "\"größe\" has more hits than trials"),
+        (r#""hits":3"#, r#""hits":-1"#, "line 48"),
+        ("[0.4,0.42,", "[0.4,0.4,0.42,", "\"leaf width\" has more trials than the run"),
+        ("[0.5,0.33,0.4]", "[0.5]", "one importance for each class"),
+        ("0.6875", "1.6875", "outside 0 to 1"),
+        ("\"slope\"", "\"größe\"", "appears twice"),
+        ("\"trials\": 4,\n  \"rule", "\"trials\": 5,\n  \"rule", "5 trials but shadows for 4"),
+        ("\"tentative\"", "\"\\u001b[2J\"", r"unknown variant `\u{1b}[2J`"),
+        ("\"format_version\": 1", "\"format_version\": 0", "unknown format_version 0"),
+    ];
+    for (good, bad, message) in damage {
+        let error = Results::from_json(VERSION_1.replace("\r\n", "\n").replace(good, bad)).unwrap_err();
+        assert!(matches!(&error, ReadError::Damaged(text) if text.contains(message)), "{bad}: {error}");
+    }
+}
+
+#[test]
+fn a_score_that_is_not_a_number_reads_back_as_one() {
+    let mut results = fixture();
+    (results.features[0].median_importance, results.features[0].history[1]) = (f64::NAN, f64::INFINITY);
+    let feature = &Results::from_json(results.to_json()).unwrap().features[0];
+    assert!(feature.median_importance.is_nan() && feature.history[1].is_nan());
+}
+
+#[test]
+fn names_survive_unchanged_yet_cannot_steer_a_terminal() {
+    for name in HOSTILE {
+        let results = worded(name);
+        let json = results.to_json();
+        assert!(!json.contains(['\u{1b}', '\u{9b}', '\u{202e}']));
+        assert_eq!(serde_json::from_str::<Results>(&json).unwrap(), results);
+    }
+}
+
+#[test]
+fn a_feature_takes_one_line_and_keeps_every_digit() {
+    let (small, large) = (sized(20), sized(1020));
+    assert_eq!(large.to_json().lines().count() - small.to_json().lines().count(), 1000);
+    assert_eq!(Results::from_json(large.to_json()).unwrap(), large);
+}

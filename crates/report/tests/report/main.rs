@@ -1,0 +1,11 @@
+//! Tests of every form that a result takes.
+
+#[cfg(feature = "html")]
+mod browser;
+#[cfg(feature = "html")]
+mod html;
+mod json;
+mod odd_figures;
+mod plot;
+mod samples;
+mod tables;

@@ -1,0 +1,102 @@
+//! The box plot, read back by an XML parser.
+
+use roxmltree::{Document, Node};
+use shadowsel_report::{BoxPlot, Decision};
+
+use crate::samples::{HOSTILE, sized, worded};
+
+struct DrawnBox {
+    name: String,
+    class: String,
+    left: f64,
+    width: f64,
+}
+
+fn number(node: Node, attribute: &str) -> f64 {
+    node.attribute(attribute).unwrap().parse().unwrap()
+}
+
+fn boxes(plot: BoxPlot) -> Vec<DrawnBox> {
+    let svg = plot.to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let drawn = |rect: Node| {
+        let group = rect.parent()?;
+        let name = group.prev_sibling_element()?.text()?.into();
+        let class = group.attribute("class")?.into();
+        Some(DrawnBox { name, class, left: number(rect, "x"), width: number(rect, "width") })
+    };
+    document.descendants().filter(|node| node.has_tag_name("rect")).filter_map(drawn).collect()
+}
+
+fn size(plot: BoxPlot) -> [f64; 2] {
+    ["width", "height"].map(|side| number(Document::parse(&plot.to_svg()).unwrap().root_element(), side))
+}
+
+#[test]
+fn filters_keep_their_features_and_the_four_shadows() {
+    let results = sized(40);
+    let [accepted, tentative, rejected] =
+        [Decision::Accepted, Decision::Tentative, Decision::Rejected].map(Some);
+    let cases = [(None, [10, 5, 25]), (accepted, [10, 0, 0]), (tentative, [0, 5, 0]), (rejected, [0, 0, 25])];
+    for (only, counts) in cases {
+        let boxes = boxes(BoxPlot::new(&results).only(only));
+        let count = |class: &str| boxes.iter().filter(|drawn| drawn.class == class).count();
+        assert_eq!((["accepted", "tentative", "rejected"].map(count), count("shadow")), (counts, 4));
+    }
+}
+
+#[test]
+fn boxes_span_the_quartiles_on_either_axis() {
+    let mut results = sized(2);
+    results.shadows.clear();
+    results.features[0].history = vec![1.0, 10.0, 50.0, 100.0, 1000.0];
+    results.features[1].history = vec![1.0, 100.0, 500.0, 1000.0, 1000.0];
+    for (is_linear, ratio) in [(false, 1.0), (true, 10.0)] {
+        let boxes = boxes(BoxPlot::new(&results).linear(is_linear));
+        assert!((boxes[1].width / boxes[0].width - ratio).abs() < 0.02);
+        assert!((boxes[0].left + boxes[0].width - boxes[1].left).abs() < 0.2);
+    }
+}
+
+#[test]
+fn five_hundred_features_each_get_a_box_on_a_page_of_sane_shape() {
+    let results = sized(500);
+    assert_eq!(boxes(BoxPlot::new(&results)).len(), 504);
+    let [width, height] = size(BoxPlot::new(&results));
+    assert!((0.5..2.0).contains(&(width / height)), "{width} by {height}");
+}
+
+#[test]
+fn of_twenty_thousand_features_the_worst_share_a_box() {
+    let boxes = boxes(BoxPlot::new(&sized(20_000)));
+    assert_eq!((boxes.len(), boxes[79].name.as_str()), (80, "medians of 19,925 others"));
+}
+
+#[test]
+fn a_filter_that_matches_nothing_says_so() {
+    assert!(BoxPlot::new(&sized(5)).only(Decision::Rejected).to_svg().contains(">Rejected (none)<"));
+}
+
+#[test]
+fn names_stay_text() {
+    for name in HOSTILE {
+        let shown = boxes(BoxPlot::new(&worded(name))).remove(0).name;
+        let (head, tail) = shown.split_once('…').unwrap_or((&shown, &shown));
+        let safe = shadowsel_report::terminal_safe(name);
+        assert!(head.len() > 3 && safe.starts_with(head) && safe.ends_with(tail), "{shown}");
+    }
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn the_png_draws_names_with_its_own_font() {
+    // A plot in ASCII loads no system font, and these names get the same room: only their glyphs differ.
+    let [first, second] = ["abc", "xyz"].map(|name| {
+        let mut results = sized(1);
+        results.features[0].name = name.into();
+        results.shadows.clear();
+        BoxPlot::new(&results).to_png()
+    });
+    assert!(first.starts_with(b"\x89PNG") && first[..24] == second[..24]);
+    assert_ne!(first, second);
+}

@@ -1,0 +1,107 @@
+//! Results to test with.
+
+use serde_json::{Value, json};
+use shadowsel_report::Results;
+
+pub const VERSION_1: &str = include_str!("fixtures/version-1.json");
+
+/// Names that some reader of the output would run or obey.
+pub const HOSTILE: [&str; 8] = [
+    "<b>bold</b>",
+    "</script><script>document.title='ran'</script>",
+    "<!--<script>",
+    "<img src=picture onerror=\"document.title='ran'\">",
+    "\" onload=\"document.title='ran'",
+    "a&amp;b ]]>",
+    "=1+1",
+    "\u{1b}[2J\u{9b}\u{202e}\0\u{ffff}",
+];
+
+pub fn from_value(value: Value) -> Results {
+    serde_json::from_value(value).unwrap()
+}
+
+pub fn fixture() -> Results {
+    Results::from_json(VERSION_1).unwrap()
+}
+
+/// Features x0, x1 and so on, of falling importance: ten accepted, five tentative, the others rejected.
+pub fn sized(features: usize) -> Results {
+    let wobble =
+        |a: usize, b: usize| 0.7 + 0.6 * ((a * 7919 + b * b * 104_729 + a * b * 31) % 101) as f64 / 101.0;
+    let feature = |index: usize| {
+        let (decision, trials, median) = match index {
+            ..10 => ("accepted", 20, 1.0 / (1 + index * index) as f64 + 0.02),
+            10..15 => ("tentative", 20, 0.011 - 0.0001 * index as f64),
+            _ => ("rejected", 12, 0.1 / index as f64),
+        };
+        let history: Vec<f64> = (0..trials).map(|trial| median * wobble(index, trial)).collect();
+        let hits = history.iter().filter(|&&score| score > 0.01).count();
+        json!({"name": format!("x{index}"), "decision": decision, "hits": hits, "trials": trials,
+               "median_importance": median, "hit_p_value": 0.5f64.powi(hits as i32), "history": history})
+    };
+    let shadows = |trial: usize| {
+        let [min, mean, median] = [1e-4, 2e-3, 1e-3].map(|score| score * wobble(3, trial));
+        json!({"min": min, "mean": mean, "median": median, "max": 0.01, "threshold": 0.01})
+    };
+    from_value(json!({"format_version": 1, "target": "y", "rows": 500, "trials": 20, "rule": "binomial",
+        "features": (0..features).map(feature).collect::<Vec<_>>(),
+        "shadows": (0..20).map(shadows).collect::<Vec<_>>()}))
+}
+
+/// The fixture with `text` in every place that holds a user's words.
+pub fn worded(text: &str) -> Results {
+    let mut results = fixture();
+    let minimal = results.minimal.as_mut().unwrap();
+    let set_aside = &mut results.set_aside[0];
+    let places = [&mut results.version, &mut results.target, &mut results.classes[0], &mut results.kept[0]]
+        .into_iter()
+        .chain([&mut set_aside.name, &mut set_aside.reason, &mut results.warnings[0]])
+        .chain([&mut minimal.score, &mut minimal.steps[0].feature])
+        .chain(results.features.iter_mut().map(|feature| &mut feature.name));
+    places.for_each(|place| *place = text.into());
+    results.settings.insert("importance".into(), text.into());
+    results.settings.insert(text.into(), true.into());
+    results
+}
+
+/// Details with a curve, a category and a date, each with gaps, and with `text` for every name.
+#[cfg(feature = "html")]
+pub fn details(text: &str, classes: usize) -> shadowsel_report::Details {
+    use shadowsel_report::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
+
+    let effect = |values: Vec<BinValues>| {
+        let mut effect = Effect::default();
+        effect.feature = text.into();
+        for values in values.into_iter().chain([BinValues::Gap]) {
+            let mut bin = Bin::default();
+            (bin.values, bin.rows) = (values, 25);
+            effect.bins.push(bin);
+        }
+        for class in 0..classes {
+            let mut output = OutputEffect::default();
+            output.class = text.into();
+            output.range = [-0.3, 0.3];
+            output.histogram = (0..24).map(|part| (part + 5 * class) % 24 * (24 - part)).collect();
+            output.means =
+                (0..effect.bins.len()).map(|bin| 0.2 * (bin as f64 / 4.0 + class as f64).sin()).collect();
+            output.deviations = vec![0.03; effect.bins.len()];
+            effect.outputs.push(output);
+        }
+        effect
+    };
+    let mut group = CorrelatedGroup::default();
+    (group.features, group.correlation) = (vec![text.into(); 2], 0.93);
+    let mut validation = Validation::default();
+    (validation.score, validation.folds, validation.all, validation.selected) =
+        (text.into(), 5, 4.321, 4.123);
+    let mut details = Details::default();
+    (details.correlated, details.validation) = (Some(vec![group]), Some(validation));
+    details.correlation_rule = text.into();
+    details.effects = vec![
+        effect((0..16).map(|bin| BinValues::Number(2.5 * f64::from(bin))).collect()),
+        effect(vec![BinValues::Level(text.into()); 4]),
+        effect((0..8).map(|bin| BinValues::Time(1e9 + 1e7 * f64::from(bin))).collect()),
+    ];
+    details
+}
