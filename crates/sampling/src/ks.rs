@@ -31,8 +31,9 @@ impl KsTest {
 
 /// Tests whether two samples come from one distribution (two-sided).
 ///
-/// The p-value is exact while the sizes multiply to at most 10⁸, and Kolmogorov's limit with a
-/// finite-size correction beyond. As in SciPy, ties count in D and make the p-value conservative.
+/// The p-value is exact while the sizes multiply to at most 10⁸. Beyond, it is Kolmogorov's limit
+/// with a finite-size correction, which is rough in the far tail. As in SciPy, ties make the
+/// p-value conservative.
 pub fn ks_test(first: &[f64], second: &[f64]) -> Result<KsTest, SamplingError> {
     let sorted = |values: &[f64], sample| {
         check_count("values in a sample", values.len())?;

@@ -105,3 +105,22 @@ fn group_distances<S: Simd>(simd: S, block: &[Lanes], centres: &[f32]) -> [f32x1
     }
     sums
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_narrowest_and_widest_vectors_give_the_bits_of_a_plain_sum() {
+        let points = Points::new(LANES, 37, |row, column| ((row * 37 + column) as f32).sin());
+        let centres: Vec<f32> = (0..6 * 37).map(|cell| (cell as f32).cos()).collect();
+        let plain = |row, centre: usize| -> f32 {
+            points.row(row).zip(&centres[centre * 37..]).map(|(x, c)| (x - c) * (x - c)).sum()
+        };
+        let expected: [Lanes; 6] =
+            std::array::from_fn(|centre| std::array::from_fn(|row| plain(row, centre)));
+        for level in [Level::baseline(), Level::new()] {
+            assert_eq!(dispatch!(level, simd => all_in_block(simd, &points.cells, &centres)), expected);
+        }
+    }
+}
