@@ -1,0 +1,62 @@
+"""Converts any supported fitted model to the native one, and saves it."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from sklearn.utils.validation import check_is_fitted
+
+from . import _sklearn
+from ._native import Model
+from ._optional import is_instance
+
+
+def is_tree_model(model: object) -> bool:
+    """Whether the model, fitted or not, is of a class that `to_native` converts."""
+    return (
+        isinstance(model, _sklearn.SUPPORTED)
+        or is_instance(model, "xgboost", "Booster", "XGBModel")
+        or is_instance(model, "lightgbm", "Booster", "LGBMModel")
+    )
+
+
+def to_native(model: Any) -> Model:
+    """Convert a fitted XGBoost, LightGBM or scikit-learn tree model, or read a model file."""
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, str | os.PathLike):
+        try:
+            return Model(Path(model).read_bytes())
+        except ValueError as error:
+            raise ValueError(f"{os.fspath(model)}: {error}") from None
+    if not is_tree_model(model):
+        raise TypeError(
+            f"{type(model).__name__} is not supported; give an XGBoost or LightGBM model, a scikit-learn "
+            "tree, random forest, extra trees or gradient boosting model, or the path of a model file"
+        )
+    if is_instance(model, "xgboost", "Booster"):
+        return Model(bytes(model.save_raw("ubj")))
+    if is_instance(model, "lightgbm", "Booster"):
+        return Model(model.model_to_string().encode())
+
+    check_is_fitted(model)
+    if is_instance(model, "xgboost", "XGBModel"):
+        return Model(bytes(model.get_booster().save_raw("ubj")), gap_marker=model.missing)
+    if is_instance(model, "lightgbm", "LGBMModel"):
+        names = _sklearn.output_names(model, model.booster_.num_model_per_iteration())
+        return Model(model.booster_.model_to_string().encode(), output_names=names)
+    return _sklearn.convert(model)
+
+
+def save_model(model: Any, path: str | os.PathLike[str]) -> None:
+    """Save any model that `TreeExplainer` takes in shadowsel's format, for `shadowsel explain`.
+
+    The file holds the trees, feature names and category levels. It replaces an older one only once it
+    is complete.
+    """
+    data = to_native(model).to_bytes()
+    with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
+        draft = Path(folder, "model")
+        draft.write_bytes(data)
+        draft.replace(path)

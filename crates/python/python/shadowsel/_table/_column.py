@@ -1,0 +1,122 @@
+"""A column of numbers or categories, and how a NumPy vector becomes one."""
+
+import datetime
+import decimal
+import numbers
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._optional import is_instance
+
+_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+# With at least this share of numbers, the rest of a text column are mistakes and not levels.
+_MOSTLY = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers (`float64`, NaN for a gap) or, with `levels`, places in that list (`int32`, -1 for a gap).
+
+    Dates are seconds since 1970 in UTC, and durations are seconds.
+    """
+
+    name: str
+    values: NDArray[Any]
+    levels: list[str] | None = None
+    is_declared: bool = False
+    """Whether the source had a category type, whose codes and order of levels these are."""
+
+
+def unsupported(name: str, kind: object) -> TypeError:
+    return TypeError(f"column {name!r} has type {kind}; convert it to numbers, text, categories or dates")
+
+
+def from_categories(name: str, codes: Any, levels: Iterable[object]) -> Column:
+    return Column(name, np.asarray(codes, dtype=np.int32), [str(level) for level in levels], is_declared=True)
+
+
+def from_text(name: str, codes: Any, levels: list[str]) -> Column:
+    """Text is categories, unless it spells measurements. Blank text is a gap."""
+    # The extra last entry is the one that -1 picks.
+    is_blank = np.array([not level.strip() for level in levels] + [True])
+    codes = np.where(is_blank[codes], -1, codes).astype(np.int32)
+    spelled = [_number_in(level) for level in levels] + [None]
+    values = np.array(spelled, dtype=np.float64)
+    is_number = np.array([number is not None for number in spelled])[codes]
+    strays = np.flatnonzero(~is_number & (codes >= 0))
+    if len(strays) == 0 and not all(number is None or number.is_integer() for number in spelled):
+        return Column(name, values[codes])
+    if len(strays) > 0 and is_number.sum() >= _MOSTLY * (codes >= 0).sum():
+        raise _stray_text(name, strays[0], levels[codes[strays[0]]])
+    return Column(name, codes, levels)
+
+
+def from_numpy(name: str, values: NDArray[Any]) -> Column:
+    kind = values.dtype.kind
+    if kind in "biuf":
+        return Column(name, np.require(values, np.float64, "A"))
+    if kind in "Mm":
+        return Column(name, _seconds(values))
+    if kind in "OUST":
+        return _from_objects(name, (values.astype(str) if kind == "S" else values).tolist())
+    if kind == "c":
+        raise ValueError(f"Complex data not supported: column {name!r} has type {values.dtype}")
+    raise unsupported(name, values.dtype)
+
+
+def _seconds(times: Any) -> Any:
+    elapsed = times - np.datetime64(0, "s") if times.dtype.kind == "M" else times
+    return elapsed / np.timedelta64(1, "s")
+
+
+def _number_in(text: str) -> float | None:
+    try:
+        # Python alone reads 1_2 as a number.
+        return None if "_" in text else float(text)
+    except ValueError:
+        return None
+
+
+def _stray_text(name: str, row: object, text: str) -> ValueError:
+    return ValueError(
+        f"column {name!r} holds numbers, but row {row} (counting from 0) holds the text {text!r}; replace "
+        "it with a number or NaN, or give the column a category type"
+    )
+
+
+def _from_objects(name: str, cells: list[Any]) -> Column:
+    code_of: dict[str, int] = {}
+    codes = np.array([code_of.setdefault(c, len(code_of)) if isinstance(c, str) else -1 for c in cells], int)
+    values = np.full(len(cells), np.nan)
+    for row in np.flatnonzero(codes < 0):
+        values[row] = _as_number(name, row, cells[row])
+    if not code_of:
+        return Column(name, values)
+    if np.isnan(values).all():
+        return from_text(name, codes, [str(level) for level in code_of])
+    first = np.flatnonzero(codes >= 0)[0]
+    raise _stray_text(name, first, cells[first])
+
+
+def _as_number(name: str, row: object, cell: Any) -> float:
+    if isinstance(cell, np.datetime64 | np.timedelta64):
+        return _seconds(cell)
+    if isinstance(cell, numbers.Real | decimal.Decimal | np.bool_):
+        return float(cell)
+    if cell is None or is_instance(cell, "pandas.api.typing", "NAType", "NaTType"):
+        return np.nan
+    if isinstance(cell, datetime.timedelta):
+        return cell.total_seconds()
+    if isinstance(cell, datetime.time):
+        return cell.hour * 3600 + cell.minute * 60 + cell.second + cell.microsecond / 1e6
+    if isinstance(cell, datetime.date):
+        moment = cell if isinstance(cell, datetime.datetime) else datetime.datetime(*cell.timetuple()[:3])
+        return (moment.replace(tzinfo=moment.tzinfo or _EPOCH.tzinfo) - _EPOCH).total_seconds()
+    raise TypeError(
+        f"column {name!r} holds a {type(cell).__name__} in row {row} (counting from 0); each cell of the "
+        "argument must be a string, a number or a date"
+    )

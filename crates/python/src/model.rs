@@ -1,0 +1,115 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use shadowsel_import::{self as import, Ensemble, Source};
+
+use crate::column::read_column;
+use crate::workers::run_job;
+use crate::{sklearn, value_error};
+
+/// Trees from any supported library, with their feature names and category levels.
+#[pyclass(frozen, module = "shadowsel._native")]
+pub(crate) struct Model(pub Arc<import::Model>);
+
+#[pymethods]
+impl Model {
+    #[new]
+    #[pyo3(signature = (data, gap_marker = None, output_names = None))]
+    fn new(
+        py: Python<'_>,
+        data: &[u8],
+        gap_marker: Option<f64>,
+        output_names: Option<Vec<String>>,
+    ) -> PyResult<Self> {
+        let data = data.to_vec();
+        let mut model = run_job(py, 1, move || import::Model::from_bytes(&data))?.map_err(value_error)?;
+        if let Some(marker) = gap_marker {
+            model = model.with_gap_marker(marker);
+        }
+        if let Some(names) = output_names {
+            model = model.with_output_names(names).map_err(value_error)?;
+        }
+        Ok(Self(Arc::new(model)))
+    }
+
+    #[staticmethod]
+    fn from_sklearn(
+        trees: &Bound<'_, PyAny>,
+        base: Vec<f64>,
+        features: usize,
+        feature_names: Option<Vec<String>>,
+        levels: BTreeMap<usize, Vec<String>>,
+        output_names: Option<Vec<String>>,
+    ) -> PyResult<Self> {
+        let mut ensemble = Ensemble::new(features, base).map_err(value_error)?;
+        sklearn::push_trees(&mut ensemble, trees)?;
+        let mut model = import::Model::new(ensemble).with_source(Source::ScikitLearn);
+        if let Some(names) = feature_names {
+            model = model.with_feature_names(names).map_err(value_error)?;
+        }
+        if let Some(names) = output_names {
+            model = model.with_output_names(names).map_err(value_error)?;
+        }
+        for (feature, levels) in levels {
+            model = model.with_levels(feature, levels).map_err(value_error)?;
+        }
+        Ok(Self(Arc::new(model)))
+    }
+
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let model = Arc::clone(&self.0);
+        run_job(py, 1, move || model.to_bytes())
+    }
+
+    fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(Vec<u8>,)> {
+        Ok((self.to_bytes(py)?,))
+    }
+
+    #[getter]
+    fn source(&self) -> &str {
+        self.0.source().name()
+    }
+
+    #[getter]
+    fn features(&self) -> usize {
+        self.0.ensemble().features()
+    }
+
+    #[getter]
+    fn feature_names(&self) -> Option<&[String]> {
+        self.0.feature_names()
+    }
+
+    #[getter]
+    fn output_names(&self) -> &[String] {
+        self.0.output_names()
+    }
+
+    fn levels(&self, feature: usize) -> Option<&[String]> {
+        self.0.levels(feature)
+    }
+
+    fn recoded_features(&self) -> Vec<usize> {
+        (0..self.features()).filter(|&feature| !self.0.reads_plain_numbers(feature)).collect()
+    }
+
+    fn match_columns(&self, names: Vec<String>) -> PyResult<Vec<usize>> {
+        self.0.match_columns(&names).map_err(value_error)
+    }
+
+    fn encode<'py>(&self, feature: usize, column: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let values = self.0.encode(feature, &read_column(column)?).map_err(value_error)?;
+        Ok(PyArray1::from_vec(column.py(), values))
+    }
+
+    fn encode_array<'py>(
+        &self,
+        feature: usize,
+        values: PyReadonlyArray1<'py, f64>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let encoded = self.0.encode_array(feature, &values.as_array().to_vec()).map_err(value_error)?;
+        Ok(PyArray1::from_vec(values.py(), encoded))
+    }
+}
