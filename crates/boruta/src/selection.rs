@@ -101,6 +101,11 @@ impl Selection {
         trials
     }
 
+    /// Gives up on the trials that are out, so that [`ask`](Self::ask) hands them out again.
+    pub fn recall(&mut self) {
+        self.next_to_ask = self.records.len();
+    }
+
     /// How many of the trials not yet applied, handed out or not, are sure to be needed as they are:
     /// whatever the scores, no feature can be rejected and the run cannot end before the last of
     /// them. It is at least 1 until the run is done.

@@ -153,6 +153,11 @@ impl Design {
         }
     }
 
+    /// The same rows, classes and strata, with every row a unit of its own.
+    pub fn ungrouped(self) -> Self {
+        Self { clusters: None, block_length: None, derived: Arc::default(), ..self }
+    }
+
     fn partition(&self, what: &'static str, labels: &[u32]) -> Result<Option<Arc<Partition>>, DesignError> {
         if labels.len() != self.rows {
             return Err(DesignError::Length { what, given: labels.len(), rows: self.rows });

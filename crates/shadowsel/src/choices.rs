@@ -1,0 +1,205 @@
+//! The options that have named values. Each parses from, and prints as, the command line's word.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+fn unknown(name: &'static str, given: &str, allowed: String) -> Error {
+    Error::Parameter { name, given: format!("{given:?}"), allowed }
+}
+
+macro_rules! choice {
+    ($(#[$doc:meta])* $name:ident, $option:literal { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $name {
+            /// The word for each choice.
+            pub const WORDS: &[&str] = &[$($word),*];
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(word: &str) -> Result<Self, Error> {
+                match word {
+                    $($word => Ok(Self::$variant),)*
+                    _ => Err(unknown($option, word, format!("one of {}", Self::WORDS.join(", ")))),
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str(match self { $(Self::$variant => $word,)* })
+            }
+        }
+    };
+}
+
+choice! {
+    /// Whether the target is a class or a number.
+    TaskChoice, "task" {
+        /// Text, two values, or up to 10 whole numbers are classes.
+        Auto = "auto",
+        /// Each distinct value is a class.
+        Classification = "classification",
+        /// The target is a quantity.
+        Regression = "regression",
+    }
+}
+
+choice! {
+    /// How columns are scored in a trial.
+    ImportanceChoice, "importance" {
+        /// Mean |SHAP|, unless a preset or the strict rule chooses another.
+        Auto = "auto",
+        /// Mean |SHAP|.
+        Shap = "shap",
+        /// How well SHAP values agree with the target on rows that a tree has not seen.
+        OobShap = "oob-shap",
+        /// The fall in training loss.
+        Gain = "gain",
+        /// The number of splits.
+        SplitCount = "split-count",
+        /// The rise in error on unseen rows when the column is shuffled.
+        Permutation = "permutation",
+    }
+}
+
+choice! {
+    /// The model that is fitted in a trial.
+    LearnerChoice, "learner" {
+        /// A random forest.
+        Forest = "forest",
+        /// Extremely randomised trees.
+        ExtraTrees = "extra-trees",
+        /// One tree.
+        Tree = "tree",
+        /// Histogram gradient boosting.
+        Boosting = "boosting",
+    }
+}
+
+choice! {
+    /// How the binomial tests allow for there being many features.
+    CorrectionChoice, "correction" {
+        /// Over the number of features at the start.
+        Bonferroni = "bonferroni",
+        /// Benjamini-Hochberg over features, then Bonferroni over trials, as in BorutaPy.
+        TwoStep = "two-step",
+        /// No correction.
+        None = "none",
+    }
+}
+
+choice! {
+    /// Another tool's rule, metric and forest.
+    PresetChoice, "preset" {
+        /// R's Boruta.
+        R = "r",
+        /// BorutaPy.
+        BorutaPy = "borutapy",
+        /// BorutaShap.
+        BorutaShap = "borutashap",
+    }
+}
+
+/// The rows that are scored in a trial.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SampleChoice {
+    /// A count chosen from the table's shape.
+    Auto,
+    /// Every row.
+    All,
+    /// This many, drawn afresh in each trial and shared evenly among classes.
+    Count(usize),
+    /// The smallest uniform sample whose Isolation Forest scores pass a KS test against all rows'.
+    Isolation,
+    /// The same, with strange rows drawn more often.
+    IsolationWeighted,
+    /// One row for each k-means cluster, weighted by the cluster's size.
+    KMeans,
+}
+
+impl SampleChoice {
+    const NAMED: [(&str, Self); 5] = [
+        ("auto", Self::Auto),
+        ("all", Self::All),
+        ("isolation", Self::Isolation),
+        ("isolation-weighted", Self::IsolationWeighted),
+        ("kmeans", Self::KMeans),
+    ];
+}
+
+impl FromStr for SampleChoice {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        let named = Self::NAMED.iter().find(|(name, _)| *name == word).map(|&(_, choice)| choice);
+        let allowed =
+            || format!("a number of rows, or one of {}", Self::NAMED.map(|(name, _)| name).join(", "));
+        named.or(word.parse().ok().map(Self::Count)).ok_or_else(|| unknown("sample", word, allowed()))
+    }
+}
+
+impl fmt::Display for SampleChoice {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(out),
+            _ => Self::NAMED
+                .iter()
+                .filter(|(_, choice)| choice == self)
+                .try_for_each(|(name, _)| out.write_str(name)),
+        }
+    }
+}
+
+/// How many of a trial's columns, shadows included, are tried at a split.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Mtry {
+    /// This many: `12`.
+    Count(usize),
+    /// This share, above 0 and at most 1: `0.1` or `1.0`.
+    Share(f64),
+    /// The square root of their number: `sqrt`.
+    Sqrt,
+}
+
+impl Mtry {
+    pub(crate) fn of(self, columns: usize) -> usize {
+        match self {
+            Self::Count(count) => count,
+            Self::Share(share) => (share * columns as f64).ceil() as usize,
+            Self::Sqrt => columns.isqrt(),
+        }
+    }
+}
+
+impl FromStr for Mtry {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        let number = word.parse().ok().map(Self::Count).or(word.parse().ok().map(Self::Share));
+        let allowed = || "a number of columns, a share such as 0.1, or sqrt".to_owned();
+        (word == "sqrt").then_some(Self::Sqrt).or(number).ok_or_else(|| unknown("mtry", word, allowed()))
+    }
+}
+
+impl fmt::Display for Mtry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(out),
+            // With its decimal point, a share of 1.0 is not a count of 1.
+            Self::Share(share) => write!(out, "{share:?}"),
+            Self::Sqrt => out.write_str("sqrt"),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use shadowsel_boruta::{SelectionError, SettingsError};
+use shadowsel_core::DataError;
+use shadowsel_forest::FitError;
+use shadowsel_importance::ImportanceError;
+use shadowsel_resample::DesignError;
+use shadowsel_sampling::SamplingError;
+
+/// Why a selection could not run. Rows count from 0.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error("there are only {rows} rows (n_samples = {rows}); a selection needs at least {needed}")]
+    TooFewRows { rows: usize, needed: usize },
+    #[error("there is no column to test; give at least one besides the target and the kept columns")]
+    NoFeatures,
+    #[error("two columns are named {name:?}; rename or drop one")]
+    DuplicateName { name: String },
+    #[error("there is no feature named {name:?} to keep")]
+    NoSuchFeature { name: String },
+    #[error("column {column:?} has no value in row {row} (counting from 0); fill it in or drop the row")]
+    Gap { column: String, row: usize },
+    #[error("the target {target:?} has only one class, {class:?}; there is nothing to predict")]
+    OneClass { target: String, class: String },
+    #[error(
+        "class {class:?} of the target {target:?} has only one row; drop it, merge it with another class, \
+         or set the task to regression if the target is a quantity"
+    )]
+    LoneRow { target: String, class: String },
+    #[error("column {column:?} must hold numbers, but holds text such as {example:?}")]
+    NotNumbers { column: String, example: String },
+    #[error("{name} is {given}, but must be {allowed}")]
+    Parameter { name: &'static str, given: String, allowed: String },
+    #[error("could not start threads: {0}; ask for fewer")]
+    Threads(String),
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    Design(#[from] DesignError),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Selection(#[from] SelectionError),
+    #[error(transparent)]
+    Fit(#[from] FitError),
+    #[error(transparent)]
+    Importance(#[from] ImportanceError),
+    #[error(transparent)]
+    Sampling(#[from] SamplingError),
+}

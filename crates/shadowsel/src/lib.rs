@@ -1,0 +1,45 @@
+//! Which columns of a table matter: Boruta feature selection, scored by exact TreeSHAP.
+//!
+//! ```
+//! use shadowsel::{Column, Data, Decision, Selector, ndarray::Array2};
+//!
+//! let x = Array2::from_shape_fn((200, 3), |(row, column)| ((row * row * (column + 3)) as f64).sin());
+//! let y = Column::Numbers(x.column(1).iter().map(|x| x.exp()).collect());
+//! let data = Data::builder("y", y).matrix(x.view(), ["a", "b", "c"]).build()?;
+//! let results = Selector::new().select(&data)?;
+//!
+//! let accepted: Vec<&str> = results.with_decision(Decision::Accepted).map(|f| f.name.as_str()).collect();
+//! assert_eq!(accepted, ["b"]);
+//! # Ok::<(), shadowsel::Error>(())
+//! ```
+//!
+//! [`Data`] is the table, binned once. [`Selector`] holds the options, and [`Run`] is a selection
+//! under way, for callers who want progress, cancellation or to score trials elsewhere. The crates
+//! that this one wires together are re-exported, and each works alone.
+
+mod choices;
+mod data;
+mod defaults;
+mod error;
+mod plan;
+mod results;
+mod run;
+mod scorer;
+mod selector;
+mod task;
+
+pub use choices::{
+    CorrectionChoice, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, TaskChoice,
+};
+pub use data::{Data, DataBuilder, Feature};
+pub use error::Error;
+pub use run::Run;
+pub use scorer::Scorer;
+pub use selector::Selector;
+pub use shadowsel_boruta::{Observer, Progress};
+pub use shadowsel_core::{Column, Labels};
+pub use shadowsel_report::{Decision, Results};
+pub use {
+    ndarray, shadowsel_boruta as boruta, shadowsel_forest as forest, shadowsel_importance as importance,
+    shadowsel_report as report, shadowsel_sampling as sampling,
+};

@@ -1,0 +1,109 @@
+//! Drives the ask/tell machine on a pool of threads.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use shadowsel_boruta::{Observer, Selection};
+
+use crate::defaults::Shape;
+use crate::plan::Plan;
+use crate::{Data, Error, Results, Scorer, Selector};
+
+const CANCELLATION_CHECKS: Duration = Duration::from_millis(50);
+/// The most bytes that the trials in flight may hold between them, unless one alone needs more.
+const MEMORY_BUDGET: usize = 1 << 30;
+
+/// A selection under way.
+pub struct Run {
+    selection: Selection,
+    scorer: Scorer,
+}
+
+impl Run {
+    pub(crate) fn new(options: &Selector, data: &Data) -> Result<Self, Error> {
+        let plan = Plan::new(options, Shape::of(&data.0))?;
+        let features = &data.0.features;
+        let constant: Vec<u32> = (0..features.len() as u32)
+            .filter(|&feature| features[feature as usize].codes.is_constant())
+            .collect();
+        let selection = Selection::excluding(features.len(), &constant, plan.rule.clone())?;
+        Ok(Self { selection, scorer: Scorer::new(data.clone(), plan) })
+    }
+
+    /// Runs trials until the selection is done or the observer cancels it.
+    ///
+    /// The observer is called on this thread. After a cancellation this returns at once, the trials
+    /// in flight finish unheard, and a later call carries on.
+    pub fn advance(&mut self, observer: &dyn Observer) -> Result<(), Error> {
+        let pool = thread_pool(self.scorer.plan.options.threads)?;
+        let (sender, receiver) = mpsc::channel();
+        self.selection.recall();
+        let (mut in_flight, mut last_rejection) = (0, self.selection.progress());
+        while !self.selection.is_done() && !observer.is_cancelled() {
+            let calm = self.selection.progress().trials - last_rejection.trials;
+            for trial in
+                self.selection.ask(self.window(pool.current_num_threads(), calm).saturating_sub(in_flight))
+            {
+                let (scorer, sender) = (self.scorer.clone(), sender.clone());
+                in_flight += 1;
+                pool.spawn_fifo(move || {
+                    let scores = catch_unwind(AssertUnwindSafe(|| scorer.score(&trial)));
+                    // Nobody listens once the run has ended.
+                    sender.send((trial, scores)).ok();
+                });
+            }
+            let Ok((trial, scores)) = receiver.recv_timeout(CANCELLATION_CHECKS) else { continue };
+            in_flight -= 1;
+            self.selection.tell(&trial, scores.unwrap_or_else(|panic| resume_unwind(panic))?)?;
+
+            let progress = self.selection.progress();
+            if progress.rejected > last_rejection.rejected {
+                last_rejection = progress;
+            }
+            observer.progress(progress);
+        }
+        Ok(())
+    }
+
+    /// How many trials to have in flight. A rejection outdates those that ran ahead, so the run goes
+    /// further beyond what is certain the longer it has been calm. Idle threads help within trials.
+    fn window(&self, threads: usize, calm: usize) -> usize {
+        let progress = self.selection.progress();
+        let live = progress.accepted + progress.tentative;
+        let columns = live + live.max(self.selection.settings().min_shadows(live + progress.rejected));
+        // A trial holds its columns twice: as drawn, and laid out for the learner.
+        let affordable = MEMORY_BUDGET / (2 * columns * self.scorer.pool_rows()).max(1);
+        let useful = if threads == 1 { 1 } else { threads + 1 };
+        self.selection.certain().max(calm / 2).min(useful).min(affordable).max(1)
+    }
+
+    /// What is decided so far.
+    pub fn results(&self) -> Results {
+        crate::results::assemble(&self.scorer.data.0, &self.scorer.plan, &self.selection.outcome())
+    }
+
+    /// The ask/tell machine that makes every decision.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The machine, for callers who score trials themselves or replay stored ones.
+    pub fn selection_mut(&mut self) -> &mut Selection {
+        &mut self.selection
+    }
+
+    /// What scores this run's trials.
+    pub fn scorer(&self) -> &Scorer {
+        &self.scorer
+    }
+}
+
+/// A pool for one call. The global pool would hang in a process that was forked after using it.
+pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool, Error> {
+    ThreadPoolBuilder::new()
+        .num_threads(threads.unwrap_or(0))
+        .build()
+        .map_err(|error| Error::Threads(error.to_string()))
+}
