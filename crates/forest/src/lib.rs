@@ -33,5 +33,5 @@ pub use boosting::Boosting;
 pub use forest::Forest;
 pub use learner::{FitError, Learner};
 pub use model::{Model, ModelBuilder};
-pub use shadowsel_core::{Codes, Column, DataError, Ensemble, Fitted, Labels, Target, Training};
+pub use shadowsel_core::{Codes, Column, DataError, Ensemble, Fitted, Labels, Random, Target, Training};
 pub use shadowsel_resample::Design;

@@ -1,0 +1,27 @@
+//! The project's chores, run as `cargo xtask CHORE`.
+
+mod shell;
+
+use anyhow::{Result, bail};
+
+use shell::{cargo, run};
+
+const USAGE: &str = "usage: cargo xtask CHORE [ARGUMENTS]
+
+  reproduce   run the experiments of the BorutaShap article
+  calibrate   measure error rates and power on tables with known answers";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let Some((chore, rest)) = arguments.split_first() else { bail!(USAGE) };
+    match chore.as_str() {
+        "reproduce" | "calibrate" => study(chore, rest),
+        _ => bail!(USAGE),
+    }
+}
+
+/// Runs one of bench-suite's programs, built as users build the product.
+fn study(name: &str, arguments: &[String]) -> Result<()> {
+    run(cargo(["run", "--release", "--package", "shadowsel-bench-suite", "--bin", name, "--"])
+        .args(arguments))
+}
