@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use super::note;
-use crate::markup::{GRID, GUIDE, MUTED, MUTED_MIDDLE, element, label, line, svg};
+use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, label, line, svg};
 use crate::number::{count, plain};
 use crate::plot::axis::Axis;
 use crate::text::{listed, shortened};
 use crate::{Decision, Feature, Results, Rule};
 
-const SIZE: [f64; 2] = [885.0, 340.0];
-const ACROSS: [f64; 2] = [56.0, 740.0];
+const SIZE: [f64; 2] = [885.0, 344.0];
+const ACROSS: [f64; 2] = [64.0, 740.0];
 const UP: [f64; 2] = [298.0, 12.0];
 /// More lines of one colour would only blot the chart.
 const LINES_A_DECISION: usize = 120;
@@ -63,12 +63,14 @@ pub(super) fn figure(results: &Results) -> String {
             legend.insert_str(0, &format!("<span><b class=\"{class}\">●</b>{class}</span>"));
         }
     }
-    body.extend(end_labels.iter().map(|(y, text)| label([ACROSS[1] + 6.0, y + 4.0], MUTED, text)));
+    body.extend(
+        end_labels.iter().map(|(y, text)| label([ACROSS[1] + 6.0, y + 4.0], r#"class="muted end""#, text)),
+    );
     if left_out > 0 {
         caption += &format!(" Features ranked too low to be drawn: {}.", count(left_out));
     }
     let chart = svg(SIZE, "Running total of each feature's hits", &body);
-    format!("{}<p class=\"legend\">{legend}</p><figure class=\"wide\">{chart}</figure>\n", note(&caption))
+    format!("{}<p class=\"legend\">{legend}</p><figure class=\"hits\">{chart}</figure>\n", note(&caption))
 }
 
 impl Track<'_> {

@@ -56,8 +56,14 @@ fn section(heading: &str, content: &str) -> String {
     format!("<section id=\"{id}\">\n{}\n{content}</section>\n", element("h2", heading))
 }
 
+/// Escaped text in which the flags that it recommends are set as code.
+fn prose(text: &str) -> String {
+    let mark = |html: String, flag: &&str| html.replace(flag, &element("code", flag));
+    ["--strict", "--rough-fix"].iter().fold(escaped(text), mark)
+}
+
 fn note(text: &str) -> String {
-    format!("<p class=\"note\">{}</p>\n", escaped(text))
+    format!("<p class=\"note\">{}</p>\n", prose(text))
 }
 
 fn chips<'a>(names: impl Iterator<Item = &'a String>) -> String {
@@ -111,7 +117,7 @@ fn advice(results: &Results) -> String {
     }
     let rows = advice.iter().take(ADVISED).map(|(feature, phrase)| {
         let hits = format!("{}/{}", feature.hits, feature.trials);
-        vec![chips([&feature.name].into_iter()), hits, escaped(phrase)]
+        vec![chips([&feature.name].into_iter()), hits, prose(phrase)]
     });
     let mut html =
         note("The trials ended before these were decided. The advice assumes that their hit rates hold.");
@@ -127,7 +133,9 @@ fn importance(results: &Results) -> String {
         "Each feature's scores over the trials, beside those of the shadows. Boxes show the median and \
          quartiles, whiskers the whole range. The dashed line is the median score needed for a hit.",
     );
-    format!("{caption}<figure class=\"wide\">{}</figure>\n", BoxPlot::new(results).to_inline_svg())
+    let plot = BoxPlot::new(results);
+    let (wide, narrow) = (plot.to_inline_svg(840.0, 44), plot.to_inline_svg(370.0, 24));
+    format!("{caption}<figure class=\"wide\">{wide}</figure><figure class=\"narrow\">{narrow}</figure>\n")
 }
 
 fn minimal(results: &Results) -> String {

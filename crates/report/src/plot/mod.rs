@@ -4,17 +4,24 @@ pub(crate) mod axis;
 mod panel;
 #[cfg(feature = "png")]
 mod png;
-pub(crate) mod rows;
+mod rows;
 
 use crate::markup::{MUTED, label, label_width, svg};
 use crate::number::counted;
 use crate::text::quoted;
 use crate::{Decision, Results};
-use panel::Panels;
+use panel::{Layout, Panels};
 use rows::Limits;
 
 const MARGIN: f64 = 16.0;
 const HEADER: f64 = 72.0;
+/// The layout of a plot in a file of its own.
+const ALONE: Layout = Layout {
+    limits: Limits { all: 600, each: [400, 100, 60] },
+    most_panels: 4,
+    width: 840.0,
+    name_cells: 44,
+};
 
 /// Each feature's scores over the trials, coloured by decision, beside those of the shadows.
 ///
@@ -46,7 +53,7 @@ impl<'a> BoxPlot<'a> {
 
     /// The plot as an SVG file.
     pub fn to_svg(&self) -> String {
-        let panels = Panels::new(self, Limits { all: 600, each: [400, 100, 60] }, 4);
+        let panels = Panels::new(self, ALONE);
         let title = self.title();
         let captions = [
             format!(
@@ -70,8 +77,9 @@ impl<'a> BoxPlot<'a> {
 
     /// One panel with no title or background, to stand in a page.
     #[cfg(feature = "html")]
-    pub(crate) fn to_inline_svg(self) -> String {
-        let panels = Panels::new(&self, Limits { all: 50, each: [100, 25, 12] }, 1);
+    pub(crate) fn to_inline_svg(self, width: f64, name_cells: usize) -> String {
+        let limits = Limits { all: 50, each: [100, 25, 12] };
+        let panels = Panels::new(&self, Layout { limits, most_panels: 1, width, name_cells });
         svg(panels.size(), &self.title(), &panels.draw([0.0, 0.0]))
     }
 

@@ -3,18 +3,28 @@
 use super::BoxPlot;
 use super::axis::Axis;
 use super::rows::{Group, Limits, Row, groups, summary};
-use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, label, label_width, line};
+use crate::markup::{GRID, GUIDE, MUTED, MUTED_MIDDLE, element, label, label_width, line};
 use crate::number::{figure, plain};
 use crate::text::shortened;
 
 /// A panel takes this many rows before another opens beside it.
 const PANEL_ROWS: usize = 80;
-const NAME_CELLS: usize = 44;
 const ABOVE_ROWS: f64 = 20.0;
 const BELOW_ROWS: f64 = 38.0;
 /// Room between the boxes and what stands on either side of them.
 const PADDING: f64 = 18.0;
 const HEADING: &str = r#"text-anchor="end" font-weight="bold""#;
+
+/// The room that a plot has.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Layout {
+    pub(super) limits: Limits,
+    pub(super) most_panels: usize,
+    /// The width of the names and the boxes together, when there is one panel.
+    pub(super) width: f64,
+    /// Longer names are shortened.
+    pub(super) name_cells: usize,
+}
 
 pub(super) struct Panels {
     groups: Vec<Group>,
@@ -26,19 +36,21 @@ pub(super) struct Panels {
     row_height: f64,
     names_width: f64,
     panel_width: f64,
+    name_cells: usize,
 }
 
 impl Panels {
-    pub(super) fn new(plot: &BoxPlot, limits: Limits, most_panels: usize) -> Self {
+    pub(super) fn new(plot: &BoxPlot, layout: Layout) -> Self {
+        let Layout { limits, most_panels, width, name_cells } = layout;
         let groups = groups(plot.results, plot.only, limits);
         let rows = || groups.iter().flat_map(|group| &group.rows);
         let slots = (groups.len() + rows().count()).max(1);
         let panel_count = slots.div_ceil(PANEL_ROWS).min(most_panels);
 
-        let names = rows().map(|row| label_width(&shortened(&row.name, NAME_CELLS)));
+        let names = rows().map(|row| label_width(&shortened(&row.name, name_cells)));
         let headings = groups.iter().map(|group| 1.15 * label_width(&group.heading));
         let names_width = names.chain(headings).fold(96.0, f64::max).ceil();
-        let boxes_width = if panel_count == 1 { (840.0 - names_width).max(440.0) } else { 400.0 };
+        let boxes_width = if panel_count == 1 { (width - names_width).max(width / 2.0) } else { 400.0 };
         let pixels = [names_width + PADDING, names_width + PADDING + boxes_width];
 
         let threshold = summary(plot.results.shadows.iter().map(|trial| trial.threshold)).map(|five| five[2]);
@@ -55,6 +67,7 @@ impl Panels {
             panel_rows: slots.div_ceil(panel_count),
             row_height: if slots <= 45 { 20.0 } else { 15.0 },
             names_width,
+            name_cells,
             panel_width: pixels[1] + 1.5 * PADDING,
             groups,
         }
@@ -66,6 +79,9 @@ impl Panels {
     }
 
     pub(super) fn draw(&self, [left, top]: [f64; 2]) -> String {
+        if self.groups.iter().flat_map(|group| &group.rows).all(|row| row.summary.is_none()) {
+            return label([left, top + ABOVE_ROWS], MUTED, "There are no scores to draw.");
+        }
         let slots = self.groups.iter().flat_map(|group| {
             std::iter::once(None).chain(group.rows.iter().map(Some)).map(move |row| (group, row))
         });
@@ -99,12 +115,13 @@ impl Panels {
             );
         }
         drawn.extend(self.threshold.map(|threshold| line(upright(threshold), GUIDE)));
-        drawn
-            + &label(
-                [(self.names_width + self.panel_width) / 2.0, bottom + 31.0],
-                MUTED_MIDDLE,
-                &self.axis_title,
-            )
+        drawn + &label([self.title_centre(), bottom + 31.0], MUTED_MIDDLE, &self.axis_title)
+    }
+
+    /// Under the middle of the boxes, unless the title would then leave the panel.
+    fn title_centre(&self) -> f64 {
+        let middle = (self.names_width + self.panel_width) / 2.0;
+        middle.min(self.panel_width - label_width(&self.axis_title) / 2.0)
     }
 
     fn heading(&self, group: &Group, y: f64) -> String {
@@ -117,7 +134,7 @@ impl Panels {
     fn row(&self, group: &Group, row: &Row, y: f64) -> String {
         let style =
             if row.is_feature { r#"text-anchor="end""# } else { r#"text-anchor="end" font-style="italic""# };
-        let name = label([self.names_width, y + 4.0], style, &shortened(&row.name, NAME_CELLS));
+        let name = label([self.names_width, y + 4.0], style, &shortened(&row.name, self.name_cells));
         let Some(summary) = row.summary else { return name };
         let [low, lower, median, upper, high] = summary.map(|value| self.axis.pixel(value));
         let half = 0.32 * self.row_height;

@@ -6,11 +6,11 @@ use crate::{Decision, Feature, Results, ShadowScores};
 
 /// How many features get a box of their own.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Limits {
+pub(super) struct Limits {
     /// Up to this many, all do.
-    pub(crate) all: usize,
+    pub(super) all: usize,
     /// Beyond that, this many accepted, tentative and rejected ones. The others share a box.
-    pub(crate) each: [usize; 3],
+    pub(super) each: [usize; 3],
 }
 
 /// Rows of one colour, under a heading.

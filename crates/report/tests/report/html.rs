@@ -1,6 +1,6 @@
 //! The report's content, as written.
 
-use shadowsel_report::{BinValues, Details};
+use shadowsel_report::Details;
 
 use crate::samples::{HOSTILE, details, fixture, sized, worded};
 
@@ -26,16 +26,12 @@ fn sections_appear_when_they_have_content() {
 #[test]
 fn no_name_adds_a_tag_or_an_attribute() {
     let marks = |name: &str| {
-        let mut details = details(name, 3);
-        // Long labels are slanted, which is an attribute.
-        details.effects[1].bins[0].values = BinValues::Level("a level with a long name".into());
-        let mut results = worded(name);
-        results.settings.remove(name);
-        let html = results.to_html(Some(&details));
+        let html = worded(name).to_html(Some(&details(name, 3)));
         (html.matches('<').count(), html.matches("=\"").count())
     };
     for name in HOSTILE {
-        assert_eq!(marks(name), marks("a plain name that is as long as the longest of the others"), "{name}");
+        // A harmless name of the same width gets the same layout.
+        assert_eq!(marks(name), marks(&name.replace(['<', '>', '"', '&'], "#")), "{name}");
     }
 }
 

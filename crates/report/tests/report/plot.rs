@@ -1,7 +1,7 @@
 //! The box plot, read back by an XML parser.
 
 use roxmltree::{Document, Node};
-use shadowsel_report::{BoxPlot, Decision};
+use shadowsel_report::{BoxPlot, Decision, Results};
 
 use crate::samples::{HOSTILE, sized, worded};
 
@@ -73,8 +73,9 @@ fn of_twenty_thousand_features_the_worst_share_a_box() {
 }
 
 #[test]
-fn a_filter_that_matches_nothing_says_so() {
+fn a_plot_of_nothing_says_so() {
     assert!(BoxPlot::new(&sized(5)).only(Decision::Rejected).to_svg().contains(">Rejected (none)<"));
+    assert!(BoxPlot::new(&Results::default()).to_svg().contains(">There are no scores to draw.<"));
 }
 
 #[test]

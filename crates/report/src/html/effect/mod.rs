@@ -11,7 +11,7 @@ use crate::{Effect, OutputEffect};
 use places::Places;
 
 const WIDTH: f64 = 420.0;
-const CURVE: [f64; 2] = [62.0, 356.0];
+const CURVE: [f64; 2] = [70.0, 356.0];
 const HISTOGRAM: [f64; 2] = [366.0, 418.0];
 const UP: [f64; 2] = [166.0, 8.0];
 /// The style sheet has this many colours that are easy to tell apart.
