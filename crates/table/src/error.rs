@@ -133,6 +133,12 @@ pub enum Problem {
     AmbiguousNumber(String),
     #[error("{} is an ambiguous date; give --dates day-first or --dates month-first", quote(.0))]
     AmbiguousDate(String),
+    #[error("{0} cannot be read as cells; leave the column out with --drop")]
+    UnsupportedColumn(&'static str),
+    #[error("the folder holds no Parquet file; name a file, or a folder of .parquet files")]
+    EmptyFolder,
+    #[error("only one of this file and {} has this column; a folder must hold one table", printable(.0))]
+    ColumnsDiffer(String),
     #[error("no column identifies the rows to join --labels on; name it with --id")]
     NoId,
     #[error("this row has no ID to join on")]
@@ -198,4 +204,15 @@ pub(crate) fn list(texts: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 8;
     let shown: Vec<String> = texts.iter().take(SHOWN).map(|text| quote(text.as_ref())).collect();
     shown.join(", ") + if texts.len() > SHOWN { ", ..." } else { "" }
+}
+
+/// Runs a library's decoder, which may panic on a damaged file.
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+pub(crate) fn guard<T>(
+    format: &'static str,
+    decode: impl FnOnce() -> Result<T, Problem>,
+) -> Result<T, Problem> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode)).unwrap_or_else(|_| {
+        Err(Problem::Damaged { format, reason: "its parts do not fit together".to_owned() })
+    })
 }

@@ -31,9 +31,9 @@ impl Plan<'_> {
     }
 }
 
-/// The names that pandas, readr and pyarrow give to an index that had none.
-fn is_index_name(name: &str) -> bool {
-    matches!(name, "" | "Unnamed: 0" | "...1" | "__index_level_0__")
+/// The names that pandas, readr, pyarrow and Dask give to an index that had none.
+pub(crate) fn is_index_name(name: &str) -> bool {
+    matches!(name, "" | "Unnamed: 0" | "...1" | "__index_level_0__" | "__null_dask_index__")
 }
 
 fn placeholder(position: usize, name: &str) -> String {
@@ -105,12 +105,21 @@ impl Grid {
         let unsupported = |what: &str| Err(place.error(Problem::Unsupported(what.to_owned())));
         let input: &Input = match &source.content {
             Content::Bytes(input) => input,
+            #[cfg(feature = "parquet")]
+            Content::Folder(path) => return crate::parquet::read_folder(path, place, plan),
+            #[cfg(not(feature = "parquet"))]
             Content::Folder(_path) => return unsupported("without the feature `parquet`, a folder"),
         };
         let mut magic = Vec::new();
         input.clone().take(8).read_to_end(&mut magic).map_err(|error| place.error(error))?;
         match magic[..] {
+            #[cfg(feature = "parquet")]
+            [b'P', b'A', b'R', b'1', 0x15, ..] => crate::parquet::read_file(input, place, plan),
+            #[cfg(not(feature = "parquet"))]
             [b'P', b'A', b'R', b'1', 0x15, ..] => unsupported("without the feature `parquet`, Parquet"),
+            #[cfg(feature = "xlsx")]
+            [b'P', b'K', 3, 4, ..] => crate::xlsx::read(input, place, plan),
+            #[cfg(not(feature = "xlsx"))]
             [b'P', b'K', 3, 4, ..] => unsupported("without the feature `xlsx`, a workbook"),
             [0xd0, 0xcf, 0x11, 0xe0, ..] => unsupported("an xls or password-protected workbook"),
             [0x28, 0xb5, 0x2f, 0xfd, ..]

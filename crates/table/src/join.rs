@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::error::quote;
 use crate::grid::{Field, Grid, Origin};
 use crate::{Problem, TableError, names};
 
@@ -21,6 +22,10 @@ pub(crate) fn join(table: &mut Grid, mut labels: Grid, id: Option<&str>) -> Resu
             (None, _) => labels.fields.remove(0),
         },
     };
+    if id.is_none() && table.index.is_none() && table.position(&their_key.name) == Some(0) {
+        table.index = Some(table.fields.remove(0));
+        table.note(&format!("{} joins the two files, so it is set aside as row IDs", quote(&their_key.name)));
+    }
     let our_key = match (id.and_then(|id| table.position(id)), &mut table.index, id) {
         (Some(position), ..) => &table.fields[position],
         (None, Some(index), _) => {

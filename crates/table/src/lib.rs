@@ -30,12 +30,16 @@ pub mod limits;
 mod meaning;
 mod names;
 mod output;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod reader;
 mod records;
 mod source;
 mod store;
 mod subset;
 mod table;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 
 pub use error::{Place, Problem, TableError};
 pub use output::{check_output, write_atomically};

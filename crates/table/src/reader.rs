@@ -190,7 +190,8 @@ impl Reader {
     }
 
     fn grid(&self, verbatim: bool) -> Result<Grid, TableError> {
-        let mut grid = Grid::read(&self.source, &Plan { reader: self, verbatim, first_may_be_id: false })?;
+        let first_may_be_id = self.labels.is_some() && self.id.is_none();
+        let mut grid = Grid::read(&self.source, &Plan { reader: self, verbatim, first_may_be_id })?;
         if let Some(source) = &self.labels {
             let reader =
                 &Self { transpose: false, delimiter: None, sheet: None, header_line: None, ..self.clone() };

@@ -94,6 +94,20 @@ impl Store {
         Ok(())
     }
 
+    /// Adds a number from a typed file, in as few bytes as keep it.
+    #[cfg(feature = "parquet")]
+    pub fn push_float(&mut self, float: f64) {
+        self.push(if float.is_nan() {
+            Value::Blank
+        } else if f64::from(float as i32).to_bits() == float.to_bits() && float as i32 != i32::MIN {
+            Value::Decimal(Decimal { digits: float as i32, form: 0 })
+        } else if f64::from(float as f32) == float && !self.verbatim {
+            Value::Single(float as f32)
+        } else {
+            Value::Float(float)
+        });
+    }
+
     fn intern(&mut self, text: &str) -> usize {
         let texts = self.texts.get_or_insert_default();
         let index = texts.get_index_of(text).unwrap_or_else(|| texts.insert_full(text.into(), 0).0);

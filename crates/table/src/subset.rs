@@ -9,9 +9,20 @@ use flate2::write::GzEncoder;
 use crate::grid::{Field, Grid};
 use crate::{Place, Problem, Reader, TableError, write_atomically};
 
+const EXTENSIONS: &str = if cfg!(feature = "parquet") {
+    ".csv, .tsv, .csv.gz, .tsv.gz or .parquet"
+} else {
+    ".csv, .tsv, .csv.gz or .tsv.gz"
+};
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Format {
-    Delimited { delimiter: u8, gzipped: bool },
+    Delimited {
+        delimiter: u8,
+        gzipped: bool,
+    },
+    #[cfg(feature = "parquet")]
+    Parquet,
 }
 
 impl Format {
@@ -21,16 +32,19 @@ impl Format {
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             None | Some("csv") => Ok(Self::Delimited { delimiter: b',', gzipped }),
             Some("tsv" | "tab" | "txt") => Ok(Self::Delimited { delimiter: b'\t', gzipped }),
-            _ => {
-                Err(Place::new(path.display()).error(Problem::OutputFormat(".csv, .tsv, .csv.gz or .tsv.gz")))
-            }
+            #[cfg(feature = "parquet")]
+            Some("parquet") if !gzipped => Ok(Self::Parquet),
+            _ => Err(Place::new(path.display()).error(Problem::OutputFormat(EXTENSIONS))),
         }
     }
 }
 
-pub(crate) fn write(grid: Grid, _reader: &Reader, format: Format, path: &Path) -> Result<(), TableError> {
+#[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
+pub(crate) fn write(grid: Grid, reader: &Reader, format: Format, path: &Path) -> Result<(), TableError> {
     let fields: Vec<&Field> = grid.index.iter().chain(&grid.fields).collect();
     match format {
+        #[cfg(feature = "parquet")]
+        Format::Parquet => crate::parquet::write(&grid, reader, path),
         Format::Delimited { delimiter, gzipped: false } => {
             write_atomically(path, |out| write_delimited(&fields, grid.rows, delimiter, out))
         }

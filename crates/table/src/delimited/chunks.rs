@@ -13,6 +13,9 @@ const CHUNK_BYTES: usize = 256 << 10;
 /// The head stops growing here, as long as it has a few rows.
 const HEAD_BYTES: usize = 2 << 20;
 
+/// Bounds the memory that a batch of long rows takes on many cores.
+const BATCH_BYTES: usize = 16 << 20;
+
 /// Whole rows. The text ends with a line end.
 pub(super) struct Chunk {
     pub text: Vec<u8>,
@@ -93,11 +96,12 @@ impl Chunks {
 
     /// Enough chunks to keep every thread busy; none at the end. An error ends the stream.
     pub fn batch(&mut self, delimiter: u8) -> Vec<Result<Chunk, TableError>> {
-        let mut batch = Vec::new();
-        while batch.len() < 4 * rayon::current_num_threads() && !self.is_finished() {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while batch.len() < 4 * rayon::current_num_threads() && bytes < BATCH_BYTES && !self.is_finished() {
             let chunk = self.next(delimiter);
-            if chunk.is_err() {
-                (self.ended, self.pending) = (true, Vec::new());
+            match &chunk {
+                Ok(chunk) => bytes += chunk.text.len(),
+                Err(_) => (self.ended, self.pending) = (true, Vec::new()),
             }
             batch.push(chunk);
         }

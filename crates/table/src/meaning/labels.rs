@@ -100,11 +100,18 @@ fn booleans(labels: &Labels, gaps: &Gaps, remarks: &mut Vec<String>) -> Option<M
     Some(Meaning::Booleans(Box::new(merged), numbers))
 }
 
-/// The levels, grouped by what is left when case and spaces are ignored.
+/// The levels, grouped by what is left when case, spaces and a final full stop are ignored.
 fn twins(labels: &Labels) -> Vec<Vec<usize>> {
+    let key = |level: &str| {
+        let folded = names::fold(level);
+        let word =
+            folded.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(&folded);
+        // Spaces keep numbers apart: `1 23` is not `12 3`.
+        if word.contains(char::is_numeric) { word.to_owned() } else { word.replace(' ', "") }
+    };
     let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
     for (code, level) in labels.levels().iter().enumerate() {
-        groups.entry(names::fold(level).replace(' ', "")).or_default().push(code);
+        groups.entry(key(level)).or_default().push(code);
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
 }
@@ -115,7 +122,10 @@ fn spell(labels: &Labels, group: &[usize]) -> String {
 
 pub(super) fn note_twins(labels: &Labels, remarks: &mut Vec<String>) {
     if let Some(group) = twins(labels).first() {
-        remarks.push(format!("{} differ only in case or spaces, and are kept apart", spell(labels, group)));
+        remarks.push(format!(
+            "{} differ only in case, spaces or a full stop, and are kept apart",
+            spell(labels, group)
+        ));
     }
 }
 
@@ -146,7 +156,7 @@ fn merge_twins(labels: Labels, remarks: &mut Vec<String>) -> Labels {
             String::new()
         };
         remarks.push(format!(
-            "{} differ only in case or spaces and are read as {}{others}; --categorical keeps them apart",
+            "{} differ only in case, spaces or a full stop and are read as {}{others}; --categorical keeps them apart",
             spell(&labels, group),
             quote(&levels[group[0]]),
         ));

@@ -129,7 +129,7 @@ pub(super) fn settle(
 }
 
 /// How to turn a column's stored cells into numbers.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Numbers {
     texts: Box<[f64]>,
     gaps: Box<[f64]>,

@@ -21,7 +21,7 @@ use crate::store::{Store, Value};
 use crate::{Kind, Problem, Reader, TableError, names};
 
 /// How to turn a column's stored cells into values.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Meaning {
     Numbers(Numbers),
     /// The time of each distinct text.

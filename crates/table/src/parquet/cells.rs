@@ -1,0 +1,190 @@
+//! Parquet's typed values as cells. Numbers keep their bits; the rest is spelled as in a CSV file.
+
+use jiff::SignedDuration;
+use jiff::civil::{DateTime, Time, date};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::DataType;
+use parquet::schema::types::ColumnDescriptor;
+
+use super::damaged;
+use crate::store::{Store, Value};
+use crate::{Problem, limits};
+
+const BATCH: usize = 4096;
+
+/// What a stored integer or run of bytes stands for.
+#[derive(Clone, Copy)]
+enum Logical {
+    Plain,
+    Unsigned,
+    Decimal {
+        places: usize,
+    },
+    /// Ticks of this many nanoseconds since 1970.
+    Moment(i128),
+    /// The same, since midnight.
+    Time(i128),
+    Half,
+    Uuid,
+}
+
+impl Logical {
+    fn of(column: &ColumnDescriptor) -> Self {
+        let tick = |unit: &TimeUnit| match unit {
+            TimeUnit::MILLIS => 1_000_000,
+            TimeUnit::MICROS => 1000,
+            TimeUnit::NANOS => 1,
+        };
+        match (column.logical_type_ref(), column.converted_type()) {
+            (Some(LogicalType::Timestamp(about)), _) => Self::Moment(tick(&about.unit)),
+            (Some(LogicalType::Time(about)), _) => Self::Time(tick(&about.unit)),
+            (Some(LogicalType::Float16), _) => Self::Half,
+            (Some(LogicalType::Uuid), _) => Self::Uuid,
+            (_, ConvertedType::DATE) => Self::Moment(86_400 * 1_000_000_000),
+            (_, ConvertedType::TIMESTAMP_MILLIS) => Self::Moment(1_000_000),
+            (_, ConvertedType::TIMESTAMP_MICROS) => Self::Moment(1000),
+            (_, ConvertedType::DECIMAL) => {
+                Self::Decimal { places: column.type_scale().clamp(0, 100) as usize }
+            }
+            (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Self::Unsigned,
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// Fills one column from one file.
+pub(super) struct Sink<'a> {
+    store: &'a mut Store,
+    file_size: u64,
+    /// A dictionary can repeat a long text at no cost in the file.
+    long_text: u64,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(store: &'a mut Store, file_size: u64) -> Self {
+        Self { store, file_size, long_text: 0 }
+    }
+
+    pub fn read(
+        &mut self,
+        reader: ColumnReader,
+        column: &ColumnDescriptor,
+        rows: usize,
+    ) -> Result<(), Problem> {
+        let logical = Logical::of(column);
+        let is_unsigned = matches!(logical, Logical::Unsigned);
+        match reader {
+            ColumnReader::BoolColumnReader(reader) => self.each(reader, rows, |sink, &truth| {
+                sink.store.push_text(if truth { b"true" } else { b"false" })
+            }),
+            ColumnReader::Int32ColumnReader(reader) => self.each(reader, rows, |sink, &number| {
+                sink.integer(if is_unsigned { (number as u32).into() } else { number.into() }, logical)
+            }),
+            ColumnReader::Int64ColumnReader(reader) => self.each(reader, rows, |sink, &number| {
+                sink.integer(if is_unsigned { (number as u64).into() } else { number.into() }, logical)
+            }),
+            ColumnReader::Int96ColumnReader(reader) => self.each(reader, rows, |sink, moment| {
+                sink.integer(moment.to_micros().into(), Logical::Moment(1000))
+            }),
+            ColumnReader::FloatColumnReader(reader) => {
+                self.each(reader, rows, |sink, &float| sink.single(float))
+            }
+            ColumnReader::DoubleColumnReader(reader) => self.each(reader, rows, |sink, &float| {
+                sink.store.push_float(float);
+                Ok(())
+            }),
+            ColumnReader::ByteArrayColumnReader(reader) => {
+                self.each(reader, rows, |sink, bytes| sink.bytes(bytes.data(), logical))
+            }
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                self.each(reader, rows, |sink, bytes| sink.bytes(bytes.data(), logical))
+            }
+        }
+    }
+
+    fn each<T: DataType>(
+        &mut self,
+        mut reader: ColumnReaderImpl<T>,
+        mut rows: usize,
+        push: impl Fn(&mut Self, &T::T) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let (mut levels, mut values) = (Vec::new(), Vec::new());
+        while rows > 0 {
+            levels.clear();
+            values.clear();
+            let (count, ..) = reader
+                .read_records(rows.min(BATCH), Some(&mut levels), None, &mut values)
+                .map_err(damaged)?;
+            rows =
+                rows.checked_sub(count).filter(|_| count > 0).ok_or_else(|| damaged("rows are missing"))?;
+            let mut values = values.iter();
+            for row in 0..count {
+                // A column that cannot have gaps has no levels.
+                match levels.get(row) {
+                    Some(0) => self.store.push(Value::Blank),
+                    _ => push(self, values.next().ok_or_else(|| damaged("values are missing"))?)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn single(&mut self, float: f32) -> Result<(), Problem> {
+        self.store.push(if float.is_nan() { Value::Blank } else { Value::Single(float) });
+        Ok(())
+    }
+
+    fn integer(&mut self, number: i128, logical: Logical) -> Result<(), Problem> {
+        let text = match logical {
+            Logical::Decimal { places: places @ 1.. } => {
+                let digits = format!("{:0width$}", number.unsigned_abs(), width = places + 1);
+                let (whole, decimals) = digits.split_at(digits.len() - places);
+                format!("{}{whole}.{decimals}", if number < 0 { "-" } else { "" })
+            }
+            Logical::Moment(tick) => match after_1970(number * tick)? {
+                moment if moment.time() == Time::midnight() => moment.date().to_string(),
+                moment => format!("{} {}", moment.date(), moment.time()),
+            },
+            Logical::Time(tick) => after_1970(number * tick)?.time().to_string(),
+            _ if number.unsigned_abs() <= i32::MAX as u128 => {
+                self.store.push_float(f64::from(number as i32));
+                return Ok(());
+            }
+            _ => number.to_string(),
+        };
+        self.store.push_text(text.as_bytes())
+    }
+
+    fn bytes(&mut self, bytes: &[u8], logical: Logical) -> Result<(), Problem> {
+        match (logical, bytes) {
+            (Logical::Half, &[low, high]) => self.single(half::f16::from_le_bytes([low, high]).to_f32()),
+            (Logical::Uuid, _) => {
+                let digits =
+                    |(at, byte)| format!("{}{byte:02x}", if matches!(at, 4 | 6 | 8 | 10) { "-" } else { "" });
+                self.store.push_text(bytes.iter().enumerate().map(digits).collect::<String>().as_bytes())
+            }
+            (Logical::Decimal { .. }, [first, rest @ ..]) => {
+                let append = |number: i128, &byte: &u8| {
+                    number.checked_mul(256).map(|number| number + i128::from(byte))
+                };
+                let number = rest.iter().try_fold(i128::from(*first as i8), append);
+                self.integer(number.ok_or(Problem::UnsupportedColumn("decimals of over 38 digits"))?, logical)
+            }
+            _ => {
+                self.long_text += (bytes.len() as u64).saturating_sub(256);
+                limits::check_expansion(self.file_size, self.long_text)?;
+                self.store.push_text(bytes).map_err(|problem| match problem {
+                    Problem::NotUtf8 => Problem::UnsupportedColumn("bytes that are not text"),
+                    other => other,
+                })
+            }
+        }
+    }
+}
+
+fn after_1970(nanoseconds: i128) -> Result<DateTime, Problem> {
+    let since = SignedDuration::try_from_nanos_i128(nanoseconds);
+    let moment = since.and_then(|since| DateTime::from(date(1970, 1, 1)).checked_add(since).ok());
+    moment.ok_or(Problem::UnsupportedColumn("dates past the year 9999"))
+}
