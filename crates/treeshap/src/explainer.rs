@@ -188,6 +188,12 @@ impl<T: Float> Explainer<T> {
         block.explain(self.level, &self.programs)
     }
 
+    /// The quadrature points summed over all splits and outputs, from which benchmarks count the kernel's work.
+    #[doc(hidden)]
+    pub fn points_a_row(&self) -> usize {
+        self.programs.iter().map(|tree| tree.tests.len() * tree.weights.len() * tree.outputs).sum()
+    }
+
     fn outputs(&self) -> usize {
         self.expected_value.len()
     }
