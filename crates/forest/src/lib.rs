@@ -16,6 +16,8 @@
 //!
 //! Trees are shared among the threads of the current rayon pool. One seed gives one model, with
 //! any number of threads and on any processor.
+//!
+//! The Cargo feature `smartcore`, on by default, adds smartcore's random forest as a learner.
 
 mod bins;
 mod boosting;
@@ -27,7 +29,11 @@ mod learner;
 mod levels;
 mod model;
 mod search;
+#[cfg(feature = "smartcore")]
+mod smartcore;
 
+#[cfg(feature = "smartcore")]
+pub use self::smartcore::Smartcore;
 pub use bins::Bins;
 pub use boosting::Boosting;
 pub use forest::Forest;

@@ -83,6 +83,24 @@ choice! {
         Tree = "tree",
         /// Histogram gradient boosting.
         Boosting = "boosting",
+        /// smartcore's random forest, which is far slower and takes no row weights.
+        Smartcore = "smartcore",
+    }
+}
+
+choice! {
+    /// The measure of a cross-validated model.
+    ScoreChoice, "score" {
+        /// For classes: the mean of −ln(the chance given to the true class).
+        LogLoss = "log-loss",
+        /// For numbers: the root of the mean squared error.
+        Rmse = "rmse",
+        /// For classes: the area under the ROC curve; with several, the mean of each against the rest.
+        Auc = "auc",
+        /// For classes: the share of rows whose likeliest class is the true one.
+        Accuracy = "accuracy",
+        /// For numbers: the share of the variance that is explained.
+        R2 = "r2",
     }
 }
 

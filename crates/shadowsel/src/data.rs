@@ -12,7 +12,7 @@ use crate::task::{check_no_gaps, numbers, read_target};
 use crate::{Error, TaskChoice};
 
 /// With fewer rows, no tree has both a split to make and a row to be judged by.
-const MIN_ROWS: usize = 5;
+pub(crate) const MIN_ROWS: usize = 5;
 
 /// One column, binned to a byte a row. Making it is the costly step, so make many side by side.
 #[derive(Debug, Clone)]
@@ -36,6 +36,10 @@ impl Feature {
             codes,
             set_aside: is_identifier.then_some("every value is different"),
         }
+    }
+
+    pub(crate) fn take(&self, rows: &[u32]) -> Self {
+        Self { name: self.name.clone(), bins: self.bins.clone(), codes: self.codes.take(rows), ..*self }
     }
 }
 

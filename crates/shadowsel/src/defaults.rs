@@ -106,6 +106,15 @@ impl Recipe {
                 tree_rows: Some(tree_rows.min(shape.rows.div_ceil(2))),
                 ..forest
             },
+            // Each of its nodes scans all of the tree's rows.
+            LearnerChoice::Smartcore => Self {
+                trees: Trees::Count(48),
+                max_depth: Some(10),
+                min_leaf: (shape.rows / 20).clamp(1, 5),
+                mtry: Mtry::Sqrt,
+                tree_rows: Some(shape.rows.min(2000)),
+                ..forest
+            },
             _ => forest,
         }
     }

@@ -18,6 +18,10 @@ pub enum Error {
     DuplicateName { name: String },
     #[error("there is no feature named {name:?} to keep")]
     NoSuchFeature { name: String },
+    #[error("the data has no usable column named {name:?}; give the table that the selection ran on")]
+    NoSuchColumn { name: String },
+    #[error("the work was cancelled")]
+    Cancelled,
     #[error("column {column:?} has no value in row {row} (counting from 0); fill it in or drop the row")]
     Gap { column: String, row: usize },
     #[error("the target {target:?} has only one class, {class:?}; there is nothing to predict")]

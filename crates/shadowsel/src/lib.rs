@@ -17,19 +17,25 @@
 //! under way, for callers who want progress, cancellation or to score trials elsewhere. The crates
 //! that this one wires together are re-exported, and each works alone.
 
+mod cancel;
 mod choices;
 mod data;
 mod defaults;
+mod details;
 mod error;
+mod finish;
 mod plan;
 mod results;
 mod run;
 mod scorer;
 mod selector;
+mod subset;
 mod task;
+mod validation;
 
 pub use choices::{
-    CorrectionChoice, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, TaskChoice,
+    CorrectionChoice, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
+    TaskChoice,
 };
 pub use data::{Data, DataBuilder, Feature};
 pub use error::Error;
@@ -39,6 +45,7 @@ pub use selector::Selector;
 pub use shadowsel_boruta::{Observer, Progress};
 pub use shadowsel_core::{Column, Labels};
 pub use shadowsel_report::{Decision, Results};
+pub use validation::CrossValidation;
 pub use {
     ndarray, shadowsel_boruta as boruta, shadowsel_forest as forest, shadowsel_importance as importance,
     shadowsel_report as report, shadowsel_sampling as sampling,

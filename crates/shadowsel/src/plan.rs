@@ -68,6 +68,15 @@ impl Plan {
             LearnerChoice::Forest => Forest::random(),
             LearnerChoice::ExtraTrees => Forest::extra_trees(),
             LearnerChoice::Tree => Forest::single_tree(),
+            #[cfg(feature = "smartcore")]
+            LearnerChoice::Smartcore => {
+                use shadowsel_forest::Smartcore;
+                let forest = Smartcore::default().with_trees(trees).with_max_depth(max_depth).with_mtry(mtry);
+                let forest = forest.with_min_leaf(min_leaf).with_balanced_bags(self.recipe.balanced);
+                return Arc::new(set(forest, tree_rows, Smartcore::with_tree_rows));
+            }
+            #[cfg(not(feature = "smartcore"))]
+            LearnerChoice::Smartcore => unreachable!("refused when the plan was made"),
             LearnerChoice::Boosting => {
                 let boosting = Boosting::default().with_rounds(trees).with_max_depth(max_depth);
                 let boosting = boosting.with_min_leaf(min_leaf).with_mtry(mtry);
@@ -177,6 +186,9 @@ fn rule(options: &Selector, recipe: &Recipe) -> Result<Settings, Error> {
 
 fn check_ranges(options: &Selector) -> Result<(), Error> {
     let refuse = |name, given: String, allowed: String| Err(Error::Parameter { name, given, allowed });
+    if options.learner == Some(LearnerChoice::Smartcore) && !cfg!(feature = "smartcore") {
+        return refuse("learner", "smartcore".into(), "another one in a build without that feature".into());
+    }
     let counts = [
         ("trees", options.trees, Some(MOST_TREES)),
         ("max-depth", options.max_depth, None),

@@ -30,6 +30,7 @@ pub(crate) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results
     results.settings.insert("task".to_owned(), json!(task_word.to_string()));
     results.settings.insert("block".to_owned(), json!(table.roles.block));
     results.settings.extend(plan.settings());
+    results.settings.extend(crate::finish::settings(&plan.options, table));
     results.kept = table.kept.iter().map(|kept| kept.name.clone()).collect();
     results.weights = table.roles.weights.clone();
     results.groups = table.roles.groups.clone();

@@ -11,7 +11,7 @@ use crate::defaults::Shape;
 use crate::plan::Plan;
 use crate::{Data, Error, Results, Scorer, Selector};
 
-const CANCELLATION_CHECKS: Duration = Duration::from_millis(50);
+pub(crate) const CANCELLATION_CHECKS: Duration = Duration::from_millis(50);
 /// The most bytes that the trials in flight may hold between them, unless one alone needs more.
 const MEMORY_BUDGET: usize = 1 << 30;
 
@@ -24,6 +24,7 @@ pub struct Run {
 impl Run {
     pub(crate) fn new(options: &Selector, data: &Data) -> Result<Self, Error> {
         let plan = Plan::new(options, Shape::of(&data.0))?;
+        crate::finish::check(options, &data.0)?;
         let features = &data.0.features;
         let constant: Vec<u32> = (0..features.len() as u32)
             .filter(|&feature| features[feature as usize].codes.is_constant())

@@ -6,7 +6,7 @@ use shadowsel_importance::Metric;
 
 use crate::{
     CorrectionChoice, Data, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, Results, Run,
-    SampleChoice,
+    SampleChoice, ScoreChoice,
 };
 
 /// A caller's own implementation of a trait.
@@ -80,6 +80,12 @@ options! {
     rough_fix: bool,
     /// Ends the run when this many trials in a row decide nothing. Default: never.
     patience: usize,
+    /// Repeats the selection on this many half-samples, to measure its stability. Default: none.
+    repeats: usize,
+    /// Also seeks a small subset of the accepted features, by cross-validated forward selection.
+    minimal: bool,
+    /// The measure in cross-validation. Default: log-loss for classes, and RMSE for numbers.
+    score: ScoreChoice,
     /// The seed of every random choice. Default: 0.
     seed: u64,
     /// The number of threads, which never changes the result. Default: one for each core.
@@ -106,7 +112,7 @@ impl Selector {
     pub fn select(&self, data: &Data) -> Result<Results, Error> {
         let mut run = self.start(data)?;
         run.advance(&())?;
-        Ok(run.results())
+        run.finish(&())
     }
 
     /// Checks the options and prepares a selection, without running a trial.

@@ -1,0 +1,97 @@
+//! Scores sets of columns, all on the same folds.
+
+use rayon::prelude::*;
+use shadowsel_core::{Training, derive_seed};
+
+use super::model::Sample;
+use crate::cancel::Cancellation;
+use crate::data::Table;
+use crate::{Error, Feature, ScoreChoice};
+
+const FOLDS: usize = 5;
+/// A wide table is judged on fewer rows, so that a fit holds about this many cells, but never on fewer than `FEWEST_ROWS`.
+const MOST_CELLS: usize = 40_000_000;
+const FEWEST_ROWS: usize = 1000;
+
+/// How much work a score may take.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Effort {
+    pub trees: usize,
+    pub rows: usize,
+}
+
+impl Effort {
+    pub const THOROUGH: Self = Self { trees: 100, rows: 20_000 };
+    /// For the many fits of a search.
+    pub const QUICK: Self = Self { trees: 32, rows: 3000 };
+}
+
+pub(crate) struct Part {
+    pub train: Sample,
+    /// Places in the judge's sample.
+    test: Vec<u32>,
+}
+
+pub(crate) struct Judge {
+    pub score: ScoreChoice,
+    pub parts: Vec<Part>,
+    sample: Sample,
+    trees: usize,
+    seed: u64,
+}
+
+impl Judge {
+    /// `columns` is the most that a model will have.
+    pub fn new(
+        table: &Table,
+        score: Option<ScoreChoice>,
+        effort: Effort,
+        columns: usize,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let score = ScoreChoice::for_target(score, &table.target)?;
+        let rows = (MOST_CELLS / columns.max(1)).clamp(FEWEST_ROWS, effort.rows);
+        let sample = Sample::draw(table, rows, derive_seed(seed, 0));
+        if let Some(weights) = &sample.weights {
+            Training::check_weights(weights, weights.len())?;
+        }
+        let folds = sample.design.folds(sample.design.units().clamp(2, FOLDS), derive_seed(seed, 1))?;
+        let parts =
+            folds.iter().map(|fold| Part { train: sample.take(fold.train()), test: fold.test().to_vec() });
+        Ok(Self { score, parts: parts.collect(), sample, trees: effort.trees, seed: derive_seed(seed, 2) })
+    }
+
+    pub fn evaluate(&self, columns: &[&Feature], cancellation: &Cancellation) -> Result<f64, Error> {
+        self.evaluate_each(|_| columns, cancellation)
+    }
+
+    /// The score of all folds' predictions together, which exists even if a fold lacks a class.
+    pub fn evaluate_each<'a>(
+        &self,
+        columns_of: impl Fn(usize) -> &'a [&'a Feature],
+        cancellation: &Cancellation,
+    ) -> Result<f64, Error> {
+        let (target, rows) = (&self.sample.target, &self.sample.rows);
+        let outputs = target.outputs();
+        // The classes' shares count as one more tree, so that no chance is 0 and no one row decides the log-loss.
+        let prior_share = if target.class_count().is_some() { 1.0 / (self.trees + 1) as f64 } else { 0.0 };
+        let mut predictions = vec![0.0; rows.len() * outputs];
+        for (fold, part) in self.parts.iter().enumerate() {
+            cancellation.check()?;
+            let (columns, prior) = (columns_of(fold), part.train.mean());
+            let fitted = part.train.fit(columns, self.trees, derive_seed(self.seed, fold as u64))?;
+            let predict = |&place: &u32| {
+                fitted.predict(|column| columns[column].codes.value(rows[place as usize] as usize))
+            };
+            let predicted: Vec<Vec<f64>> = part.test.par_iter().with_min_len(256).map(predict).collect();
+            for (&place, predicted) in part.test.iter().zip(predicted) {
+                for (output, value) in predicted.into_iter().enumerate() {
+                    predictions[place as usize * outputs + output] =
+                        value + prior_share * (prior[output] - value);
+                }
+            }
+        }
+        let weights: Vec<f64> = (0..rows.len()).map(|place| self.sample.weight(place)).collect();
+        Ok(self.score.of(target, &predictions, &weights))
+    }
+}

@@ -1,0 +1,92 @@
+//! The ordinary forest by which subsets are judged, on a bounded sample of a table's rows.
+
+use rayon::prelude::*;
+use shadowsel_core::{Codes, Ensemble, Fitted, Target, Training};
+use shadowsel_forest::{FitError, Forest, Learner};
+use shadowsel_resample::{Design, Draw};
+
+use crate::data::Table;
+use crate::{Error, Feature};
+
+const MOST_TREE_ROWS: usize = 5000;
+const MIN_LEAF: usize = 5;
+/// Regression tries a third of the columns at a split, but of a wide table only this many or √columns.
+const AMPLE_MTRY: usize = 32;
+
+/// Some of a table's rows, without their features.
+pub(crate) struct Sample {
+    /// Their numbers in the table.
+    pub rows: Vec<u32>,
+    pub target: Target,
+    pub weights: Option<Vec<f64>>,
+    pub design: Design,
+}
+
+impl Sample {
+    /// At most `most` rows. A rare class is drawn more often, and weighted back to its share.
+    pub fn draw(table: &Table, most: usize, seed: u64) -> Self {
+        // Rows are drawn singly, so that a few large groups are all represented.
+        let bag = table.design.clone().ungrouped().bag(Draw::without_replacement(most).balanced(), seed);
+        let rows = bag.rows().to_vec();
+        let (target, mut weights) = (table.target.take(&rows), table.weights_of(&rows));
+        if let (Some(all), Some(drawn), true) =
+            (table.target.labels(), target.labels(), most < table.target.rows())
+        {
+            let mut counts = vec![[0.0; 2]; table.classes.len()];
+            all.iter().for_each(|&class| counts[class as usize][0] += 1.0);
+            drawn.iter().for_each(|&class| counts[class as usize][1] += 1.0);
+            for (weight, &class) in weights.get_or_insert_with(|| vec![1.0; rows.len()]).iter_mut().zip(drawn)
+            {
+                *weight *= counts[class as usize][0] / counts[class as usize][1];
+            }
+        }
+        Self { design: table.design.subset(&rows), rows, target, weights }
+    }
+
+    /// The rows at these ascending places in the sample.
+    pub fn take(&self, places: &[u32]) -> Self {
+        Self {
+            rows: places.iter().map(|&place| self.rows[place as usize]).collect(),
+            target: self.target.take(places),
+            weights: self.weights.as_ref().map(|all| places.iter().map(|&at| all[at as usize]).collect()),
+            design: self.design.subset(places),
+        }
+    }
+
+    pub fn weight(&self, place: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[place])
+    }
+
+    fn total_weight(&self) -> f64 {
+        (0..self.rows.len()).map(|place| self.weight(place)).sum()
+    }
+
+    /// The best prediction that reads no column.
+    pub fn mean(&self) -> Vec<f64> {
+        let total = self.total_weight().max(f64::MIN_POSITIVE);
+        let share = |place, output| self.weight(place) / total * self.target.value(place, output);
+        (0..self.target.outputs())
+            .map(|output| (0..self.rows.len()).map(|place| share(place, output)).sum())
+            .collect()
+    }
+
+    /// Fits a forest, or only the mean if there is nothing to learn from.
+    pub fn fit(&self, columns: &[&Feature], trees: usize, seed: u64) -> Result<Fitted, Error> {
+        if columns.is_empty() || self.total_weight() == 0.0 {
+            return Ok(Fitted::new(Ensemble::new(columns.len(), self.mean()).map_err(FitError::from)?));
+        }
+        let codes: Vec<Codes> = columns.par_iter().map(|column| column.codes.take(&self.rows)).collect();
+        let codes: Vec<&Codes> = codes.iter().collect();
+        let root = columns.len().isqrt();
+        let mtry = match self.target.class_count() {
+            Some(_) => root,
+            None => columns.len().div_ceil(3).min(AMPLE_MTRY.max(root)),
+        };
+        let forest = Forest::random()
+            .with_trees(trees)
+            .with_mtry(mtry)
+            .with_tree_rows(self.rows.len().min(MOST_TREE_ROWS))
+            .with_min_leaf((self.rows.len() / 20).clamp(1, MIN_LEAF));
+        Ok(forest.fit(&Training::new(&codes, &self.target, self.weights.as_deref())?, &self.design, seed)?)
+    }
+}
