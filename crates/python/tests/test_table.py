@@ -71,6 +71,7 @@ def test_frames(convert):
     ("vector", "expected"),
     [
         (["a", None, np.nan], ["a", None, None]),
+        ([1, pd.NA, pd.NaT], [1, None, None]),
         (np.array([b"a", b"b"]), ["a", "b"]),
         (np.ma.array([1, 2], mask=[False, True]), [1, None]),
         (pd.array([1, None], dtype="Int64"), [1, None]),

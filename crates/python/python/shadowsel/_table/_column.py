@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._optional import is_instance
+from .._optional import is_pandas_gap
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 # With at least this share of numbers, the rest of a text column are mistakes and not levels.
@@ -107,7 +107,7 @@ def _as_number(name: str, row: object, cell: Any) -> float:
         return _seconds(cell)
     if isinstance(cell, numbers.Real | decimal.Decimal | np.bool_):
         return float(cell)
-    if cell is None or is_instance(cell, "pandas.api.typing", "NAType", "NaTType"):
+    if cell is None or is_pandas_gap(cell):
         return np.nan
     if isinstance(cell, datetime.timedelta):
         return cell.total_seconds()
