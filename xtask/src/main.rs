@@ -1,6 +1,13 @@
 //! The project's chores, run as `cargo xtask CHORE`.
 
+mod compare;
+mod examples;
+mod layers;
+mod lint;
+mod package;
+mod python;
 mod shell;
+mod test;
 
 use anyhow::{Result, bail};
 
@@ -8,6 +15,10 @@ use shell::{cargo, run};
 
 const USAGE: &str = "usage: cargo xtask CHORE [ARGUMENTS]
 
+  test        run the Rust and Python tests, and the code in the manual
+  lint        check format, lints, types and API docs
+  package     install and use the product in every way that a user can
+  compare     time shadowsel beside other tools
   reproduce   run the experiments of the BorutaShap article
   calibrate   measure error rates and power on tables with known answers";
 
@@ -15,6 +26,10 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let Some((chore, rest)) = arguments.split_first() else { bail!(USAGE) };
     match chore.as_str() {
+        "test" => test::test(rest),
+        "lint" => lint::lint(rest),
+        "package" => package::package(rest),
+        "compare" => compare::compare(rest),
         "reproduce" | "calibrate" => study(chore, rest),
         _ => bail!(USAGE),
     }

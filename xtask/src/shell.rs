@@ -1,8 +1,10 @@
 //! Running other programs.
 
 use std::ffi::OsStr;
-use std::path::Path;
-use std::process::Command;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -29,5 +31,56 @@ pub fn cargo(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command 
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("could not start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed with {status}");
+    Ok(())
+}
+
+/// Runs a command, and returns its standard output.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output =
+        command.stderr(Stdio::inherit()).output().with_context(|| format!("could not start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Where Cargo puts what it builds.
+pub fn target() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// Makes the folder, and empties it if it was there.
+pub fn empty_folder(folder: PathBuf) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// The paths in a folder that end in this extension, in order.
+pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
+    paths.sort();
+    Ok(paths)
+}
+
+/// A named part of a chore.
+pub type Step<'a> = (&'a str, &'a dyn Fn() -> Result<()>);
+
+/// Runs the steps that `wanted` names, or all if it is empty.
+pub fn run_steps(steps: &[Step], wanted: &[String]) -> Result<()> {
+    let names: Vec<&str> = steps.iter().map(|&(name, _)| name).collect();
+    for name in wanted {
+        ensure!(names.contains(&name.as_str()), "there is no step {name}; choose among {}", names.join(", "));
+    }
+    for (name, step) in
+        steps.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
+        eprintln!("== {name}");
+        let start = Instant::now();
+        step().with_context(|| format!("the step {name} failed"))?;
+        eprintln!("== {name} passed in {} s", start.elapsed().as_secs());
+    }
     Ok(())
 }

@@ -2,7 +2,7 @@
 //! numbers and classes, with row weights, gaps and categories.
 //!
 //! ```
-//! use ndarray::{Array2, array};
+//! use shadowsel_forest::ndarray::{Array2, array};
 //! use shadowsel_forest::{Forest, Model, Target};
 //!
 //! let x = Array2::from_shape_fn((200, 2), |(row, column)| (row * (column + 1) % 200) as f64);
@@ -39,5 +39,6 @@ pub use boosting::Boosting;
 pub use forest::Forest;
 pub use learner::{FitError, Learner};
 pub use model::{Model, ModelBuilder};
+pub use ndarray;
 pub use shadowsel_core::{Codes, Column, DataError, Ensemble, Fitted, Labels, Random, Target, Training};
 pub use shadowsel_resample::Design;

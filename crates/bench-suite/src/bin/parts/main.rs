@@ -51,7 +51,11 @@ enum Part {
     /// Times exact SHAP values of every row, building the explainer included.
     Shap(shap::Options),
     /// Measures this processor's peak rate of `f32` multiply-adds.
-    Peak,
+    Peak {
+        /// The length of the loop.
+        #[arg(long, default_value_t = 50_000_000)]
+        rounds: usize,
+    },
 }
 
 fn main() -> Result<()> {
@@ -66,7 +70,7 @@ fn main() -> Result<()> {
             }
             Part::Fit(options) => fit::measure(&options, clock)?,
             Part::Shap(options) => shap::measure(&options, clock)?,
-            Part::Peak => peak::measure(clock)?,
+            Part::Peak { rounds } => peak::measure(rounds, clock)?,
         };
         println!("{figures}");
         Ok(())

@@ -1,0 +1,1 @@
+"""The scoreboard behind `cargo xtask compare`. Only the programs in `peers` need more than Python itself."""

@@ -1,0 +1,15 @@
+# Runs R's Boruta at its defaults, and prints JSON. Arguments: TABLE THREADS SEED [TRIALS].
+library(Boruta)
+
+arguments <- commandArgs(trailingOnly = TRUE)
+table <- read.csv(arguments[1], check.names = FALSE, colClasses = "numeric")
+trials <- if (length(arguments) > 3) as.integer(arguments[4]) else 100
+set.seed(as.integer(arguments[3]))
+time <- system.time(
+  result <- Boruta(table[-ncol(table)], factor(table$y), maxRuns = trials, num.threads = as.integer(arguments[2]))
+)
+accepted <- paste(sprintf('"%s"', getSelectedAttributes(result)), collapse = ", ")
+cat(sprintf(
+  '{"accepted": [%s], "fit_seconds": %f, "version": "%s"}\n',
+  accepted, time[["elapsed"]], format(packageVersion("Boruta"))
+))

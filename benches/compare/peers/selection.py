@@ -1,0 +1,80 @@
+"""Runs one Boruta package as its manual shows. Arguments: TOOL TABLE THREADS SEED [TRIALS].
+
+Each function imports only its own package, since the whole process is timed.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+from ..timing import timed
+from .tables import as_categories, read
+
+Select = Callable[[], Any]
+"""Returns whether each column is accepted."""
+
+
+def bankai(x: Any, y: Any, threads: int, seed: int, trials: int = 100) -> Select:
+    from bankai_boruta import BankaiBoruta
+    from bankai_random_forest import BankaiRandomForestClassifier
+
+    # Its default forest, written out to set the threads.
+    forest = BankaiRandomForestClassifier(
+        extra_trees=True, extra_trees_backend="exact", importance_type="gain", max_depth=6, n_jobs=threads
+    )
+    selector = BankaiBoruta(forest, max_iter=trials, random_state=seed)
+    return lambda: selector.fit(x.to_numpy(), y.to_numpy()).support_
+
+
+def fru(x: Any, y: Any, threads: int, seed: int, trials: int = 100) -> Select:
+    from boruta_fru import Boruta
+
+    def select() -> Any:
+        selector = Boruta(max_runs=trials, seed=seed, threads=threads)
+        selector.fit(x.rechunk(), as_categories(y).rechunk())
+        return selector.final_decision() == "Confirmed"
+
+    return select
+
+
+def borutapy(x: Any, y: Any, threads: int, seed: int, trials: int = 100) -> Select:
+    from boruta import BorutaPy
+    from sklearn.ensemble import RandomForestClassifier
+
+    forest = RandomForestClassifier(class_weight="balanced", max_depth=5, n_jobs=threads)
+    selector = BorutaPy(forest, n_estimators="auto", max_iter=trials, random_state=seed)
+    return lambda: selector.fit(x.to_numpy(), y.to_numpy()).support_
+
+
+def borutashap(x: Any, y: Any, threads: int, seed: int, trials: int = 20) -> Select:
+    from BorutaShap import BorutaShap
+    from sklearn.ensemble import RandomForestClassifier
+
+    def select() -> Any:
+        selector = BorutaShap(RandomForestClassifier(n_jobs=threads))
+        selector.fit(x.to_pandas(), y.to_pandas(), n_trials=trials, random_state=seed, verbose=False)
+        return [name in selector.accepted for name in x.columns]
+
+    return select
+
+
+TOOLS: dict[str, tuple[str, Callable[..., Select]]] = {
+    "bankai": ("bankai-boruta", bankai),
+    "fru": ("boruta-fru", fru),
+    "borutapy": ("boruta", borutapy),
+    "borutashap": ("borutashap-modern", borutashap),
+}
+
+
+def main(tool: str, table: str, *numbers: str) -> None:
+    package, prepare = TOOLS[tool]
+    x, y = read(table)
+    seconds, support = timed(prepare(x, y, *map(int, numbers)))
+    accepted = [name for name, is_accepted in zip(x.columns, support, strict=True) if is_accepted]
+    print(json.dumps({"accepted": accepted, "fit_seconds": seconds, "version": version(package)}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,134 @@
+"""Rows for whole selections. Each is timed as a process, from its start to its exit."""
+
+import statistics
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from .bench import Bench, count_accepted, describe_accepted
+from .scoreboard import Row, both, describe_time, race, verdict
+from .timing import Figures
+
+NAMES = {
+    "bankai": "bankai-boruta",
+    "fru": "boruta-fru",
+    "borutapy": "BorutaPy",
+    "r": "R Boruta",
+    "borutashap": "BorutaShap",
+}
+PRESETS = {"r", "borutapy", "borutashap"}
+PRESET_TARGET = 10
+# The fewest relevant and the most noise columns that the defaults may accept, on average.
+REQUIRED = {"madelon": (19, 0), "wide": (16, 1.5), "tall": (10, 0.3)}
+SMOKE_TRIALS = 12
+THREAD_EFFICIENCY = 0.925
+# Ten times the data may cost about ten times as much.
+GROWTH_LIMIT = 11
+
+
+def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[Row]:
+    table = bench.table(name)
+    program = (
+        [bench.rscript, Path(__file__).parent / "peers/boruta.R"]
+        if tool == "r"
+        else [*bench.script("selection"), tool]
+    )
+
+    def command(seed: int) -> list[object]:
+        return [*program, table, bench.threads, seed, *[SMOKE_TRIALS] * bench.smoke]
+
+    def describe(figures: Figures) -> str:
+        return (
+            describe_accepted(figures) if name in REQUIRED else f"{sum(count_accepted(figures)):.3g} accepted"
+        )
+
+    ours = bench.select(table)
+    theirs = bench.peer(f"{tool}-{name}", partial(bench.selections, command))
+    quality = both(describe, ours, theirs)
+    if "problem" not in theirs:
+        theirs["version"] = theirs["results"][0]["version"]
+        fit_seconds = statistics.median(result["fit_seconds"] for result in theirs["results"])
+        quality += f", in {fit_seconds:.3g} s without starting and reading"
+    relevant, noise = count_accepted(ours)
+    is_right = name not in REQUIRED or (relevant >= REQUIRED[name][0] and noise <= REQUIRED[name][1])
+    yield race(f"Whole run, {name}", NAMES[tool], ours, theirs, target, quality, is_right)
+    if tool in PRESETS:
+        ours = bench.select(table, "--preset", tool)
+        yield race(
+            f"`--preset {tool}`, {name}",
+            NAMES[tool],
+            ours,
+            theirs,
+            PRESET_TARGET,
+            both(describe, ours, theirs),
+        )
+
+
+def against_one_thread(bench: Bench, name: str) -> Iterator[Row]:
+    threads = max(bench.threads, 2)
+    table = bench.table(name)
+    many, one = bench.select(table, threads=threads), bench.select(table, threads=1)
+    runs = min(many["runs"], one["runs"])
+    if many["runs"] != one["runs"]:
+        # Seeds differ in their work, so both medians must cover the same ones.
+        many, one = first_runs(many, runs), first_runs(one, runs)
+    serial = (many["seconds"] / one["seconds"] - 1 / threads) / (1 - 1 / threads)
+    is_same = all(
+        a["accepted"] == b["accepted"] for a, b in zip(many["results"], one["results"], strict=True)
+    )
+    quality = f"Karp-Flatt serial fraction {serial:.1%}; {'the same' if is_same else 'different'} answers"
+    work = f"Whole run on {threads} threads, {name}"
+    yield race(work, "one thread", many, one, THREAD_EFFICIENCY * threads, quality, is_same)
+
+
+def first_runs(figures: Figures, runs: int) -> Figures:
+    results = figures["results"][:runs]
+    return {
+        "seconds": statistics.median(result["seconds"] for result in results),
+        "runs": runs,
+        "results": results,
+    }
+
+
+def peak_bytes(figures: Figures) -> int:
+    return max(int(result["peak_bytes"]) for result in figures["results"])
+
+
+def describe_cost(figures: Figures) -> str:
+    return f"{describe_time(figures)}, {peak_bytes(figures) / 1e6:.0f} MB"
+
+
+def growth(bench: Bench, small_shape: tuple[int, int], large_shape: tuple[int, int]) -> Iterator[Row]:
+    small, large = (bench.select(bench.signal(*shape)) for shape in (small_shape, large_shape))
+    time, memory = large["seconds"] / small["seconds"], peak_bytes(large) / peak_bytes(small)
+    yield Row(
+        "Whole run, {:,} × {:,}".format(*large_shape),
+        "ours on {:,} × {:,}".format(*small_shape),
+        describe_cost(large),
+        describe_cost(small),
+        f"time {time:.1f}×, memory {memory:.1f}×",
+        f"≤ {GROWTH_LIMIT}×",
+        verdict(max(time, memory) <= GROWTH_LIMIT),
+        f"larger {describe_accepted(large)}; smaller {describe_accepted(small)}",
+    )
+
+
+def huge(bench: Bench) -> Iterator[Row]:
+    ours = bench.select(bench.table("huge"))
+    yield alone("Whole run, 1,000,000 × 100", ours, "under 1 GB", peak_bytes(ours) < 1e9)
+
+
+def very_wide(bench: Bench) -> Iterator[Row]:
+    yield alone("Whole run, 200 × 100,000", bench.select(bench.signal(200, 100_000)))
+
+
+def messy(bench: Bench) -> Iterator[Row]:
+    table = bench.write(*bench.size(300_000, 800), command="write-messy")
+    work = "Whole run, 300,000 × 800 with gaps, categories, weights and 2% positives"
+    yield alone(work, bench.select(table, "--weights", "weight"))
+
+
+def alone(work: str, ours: Figures, target: str = "finishes", is_met: bool = True) -> Row:
+    return Row(
+        work, ours=describe_cost(ours), target=target, met=verdict(is_met), quality=describe_accepted(ours)
+    )

@@ -1,0 +1,151 @@
+//! `cargo xtask package`: installs the product outside the checkout, in every way that a user can, and uses it.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::examples::blocks;
+use crate::layers::COMMAND_LINE_ONLY;
+use crate::python::{Environment, outside};
+use crate::shell::{cargo, command, empty_folder, files_in, output, root, run, run_steps};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const STANDALONE: [&str; 4] = ["treeshap", "sampling", "forest", "boruta"];
+
+const PYTHON_SELECTION: &str = "
+import numpy as np
+from shadowsel import BorutaSelector
+
+x = np.random.default_rng(0).normal(size=(500, 8))
+support = BorutaSelector().fit(x, x[:, 1] + x[:, 4]).get_support()
+assert support[[1, 4]].all() and support.sum() <= 3, support
+";
+
+pub fn package(wanted: &[String]) -> Result<()> {
+    let wheel = || pip_install(Environment::shared()?.build_wheel(folder("wheel")?, &target())?);
+    let sdist = || pip_install(Environment::shared()?.build_sdist(folder("sdist")?, &target())?);
+    run_steps(
+        &[
+            ("standalone", &standalone),
+            ("crates", &crates),
+            ("cargo-git", &cargo_git),
+            ("wheel", &wheel),
+            ("sdist", &sdist),
+            ("pip-git", &|| pip_install(format!("git+{}", git_url()))),
+        ],
+        wanted,
+    )
+}
+
+/// Every step builds here, so that other people's crates compile once.
+fn target() -> PathBuf {
+    outside().join("package/target")
+}
+
+fn folder(name: &str) -> Result<PathBuf> {
+    empty_folder(outside().join("package").join(name))
+}
+
+fn within<'a>(command: &'a mut Command, folder: &Path) -> &'a mut Command {
+    command.current_dir(folder).env("CARGO_TARGET_DIR", target())
+}
+
+/// Installing from it takes the last commit.
+fn git_url() -> String {
+    format!("file://{}", root().display())
+}
+
+fn cargo_git() -> Result<()> {
+    let home = folder("cargo-git")?;
+    let mut install = cargo(["install", "--locked", "--git", &git_url(), "shadowsel", "--root"]);
+    run(within(install.arg(&home), &home))?;
+    select_with(&home.join("bin"))
+}
+
+fn crates() -> Result<()> {
+    let facade = unpack_crates()?.join(format!("shadowsel-{VERSION}"));
+    keep_versions(&facade)?;
+    run(within(&mut cargo(["build", "--release"]), &facade))?;
+    select_with(&target().join("release"))
+}
+
+/// Unpacks the crates in a folder below which Cargo takes them in place of the registry's.
+fn unpack_crates() -> Result<PathBuf> {
+    let (unpacked, packed) = (folder("crates")?, empty_folder(target().join("package"))?);
+    // Building the unpacked crates verifies them.
+    run(within(&mut cargo(["package", "--workspace", "--no-verify", "--allow-dirty"]), root()))?;
+    let mut patches = String::from("[patch.crates-io]\n");
+    for archive in files_in(&packed, "crate")? {
+        // With the archive's fixed dates, Cargo would take an earlier build for fresh.
+        run(command("tar", ["-xmzf"]).arg(&archive).current_dir(&unpacked))?;
+        let stem = archive.file_stem().unwrap_or_default().to_string_lossy();
+        let name = stem.strip_suffix(&format!("-{VERSION}")).context("a crate has another version")?;
+        if name.starts_with("shadowsel-") {
+            patches += &format!("{name} = {{ path = \"{stem}\" }}\n");
+        }
+    }
+    fs::create_dir(unpacked.join(".cargo"))?;
+    fs::write(unpacked.join(".cargo/config.toml"), patches)?;
+    Ok(unpacked)
+}
+
+/// Starts a project from the workspace's versions of other people's crates.
+fn keep_versions(project: &Path) -> Result<()> {
+    fs::copy(root().join("Cargo.lock"), project.join("Cargo.lock"))?;
+    Ok(())
+}
+
+fn standalone() -> Result<()> {
+    let unpacked = unpack_crates()?;
+    for name in STANDALONE {
+        let project = unpacked.join(format!("uses-{name}"));
+        let manifest = format!(
+            "[package]\nname = \"uses-{name}\"\nedition = \"2024\"\n[dependencies]\nshadowsel-{name} = \"{VERSION}\"\n"
+        );
+        let library = fs::read_to_string(unpacked.join(format!("shadowsel-{name}-{VERSION}/src/lib.rs")))?;
+        fs::create_dir_all(project.join("src"))?;
+        fs::write(project.join("Cargo.toml"), manifest)?;
+        fs::write(project.join("src/main.rs"), front_page_program(&library)?)?;
+        keep_versions(&project)?;
+
+        let tree = output(within(&mut cargo(["tree", "--quiet", "--prefix", "none"]), &project))?;
+        let unwanted = tree.split_whitespace().find(|word| COMMAND_LINE_ONLY.contains(word));
+        ensure!(unwanted.is_none(), "shadowsel-{name} brings in {}", unwanted.unwrap_or_default());
+        run(within(&mut cargo(["run", "--quiet", "--release"]), &project))?;
+    }
+    Ok(())
+}
+
+fn front_page_program(library: &str) -> Result<String> {
+    let page: Vec<&str> = library.lines().filter_map(|line| line.strip_prefix("//!")).collect();
+    let example = blocks(&page.join("\n"), "").into_iter().next().context("the front page has no example")?;
+    let lines: Vec<&str> = example.lines().map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
+    Ok(format!("fn main() -> impl std::process::Termination {{\n{}\n}}\n", lines.join("\n")))
+}
+
+fn pip_install(source: impl AsRef<OsStr>) -> Result<()> {
+    // It holds none of the extras, so the package must work without them.
+    let environment = Environment::open(outside().join("package/venv"))?;
+    let empty = folder("pip")?;
+    environment.uninstall_package()?;
+    run(within(environment.pip("install").arg(source), &empty))?;
+    run(within(&mut environment.python(["-c", PYTHON_SELECTION]), &empty))
+}
+
+/// Temperature drives ozone, and the day of the week does not.
+fn select_with(programs: &Path) -> Result<()> {
+    let options = ["select", "--target", "V4", "--format", "json"];
+    let mut select = command(programs.join(format!("shadowsel{EXE_SUFFIX}")), options);
+    select.arg(root().join("datasets/ozone.csv")).current_dir(outside());
+    let results: Value = serde_json::from_str(&output(&mut select)?)?;
+    let features = results["features"].as_array().context("the results list no features")?;
+    let is_accepted =
+        |name: &str| features.iter().any(|it| it["name"] == name && it["decision"] == "accepted");
+    ensure!(is_accepted("V9") && !is_accepted("V3"), "the selection on ozone is wrong: {results}");
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! `cargo xtask test`: every test that the project has.
+
+use std::cell::OnceCell;
+use std::env::consts::EXE_SUFFIX;
+
+use anyhow::Result;
+
+use crate::examples;
+use crate::python::{Environment, outside, package_folder};
+use crate::shell::{cargo, empty_folder, run, run_steps, target};
+
+pub fn test(wanted: &[String]) -> Result<()> {
+    let installed = OnceCell::new();
+    let environment = || {
+        if let Some(environment) = installed.get() {
+            return anyhow::Ok(environment);
+        }
+        let environment = Environment::shared()?;
+        environment.install_package()?;
+        Ok(installed.get_or_init(|| environment))
+    };
+    run_steps(
+        &[
+            ("rust", &rust),
+            ("python", &|| python(environment()?)),
+            ("docs", &|| examples::check(environment()?)),
+        ],
+        wanted,
+    )
+}
+
+fn rust() -> Result<()> {
+    run(&mut cargo([
+        "test",
+        "--workspace",
+        "--exclude",
+        "shadowsel-python",
+        "--all-features",
+        "--no-fail-fast",
+    ]))
+}
+
+fn python(environment: &Environment) -> Result<()> {
+    // The README's first command needs this very build.
+    run(&mut cargo(["build", "--release"]))?;
+    run(environment
+        .python(["-m", "pytest", "-p", "no:cacheprovider"])
+        .arg(package_folder().join("tests"))
+        .env("SHADOWSEL_BINARY", target().join(format!("release/shadowsel{EXE_SUFFIX}")))
+        .current_dir(empty_folder(outside().join("pytest"))?))
+}
