@@ -5,11 +5,40 @@ use std::ops::Range;
 
 use crate::decimal::Decimal;
 
+/// A [`Decimal`] or a range of [`Block::text`], in one word so that it moves in one piece.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Cell {
-    Decimal(Decimal),
-    /// A range of [`Block::text`].
-    Text(u32, u32),
+pub(crate) struct Cell(u64);
+
+impl Cell {
+    const TEXT: u64 = 1 << 63;
+
+    #[inline]
+    pub fn decimal(number: Decimal) -> Self {
+        Self(u64::from(number.form) << 32 | u64::from(number.digits as u32))
+    }
+
+    /// The range must end below 2³¹.
+    #[inline]
+    pub fn text(range: Range<usize>) -> Self {
+        Self(Self::TEXT | (range.end as u64) << 32 | range.start as u64)
+    }
+
+    #[inline]
+    pub fn is_text(self) -> bool {
+        self.0 >= Self::TEXT
+    }
+
+    /// The number; meaningless for text.
+    #[inline]
+    pub fn as_decimal(self) -> Decimal {
+        Decimal { digits: self.0 as i32, form: (self.0 >> 32) as u8 }
+    }
+
+    /// Where the text is; meaningless for a number.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.0 as u32 as usize..((self.0 - Self::TEXT) >> 32) as usize
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -32,18 +61,19 @@ impl Block {
 
     /// A cell as it was typed.
     pub fn bytes(&self, cell: Cell) -> Cow<'_, [u8]> {
-        match cell {
-            Cell::Decimal(number) => number.to_string().into_bytes().into(),
-            Cell::Text(start, end) => self.text[start as usize..end as usize].into(),
+        if cell.is_text() {
+            self.text[cell.range()].into()
+        } else {
+            cell.as_decimal().to_string().into_bytes().into()
         }
     }
 
     pub fn is_blank(&self, cell: Cell) -> bool {
-        matches!(cell, Cell::Text(..)) && self.bytes(cell).trim_ascii().is_empty()
+        cell.is_text() && self.bytes(cell).trim_ascii().is_empty()
     }
 
     pub fn is_number(&self, cell: Cell) -> bool {
-        matches!(cell, Cell::Decimal(_))
+        !cell.is_text()
             || str::from_utf8(self.bytes(cell).trim_ascii()).is_ok_and(|text| text.parse::<f64>().is_ok())
     }
 

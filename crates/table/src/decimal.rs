@@ -16,6 +16,15 @@ const POWERS_OF_TEN: [f64; 19] =
 impl Decimal {
     pub const COMMA: u8 = 32;
 
+    /// The form of three places in a cell that is known to be a number.
+    const CERTAIN_THOUSANDTHS: u8 = 31;
+
+    /// The same number, never to be read as thousands.
+    #[cfg(feature = "xlsx")]
+    pub fn certain(self) -> Self {
+        if self.form == 3 { Self { form: Self::CERTAIN_THOUSANDTHS, ..self } } else { self }
+    }
+
     /// Reads a number from the start of `text`. Also returns how many bytes were passed, all of them
     /// digits, signs or marks. Spellings that would not come back (`007`, `.5`, `-0`) give no number.
     #[inline(always)]
@@ -30,7 +39,7 @@ impl Decimal {
         }
         let (mut places, mut comma) = (0, 0);
         if let Some(&mark) = text.get(end).filter(|&&mark| mark == b'.' || (mark == b',' && comma_is_mark)) {
-            places = append_digits(text, end + 1, &mut digits) - end - 1;
+            places = append_many_digits(text, end + 1, &mut digits) - end - 1;
             if places == 0 {
                 return (None, end);
             }
@@ -53,7 +62,7 @@ impl Decimal {
 
     #[inline]
     pub fn places(self) -> usize {
-        usize::from(self.form % Self::COMMA)
+        if self.form == Self::CERTAIN_THOUSANDTHS { 3 } else { usize::from(self.form % Self::COMMA) }
     }
 
     #[inline]
@@ -69,7 +78,7 @@ impl Decimal {
     /// Whether the mark could separate thousands, as in `1,234`.
     #[inline]
     pub fn could_be_grouped(self) -> bool {
-        self.places() == 3 && (1000..1_000_000).contains(&self.digits.abs())
+        self.form % Self::COMMA == 3 && (1000..1_000_000).contains(&self.digits.abs())
     }
 }
 
@@ -81,6 +90,29 @@ fn append_digits(text: &[u8], mut at: usize, number: &mut u64) -> usize {
         at += 1;
     }
     at
+}
+
+/// The same, eight bytes at a time, without a branch on the number of digits.
+#[inline(always)]
+fn append_many_digits(text: &[u8], mut at: usize, number: &mut u64) -> usize {
+    const SCALES: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    while let Some(&[a, b, c, d, e, f, g, h, next]) = text[at..].first_chunk() {
+        let bytes = u64::from_le_bytes([a, b, c, d, e, f, g, h]) ^ (EACH_BYTE * u64::from(b'0'));
+        let above_nine = (bytes.wrapping_add(EACH_BYTE * (128 - 10)) | bytes) & (EACH_BYTE * 128);
+        let count = above_nine.trailing_zeros() as usize / 8;
+        // Shifting puts zeros before the digits, which then merge into pairs, fours and one eight.
+        let ones = bytes.unbounded_shl(64 - 8 * count as u32);
+        let pairs = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        let eight = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+        *number = number.wrapping_mul(SCALES[count]).wrapping_add(eight);
+        at += count;
+        if !((count == 8) & next.is_ascii_digit()) {
+            return at;
+        }
+    }
+    append_digits(text, at, number)
 }
 
 impl fmt::Display for Decimal {

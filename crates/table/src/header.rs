@@ -70,9 +70,9 @@ fn count_titles(head: &Block, rows: &[&Row]) -> usize {
     let is_title = |row: &Row, next: &Row| {
         let filled = head.filled(row).count();
         if filled + 1 == full && !is_comment(row) {
-            // A header has this shape too, when the first column has no name.
+            // A header has this shape too, when one column has no name.
             return filled <= 2
-                && !head.is_blank(head.cells(row)[0])
+                && head.cells(row)[..filled].iter().all(|&cell| !head.is_blank(cell))
                 && (!has_number(next) || next.line > row.line + 1);
         }
         (is_comment(row) && row.cells.len() + 1 != width && row.cells.len() != width)

@@ -82,7 +82,7 @@ impl Reader {
         Self { encoding: Some(label.into()), ..self }
     }
 
-    /// Chooses a workbook's sheet, by name or by number from 1. The default is the first visible one with cells.
+    /// Chooses a workbook's sheet, by name or by number from 1. The default is the first visible one with a table.
     pub fn sheet(self, sheet: impl Into<String>) -> Self {
         Self { sheet: Some(sheet.into()), ..self }
     }

@@ -13,6 +13,9 @@ use crate::{Place, Problem, TableError, limits};
 /// Neighbouring columns share cache lines, so one thread fills several.
 const COLUMNS_A_TASK: usize = 8;
 
+/// So few that their cache lines last until all of those columns are filled.
+const ROWS_A_TILE: usize = 128;
+
 pub(crate) struct Records<'a> {
     plan: &'a Plan<'a>,
     header: Header,
@@ -22,8 +25,10 @@ pub(crate) struct Records<'a> {
     totals_line: Option<u64>,
 }
 
-/// A problem, after the line and the position of its cell.
-type Fault = (u64, usize, Problem);
+/// Orders problems by their row and column.
+fn order(&(row, position, _): &(usize, usize, Problem)) -> (usize, usize) {
+    (row, position)
+}
 
 impl<'a> Records<'a> {
     /// Finds the header in the first block, which is then to be appended like any other.
@@ -87,36 +92,35 @@ impl<'a> Records<'a> {
     }
 
     fn append_as_rows(&mut self, blocks: &[Block]) -> Result<(), TableError> {
-        let count: usize = blocks.iter().map(|block| block.rows.len()).sum();
+        let rows: Vec<(&[Cell], &[u8])> = blocks
+            .iter()
+            .flat_map(|block| block.rows.iter().map(|row| (block.cells(row), &block.text[..])))
+            .collect();
+        let first_row = self.origin.lines.len();
         self.origin.lines.extend(blocks.iter().flat_map(|block| &block.rows).map(|row| row.line));
         if self.origin.lines.len() > limits::ROWS {
             return Err(self.origin.place.error(Problem::TooManyRows));
         }
         let fill = |(task, drafts): (usize, &mut [Draft])| {
-            let mut stores: Vec<(usize, &mut Store)> = (task * COLUMNS_A_TASK..)
-                .zip(drafts)
-                .filter_map(|(position, draft)| Some((position, draft.store.as_mut()?)))
-                .collect();
-            stores.iter_mut().for_each(|(_, store)| store.reserve(count, self.expected_rows));
-            for block in blocks {
-                for row in &block.rows {
-                    let cells = block.cells(row);
-                    for (position, store) in &mut stores {
-                        push(store, block, cells[*position])
-                            .map_err(|problem| (row.line, *position, problem))?;
-                    }
-                }
-            }
-            Ok(())
+            let stores = drafts.iter_mut().filter_map(|draft| draft.store.as_mut());
+            stores.for_each(|store| store.reserve(rows.len(), self.expected_rows));
+            rows.chunks(ROWS_A_TILE).zip((first_row..).step_by(ROWS_A_TILE)).find_map(|(tile, tile_row)| {
+                let faults = (task * COLUMNS_A_TASK..).zip(&mut *drafts).filter_map(|(position, draft)| {
+                    let cells = tile.iter().map(move |&(cells, text)| (cells[position], text));
+                    let (at, problem) = draft.store.as_mut()?.extend(cells).err()?;
+                    Some((tile_row + at, position, problem))
+                });
+                faults.min_by_key(order)
+            })
         };
-        let tasks = self.drafts.par_chunks_mut(COLUMNS_A_TASK).enumerate();
-        let faults = tasks.map(fill).filter_map(Result::<(), Fault>::err);
-        faults.min_by_key(|&(line, position, _)| (line, position)).map_or(
-            Ok(()),
-            |(line, position, problem)| {
-                Err(self.origin.place.at(line).in_column(&self.drafts[position].name).error(problem))
-            },
-        )
+        let faults = self.drafts.par_chunks_mut(COLUMNS_A_TASK).enumerate().filter_map(fill);
+        let Some((row, position, problem)) = faults.min_by_key(order) else { return Ok(()) };
+        Err(self
+            .origin
+            .place
+            .at(self.origin.lines[row])
+            .in_column(&self.drafts[position].name)
+            .error(problem))
     }
 
     fn append_as_columns(&mut self, blocks: &[Block]) -> Result<(), TableError> {
@@ -130,7 +134,9 @@ impl<'a> Records<'a> {
             let mut draft = self.plan.column(position, header::name(&block.bytes(cells[0]))?);
             if let Some(store) = &mut draft.store {
                 store.reserve(cells.len() - 1, 0);
-                cells[1..].iter().try_for_each(|&cell| push(store, block, cell))?;
+                store
+                    .extend(cells[1..].iter().map(|&cell| (cell, &block.text[..])))
+                    .map_err(|(_, problem)| problem)?;
             }
             Ok(Draft { line: Some(row.line), ..draft })
         };
@@ -180,17 +186,6 @@ impl<'a> Records<'a> {
         let kept: Vec<usize> = (0..rows - 1).collect();
         stores.iter_mut().for_each(|store| store.reorder(&kept));
         rows - 1
-    }
-}
-
-#[inline(always)]
-fn push(store: &mut Store, block: &Block, cell: Cell) -> Result<(), Problem> {
-    match cell {
-        Cell::Decimal(number) => {
-            store.push(Value::Decimal(number));
-            Ok(())
-        }
-        Cell::Text(start, end) => store.push_text(&block.text[start as usize..end as usize]),
     }
 }
 

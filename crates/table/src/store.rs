@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 
+use crate::block::Cell;
 use crate::decimal::Decimal;
 use crate::{Problem, limits};
 
@@ -58,30 +59,61 @@ impl Store {
         }
     }
 
-    #[inline(always)]
     pub fn push(&mut self, value: Value) {
+        let (form, word) = self.encode(value);
+        self.forms.push(form);
+        self.words.push(word);
+    }
+
+    pub fn push_text(&mut self, cell: &[u8]) -> Result<(), Problem> {
+        self.parse(cell).map(|value| self.push(value))
+    }
+
+    /// Adds cells, each with the text of its block. A problem comes with its place among them.
+    #[inline]
+    pub fn extend<'a>(
+        &mut self,
+        cells: impl Iterator<Item = (Cell, &'a [u8])> + Clone,
+    ) -> Result<(), (usize, Problem)> {
+        // All are copied as numbers in tight loops, and the few that are text are then mended.
+        let (start, mut has_text) = (self.len(), false);
+        self.words.extend(cells.clone().map(|(cell, _)| cell.as_decimal().digits as u32));
+        self.forms.extend(cells.clone().map(|(cell, _)| {
+            has_text |= cell.is_text();
+            cell.as_decimal().form
+        }));
+        if has_text {
+            for (at, (cell, text)) in cells.enumerate().filter(|(_, (cell, _))| cell.is_text()) {
+                let value = self.parse(&text[cell.range()]).map_err(|problem| (at, problem))?;
+                (self.forms[start + at], self.words[start + at]) = self.encode(value);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn encode(&mut self, value: Value) -> (u8, u32) {
         let mut split = |float: f64| {
             self.upper_words.push((float.to_bits() >> 32) as u32);
             float.to_bits() as u32
         };
-        let (form, word) = match value {
+        match value {
             Value::Blank => (BLANK, 0),
             Value::Decimal(number) => (number.form, number.digits as u32),
             Value::Float(float) => (FLOAT, split(float)),
             Value::CommaFloat(float) => (COMMA_FLOAT, split(float)),
             Value::Single(float) => (SINGLE, float.to_bits()),
             Value::Text(index) => (TEXT, index as u32),
-        };
-        self.forms.push(form);
-        self.words.push(word);
+        }
     }
 
-    pub fn push_text(&mut self, cell: &[u8]) -> Result<(), Problem> {
+    #[inline(always)]
+    fn parse(&mut self, cell: &[u8]) -> Result<Value, Problem> {
         if cell.len() > limits::CELL_BYTES {
             return Err(Problem::CellTooLong);
         }
         let cell = if self.verbatim { cell } else { cell.trim_ascii() };
-        let value = if cell.is_empty() {
+        Ok(if cell.is_empty() {
             Value::Blank
         } else if let Some(number) = Decimal::parse(cell) {
             Value::Decimal(number)
@@ -89,9 +121,7 @@ impl Store {
             let text = str::from_utf8(cell).map_err(|_| Problem::NotUtf8)?;
             let float = if self.verbatim { None } else { long_number(text) };
             float.unwrap_or_else(|| Value::Text(self.intern(text)))
-        };
-        self.push(value);
-        Ok(())
+        })
     }
 
     /// Adds a number from a typed file, in as few bytes as keep it.
@@ -184,6 +214,7 @@ impl Store {
 }
 
 /// A number with many digits or an exponent. Codes such as `007` stay text until their column is understood.
+#[inline(always)]
 fn long_number(text: &str) -> Option<Value> {
     match text.strip_prefix('-').unwrap_or(text).as_bytes() {
         [b'0', b'0'..=b'9', ..] => None,

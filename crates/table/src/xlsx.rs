@@ -18,7 +18,7 @@ type Workbook = Xlsx<BufReader<Input>>;
 pub(crate) fn read(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
     let place = place.clone().counting_rows();
     let (block, note) = guard("xlsx", || load(input, plan)).map_err(|problem| place.error(problem))?;
-    let mut records = Records::new(&block, &place, plan, false)?;
+    let mut records = Records::new(&block, &place, plan, true)?;
     records.append(vec![block], true)?;
     let mut grid = records.finish()?;
     note.iter().for_each(|note| grid.note(note));
@@ -47,15 +47,19 @@ fn load(input: &Input, plan: &Plan) -> Result<(Block, Option<String>), Problem> 
             vec![by_name.or_else(by_number).ok_or_else(missing)?.clone()]
         }
     };
+    let mut fallback = None;
     for name in candidates {
         let block = read_sheet(&mut workbook, &name, size, plan.reader.keep_empty_rows)?;
-        if !block.rows.is_empty() {
-            let note = (sheets.len() > 1 && plan.reader.sheet.is_none())
-                .then(|| format!("read the sheet {}; --sheet chooses among {}", quote(&name), list(&sheets)));
-            return Ok((block, note));
+        let note = (sheets.len() > 1 && plan.reader.sheet.is_none())
+            .then(|| format!("read the sheet {}; --sheet chooses among {}", quote(&name), list(&sheets)));
+        // A cover sheet or a page of notes has one row or one column.
+        match block.rows.get(1).map(|row| row.cells.len()) {
+            Some(2..) => return Ok((block, note)),
+            Some(_) => fallback = fallback.or(Some((block, note))),
+            None => {}
         }
     }
-    Err(Problem::NoRows)
+    fallback.ok_or(Problem::NoRows)
 }
 
 /// Measures what the archive holds by unpacking it, as the sizes that it declares may be false.
@@ -89,14 +93,16 @@ fn read_sheet(
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     while let Some(cell) = cells.next_cell().map_err(damaged)? {
         let text = spell(cell.get_value());
-        let start = block.text.len() as u32;
+        let start = block.text.len();
         let content = match Decimal::parse(text.as_bytes()) {
-            Some(number) => Cell::Decimal(number),
+            Some(number) if matches!(cell.get_value(), DataRef::Float(_)) => Cell::decimal(number.certain()),
+            Some(number) => Cell::decimal(number),
             None => {
                 // Each cell may repeat one long shared string.
                 block.text.extend_from_slice(text.as_bytes());
                 limits::check_expansion(size, block.text.len() as u64)?;
-                Cell::Text(start, u32::try_from(block.text.len()).map_err(|_| Problem::Expansion)?)
+                i32::try_from(block.text.len()).map_err(|_| Problem::Expansion)?;
+                Cell::text(start..block.text.len())
             }
         };
         filled.extend((!block.is_blank(content)).then_some((cell.get_position(), content)));
@@ -114,7 +120,7 @@ fn read_sheet(
         for line in first..=line {
             let start = block.cells.len();
             limits::check_expansion(size, ((start + width) * size_of::<Cell>()) as u64)?;
-            block.cells.resize(start + width, Cell::Text(0, 0));
+            block.cells.resize(start + width, Cell::text(0..0));
             block.rows.push(Row { line, cells: start..start + width });
         }
         let start = block.cells.len() - width;

@@ -26,7 +26,7 @@ pub(super) fn split(
         loop {
             let rest = &block.text[at..length];
             let (cell, used) = match Decimal::scan(rest, delimiter != b',') {
-                (Some(number), used) if ends_cell(rest[used]) => (Cell::Decimal(number), used),
+                (Some(number), used) if ends_cell(rest[used]) => (Cell::decimal(number), used),
                 (_, passed) => {
                     let spaces = rest.iter().take_while(|&&byte| byte == b' ' && byte != delimiter).count();
                     if rest[spaces] == b'"' {
@@ -39,7 +39,7 @@ pub(super) fn split(
                     } else {
                         let used =
                             passed + rest[passed..].iter().take_while(|&&byte| !ends_cell(byte)).count();
-                        (Cell::Text(at as u32, (at + used) as u32), used)
+                        (Cell::text(at..at + used), used)
                     }
                 }
             };
@@ -65,18 +65,27 @@ pub(super) fn split(
 }
 
 struct Quotes {
+    delimiter: u8,
     reader: csv_core::Reader,
     unquoted: Vec<u8>,
 }
 
 impl Quotes {
     fn new(delimiter: u8) -> Self {
-        Self { reader: ReaderBuilder::new().delimiter(delimiter).build(), unquoted: vec![0; 256] }
+        Self { delimiter, reader: ReaderBuilder::new().delimiter(delimiter).build(), unquoted: vec![0; 256] }
     }
 
     /// Reads the quoted cell at `text[start..end]` and unquotes it in place.
     /// Returns it, the bytes that it took, and the line ends in it.
     fn read(&mut self, text: &mut [u8], start: usize, end: usize) -> Result<(Cell, usize, u64), Problem> {
+        // Most quoted cells need no unquoting.
+        let inside = &text[start + 1..end];
+        if let Some(length) = memchr::memchr3(b'"', b'\n', b'\r', inside)
+            && let [b'"', next, ..] = inside[length..]
+            && (next == self.delimiter || next == b'\n' || next == b'\r')
+        {
+            return Ok((Cell::text(start + 1..start + 1 + length), length + 2, 0));
+        }
         let (used, length) = loop {
             self.reader.reset();
             match self.reader.read_field(&text[start..end], &mut self.unquoted) {
@@ -94,6 +103,6 @@ impl Quotes {
             return Err(Problem::OpenQuote);
         }
         text[start..start + length].copy_from_slice(cell);
-        Ok((Cell::Text(start as u32, (start + length) as u32), used, lines))
+        Ok((Cell::text(start..start + length), used, lines))
     }
 }

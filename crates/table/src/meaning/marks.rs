@@ -109,7 +109,12 @@ pub(super) fn settle(
         return Err(field.error(own.unclear_commas.first, Problem::AmbiguousNumber(cell(own.unclear_commas))));
     }
     // A point is usually a decimal point: one stray `1,5` must not multiply its neighbours by a thousand.
-    let commas_are_usual = own.commas.count >= own.unclear_points.count.max(2)
+    let groups_by_points = |text: &str| {
+        text.contains(char::is_numeric) && text.contains('.') && text.matches(['.', ',']).count() > 1
+    };
+    let commas_are_usual = (own.commas.count > 0
+        && field.store.texts().any(|(text, _)| groups_by_points(text)))
+        || own.commas.count >= own.unclear_points.count.max(2)
         || (field.address.origin.points_may_group && file.points.count == 0 && file.commas.count > 1);
     let grouping = Grouping {
         points: mark == Some(DecimalMark::Comma) && commas_are_usual,
@@ -124,6 +129,10 @@ pub(super) fn settle(
                 quote(&cell(seen))
             ));
         }
+    }
+    if mark == Some(DecimalMark::Comma) && !grouping.points && own.unclear_points.count > 0 {
+        let cell = quote(&cell(own.unclear_points));
+        remarks.push(format!("{cell} is read as decimals; --decimal comma reads it as thousands"));
     }
     Ok(grouping)
 }

@@ -23,6 +23,8 @@ fn cells_mean_what_a_reader_takes_them_for() {
         ("1,5|2,25|1,234|0,123456789012345|1,5e3", "Number 1.5|2.25|1.234|0.123456789012345|1500"),
         ("1|2|1,5", "Number 1|2|1.5"),
         ("1.234|2.345|1,5", "Number 1.234|2.345|1.5"),
+        ("1.200|5.000.000", "Number 1200|5000000"),
+        ("New\u{a0}York|Oslo", "Text New York|Oslo"),
         ("1.234|2.345", "Number 1.234|2.345"),
         ("1,234.5|1,234|12,34,567", "Number 1234.5|1234|1234567"),
         ("1,234,567|1,234|5", "Number 1234567|1234|5"),
@@ -103,6 +105,7 @@ fn a_stray_cell_is_never_silently_a_category() {
     assert_eq!(read(&column("1|007|oops|1e3").categorical(["x"])), "Text 1|007|oops|1e3");
     assert_eq!(read(&column("1|2|3+|3+")), "Text 1|2|3+|3+");
     assert_mentions(&notes(&column("1|2|3+|3+")), &["mixed with text such as \"3+\""]);
+    assert_mentions(&notes(&column("1.234|2.345|1,5")), &["\"1.234\" is read as decimals"]);
     assert_mentions(&notes(&column("0.5|2.5|1,5")), &["\"1,5\""]);
 }
 

@@ -86,6 +86,8 @@ fn workbooks() {
     assert_mentions(&book().read().unwrap().place(1, 0).to_string(), &["row 5, column \"price\""]);
     assert_eq!(show(&book().sheet("genes").transpose(true)), GENES);
     assert_eq!(show(&book().sheet("3").transpose(true)), GENES);
-    assert_refused(&book().sheet("Gens"), &["\"Blank\", \"Survey\", \"Genes\""]);
-    assert_refused(&book().sheet("Blank"), &["no rows"]);
+    let typed = book().sheet("Typed").decimal(shadowsel_table::DecimalMark::Comma);
+    assert_eq!(show(&typed), "number: Number 1.234\ntext: Number 1234");
+    assert_refused(&book().sheet("Gens"), &["\"Cover\", \"Survey\", \"Genes\""]);
+    assert_refused(&book().sheet("Cover"), &["no rows"]);
 }

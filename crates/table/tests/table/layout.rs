@@ -57,7 +57,7 @@ fn unusual_headers_are_still_headers() {
         (",y\nr1,a\nr2,b\n", &["y"]),
         ("x,,y\n5,6,7\n8,9,1\n", &["x", "column 2", "y"]),
         ("x,,y\na,b,c\nd,e,f\n", &["x", "column 2", "y"]),
-        ("home town\nNew York\nSan Jose\n", &["home town"]),
+        ("home town\nOslo\nBern\n", &["home town"]),
         (
             "shadow_x,=1+1,<b>,gro\u{308}ße,\u{1b}[2J\n1,2,3,4,5\n",
             &["shadow_x", "=1+1", "<b>", "größe", "\u{1b}[2J"],
