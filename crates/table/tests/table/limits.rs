@@ -91,3 +91,11 @@ fn a_disk_that_takes_no_more_keeps_the_good_file() {
         assert_eq!(std::fs::read(&path).unwrap(), b"good");
     });
 }
+
+#[test]
+fn standard_output_that_is_appended_to_a_file_is_not_replaced() {
+    // The test's own report goes to the same file, which the shell prints afterwards.
+    let redirect = r#"f=$(mktemp); echo before >"$f"; "$0" --exact "$1" >>"$f"
+        grep -q before "$f"; grep -q written "$f"; cat "$f"; rm "$f"; exit"#;
+    capped(redirect, || write_atomically("/dev/stdout", |out| out.write_all(b"written\n")).unwrap());
+}
