@@ -91,7 +91,7 @@ impl Bins {
         let sorted = sorted_sample(values);
         let [lowest, highest] =
             [sorted.first(), sorted.last()].map(|key| key.map_or(f64::NAN, |&key| unkey(key)));
-        Self(Kind::Numbers { edges: edges(&sorted), lowest, highest })
+        Self(Kind::Numbers { edges: edges(&sorted, values.len() > SAMPLE), lowest, highest })
     }
 }
 
@@ -143,7 +143,7 @@ fn sorted_sample(values: &[f64]) -> Vec<i64> {
     keys
 }
 
-fn edges(sorted: &[i64]) -> Vec<f64> {
+fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
     let edge_before = |index: usize| {
         let (below, above) = (unkey(sorted[index - 1]), unkey(sorted[index]));
         Some(below.midpoint(above)).filter(|&middle| middle < above).unwrap_or(below)
@@ -173,7 +173,8 @@ fn edges(sorted: &[i64]) -> Vec<f64> {
         let crowded_at_the_tails = even * even * (3.0 - 2.0 * even);
         let start = places[(crowded_at_the_tails * places.len() as f64) as usize] as usize;
         if start > previous {
-            edges.push(edge_before(start));
+            // Rows outside a sample could fall on either side of a midpoint, by scale and not by rank.
+            edges.push(if is_sample { unkey(sorted[start - 1]) } else { edge_before(start) });
             previous = start;
         }
     }

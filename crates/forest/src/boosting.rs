@@ -21,6 +21,7 @@ pub struct Boosting {
     tree_rows: Option<usize>,
     max_depth: usize,
     min_leaf: usize,
+    cuts: Option<usize>,
     mtry: usize,
     learning_rate: f64,
     l2: f64,
@@ -34,6 +35,7 @@ impl Default for Boosting {
             tree_rows: None,
             max_depth: 6,
             min_leaf: 20,
+            cuts: None,
             mtry: usize::MAX,
             learning_rate: 0.1,
             l2: 1.0,
@@ -67,6 +69,11 @@ impl Boosting {
         Self { mtry, ..self }
     }
 
+    /// The thresholds tried of a feature, as in [`Forest::with_cuts`](crate::Forest::with_cuts).
+    pub fn with_cuts(self, cuts: Option<usize>) -> Self {
+        Self { cuts, ..self }
+    }
+
     /// The share of each tree's step that is taken, above 0 and at most 1.
     pub fn with_learning_rate(self, learning_rate: f64) -> Self {
         Self { learning_rate, ..self }
@@ -94,7 +101,7 @@ impl Boosting {
             min_leaf: self.min_leaf,
             min_split: 2,
             mtry: self.mtry,
-            random_thresholds: false,
+            cuts: self.cuts,
             leaf_scale: self.learning_rate,
             l2: self.l2 * mean_weight,
         };

@@ -1,7 +1,8 @@
 //! Draws a node's candidate features, 16 at a time, and gathers their codes.
 //!
 //! Features are drawn in quads: four lanes of one tile, which cost one load a row. Each node deals
-//! every tile's lanes into quads afresh, so that no two features are bound to compete.
+//! every tile's lanes into quads afresh, so that no two features are bound to compete. A node
+//! that tries very many features takes whole tiles, which reads a quarter of the memory.
 
 use std::sync::LazyLock;
 
@@ -13,6 +14,9 @@ use crate::layout::{LANES, Lanes, Layout};
 const QUAD: usize = 4;
 const QUADS: usize = LANES / QUAD;
 
+/// From this `mtry` on, a feature's 15 neighbours are only a small part of its rivals.
+const WHOLE_TILES_FROM: usize = 96;
+
 /// Random orders of a tile's lanes.
 static DEALS: LazyLock<[Lanes; 256]> = LazyLock::new(|| {
     let mut random = Random::new(0);
@@ -23,10 +27,11 @@ static DEALS: LazyLock<[Lanes; 256]> = LazyLock::new(|| {
     })
 });
 
-/// The quads that a node has not drawn yet.
+/// The quads, or whole tiles, that a node has not drawn yet.
 #[derive(Default)]
 pub(crate) struct Deck {
-    quads: Vec<u32>,
+    cards: Vec<u32>,
+    cards_are_tiles: bool,
     drawn: usize,
     deal: usize,
 }
@@ -39,9 +44,10 @@ pub(crate) struct Batch {
 }
 
 impl Deck {
-    pub fn start_tree(&mut self, layout: &Layout) {
-        self.quads.clear();
-        self.quads.extend(0..(layout.tiles.len() * QUADS) as u32);
+    pub fn start_tree(&mut self, layout: &Layout, mtry: usize) {
+        self.cards_are_tiles = mtry >= WHOLE_TILES_FROM.min(layout.columns);
+        self.cards.clear();
+        self.cards.extend(0..(layout.tiles.len() * if self.cards_are_tiles { 1 } else { QUADS }) as u32);
     }
 
     pub fn start_node(&mut self, random: &mut Random) {
@@ -51,14 +57,19 @@ impl Deck {
 
     #[inline(always)]
     pub fn draw(&mut self, random: &mut Random) -> Option<Batch> {
-        let undrawn = self.quads.get_mut(self.drawn..).filter(|quads| !quads.is_empty())?;
+        let undrawn = self.cards.get_mut(self.drawn..).filter(|cards| !cards.is_empty())?;
+        let deal_of = |tile: usize| &DEALS[self.deal.wrapping_add(tile) % DEALS.len()];
+        if self.cards_are_tiles {
+            self.drawn += 1;
+            let tile = random.choose(undrawn, 1)[0] as usize;
+            return Some(Batch { tiles: [tile; QUADS], lanes: *deal_of(tile) });
+        }
         self.drawn += QUADS;
         let mut batch = Batch { tiles: [0; QUADS], lanes: [0; LANES] };
         for (place, &quad) in random.choose(undrawn, QUADS).iter().enumerate() {
             let (tile, part) = (quad as usize / QUADS, quad as usize % QUADS);
-            let deal = &DEALS[self.deal.wrapping_add(tile) % DEALS.len()];
             batch.tiles[place] = tile;
-            batch.lanes[place * QUAD..][..QUAD].copy_from_slice(&deal[part * QUAD..][..QUAD]);
+            batch.lanes[place * QUAD..][..QUAD].copy_from_slice(&deal_of(tile)[part * QUAD..][..QUAD]);
         }
         Some(batch)
     }
@@ -73,42 +84,36 @@ impl Batch {
     /// Each candidate's highest code; 0 where it is no column.
     #[inline(always)]
     pub fn highest<S: Simd>(&self, simd: S, layout: &Layout) -> u8x16<S> {
-        self.picker(simd).pick(self.tiles.map(|tile| &layout.tiles[tile].highest))
+        self.pick(simd, self.tiles.map(|tile| &layout.tiles[tile].highest))
     }
 
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, layout: &Layout, rows: &[u32], codes: &mut [Lanes]) {
-        let picker = self.picker(simd);
+    pub fn gather<S: Simd>(self, simd: S, layout: &Layout, rows: &[u32], codes: &mut [Lanes]) {
         let length = layout.tiles[0].rows.len();
-        let [a, b, c, d] = self.tiles.map(|tile| &layout.tiles[tile].rows[..length]);
+        let rows_of = |place: usize| &layout.tiles[self.tiles[place]].rows[..length];
+        let [a, b, c, d] = [rows_of(0), rows_of(1), rows_of(2), rows_of(3)];
+        if self.tiles == [self.tiles[0]; QUADS] {
+            let lanes = u8x16::load_array(simd, self.lanes);
+            for (codes, &row) in codes.iter_mut().zip(rows) {
+                *codes = *u8x16::load_array_ref(simd, &a[row as usize]).swizzle_dyn_within_blocks(lanes);
+            }
+            return;
+        }
         for (codes, &row) in codes.iter_mut().zip(rows) {
             let row = row as usize;
-            *codes = *picker.pick([&a[row], &b[row], &c[row], &d[row]]);
+            *codes = *self.pick(simd, [&a[row], &b[row], &c[row], &d[row]]);
         }
     }
 
+    /// Each candidate's code, from its own tile's row.
     #[inline(always)]
-    fn picker<S: Simd>(&self, simd: S) -> Picker<S> {
+    fn pick<S: Simd>(&self, simd: S, sources: [&Lanes; QUADS]) -> u8x16<S> {
         const PLACES: Lanes = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
         let (places, lanes) = (u8x16::load_array(simd, PLACES), u8x16::load_array(simd, self.lanes));
-        let mut picker = Picker([lanes; QUADS]);
-        for (place, indices) in picker.0.iter_mut().enumerate() {
-            *indices = places.simd_eq(place as u8).select(lanes, u8x16::splat(simd, u8::MAX));
-        }
-        picker
-    }
-}
-
-/// For each quad, the byte shuffle that moves its lanes into place and zeroes the others.
-struct Picker<S: Simd>([u8x16<S>; QUADS]);
-
-impl<S: Simd> Picker<S> {
-    #[inline(always)]
-    fn pick(&self, sources: [&Lanes; QUADS]) -> u8x16<S> {
-        let simd = self.0[0].simd;
-        let mut picked = u8x16::splat(simd, 0);
-        for (source, indices) in sources.into_iter().zip(self.0) {
-            picked |= u8x16::load_array_ref(simd, source).swizzle_dyn_precise(indices);
+        let mut picked = lanes;
+        for (place, source) in sources.into_iter().enumerate() {
+            let shuffled = u8x16::load_array_ref(simd, source).swizzle_dyn_within_blocks(lanes);
+            picked = places.simd_eq(place as u8).select(shuffled, picked);
         }
         picked
     }

@@ -6,6 +6,8 @@ use crate::grow::{Bag, Grower, Growth, Response};
 use crate::layout::Layout;
 use crate::learner::{FitError, Learner, MAX_TREE_ROWS, MAX_TREES, check_count, check_design};
 
+const MOST_CUTS: usize = 63;
+
 /// The settings of a random forest, of extra trees or of a single tree. Trees are grown in full unless limited.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Forest {
@@ -17,7 +19,7 @@ pub struct Forest {
     tree_rows: Option<usize>,
     bootstrap: bool,
     balanced: bool,
-    random_thresholds: bool,
+    cuts: Option<usize>,
 }
 
 impl Forest {
@@ -32,13 +34,13 @@ impl Forest {
             tree_rows: None,
             bootstrap: true,
             balanced: false,
-            random_thresholds: false,
+            cuts: None,
         }
     }
 
     /// 100 trees on all rows, each trying one random threshold of √columns features at a split.
     pub fn extra_trees() -> Self {
-        Self { bootstrap: false, random_thresholds: true, ..Self::random() }
+        Self { bootstrap: false, cuts: Some(1), ..Self::random() }
     }
 
     /// One tree on all rows that tries every feature at every split.
@@ -71,6 +73,12 @@ impl Forest {
         Self { mtry: Some(mtry), ..self }
     }
 
+    /// Tries this many thresholds of a feature, from 1 to 63, spread over the node's range from a
+    /// random start. `None` tries them all. Few are faster, and favour no column for its many values.
+    pub fn with_cuts(self, cuts: Option<usize>) -> Self {
+        Self { cuts, ..self }
+    }
+
     /// The number of rows drawn for a tree. By default, as many as the table has.
     pub fn with_tree_rows(self, rows: usize) -> Self {
         Self { tree_rows: Some(rows), ..self }
@@ -93,7 +101,7 @@ impl Forest {
             min_leaf: self.min_leaf,
             min_split: self.min_split,
             mtry: self.mtry.unwrap_or(columns.isqrt().max(1)),
-            random_thresholds: self.random_thresholds,
+            cuts: self.cuts,
             leaf_scale: 1.0 / self.trees as f64,
             l2: 0.0,
         };
@@ -106,6 +114,7 @@ impl Growth {
     pub(crate) fn check(&self) -> Result<(), FitError> {
         check_count("max-depth", self.max_depth, usize::MAX)?;
         check_count("min-leaf", self.min_leaf, usize::MAX)?;
+        check_count("cuts", self.cuts.unwrap_or(1), MOST_CUTS)?;
         check_count("mtry", self.mtry, usize::MAX)
     }
 }

@@ -18,7 +18,8 @@ pub(crate) struct Growth {
     pub min_leaf: usize,
     pub min_split: usize,
     pub mtry: usize,
-    pub random_thresholds: bool,
+    /// How many random thresholds of a feature to try, if not all.
+    pub cuts: Option<usize>,
     /// Every leaf value is multiplied by this.
     pub leaf_scale: f64,
     /// Weight added to the divisor of a leaf's mean, which shrinks small leaves.
@@ -59,7 +60,7 @@ impl Grower {
         seed: u64,
     ) -> Result<Tree, ModelError> {
         let root = self.rows.start_tree(response, bag, growth);
-        self.deck.start_tree(layout);
+        self.deck.start_tree(layout, growth.mtry);
         self.codes.resize(self.codes.len().max(bag.rows.len()), [0; LANES]);
         self.nodes.clear();
         self.values.clear();
@@ -100,7 +101,7 @@ impl Grower {
                 && let Some(gain_per_score) = self.rows.prepare(&span, response, growth)
                 && let Some((score, mut cut)) = self.best_cut(simd, layout, &span, growth, random)
             {
-                let [left, right] = self.rows.partition(&span, layout, &mut cut, !growth.random_thresholds);
+                let [left, right] = self.rows.partition(&span, layout, &mut cut, growth.cuts.is_none());
                 self.nodes
                     .push((cover, Grown::Inner { cut, gain: f64::from(score) * gain_per_score, right: 0 }));
                 self.waiting.push(Waiting { span: right, depth: depth + 1, right_of: Some(node) });
@@ -144,11 +145,14 @@ impl Grower {
                 if lanes == 0 || (take_first && best_cut.is_some()) {
                     continue;
                 }
-                let found = if growth.random_thresholds {
-                    self.search.random(simd, &node, codes, random)
-                } else {
-                    self.search.best(simd, &node, codes, highest.reduce_max(), lanes.ilog2() as usize + 1)
-                };
+                let extent = (lanes.ilog2() as usize + 1, usize::from(highest.reduce_max()));
+                let found = self.search.best(
+                    simd,
+                    &node,
+                    codes,
+                    extent,
+                    growth.cuts.map(|cuts| (cuts, random.bits() as u16)),
+                );
                 let mut better = lanes & found.score.simd_gt(best_score).to_bitmask() as u32;
                 if better == 0 {
                     continue;
@@ -160,14 +164,10 @@ impl Grower {
                     better &= found.score.simd_eq(top).to_bitmask() as u32;
                 }
                 let candidate = better.trailing_zeros() as usize;
-                let ((tile, lane), threshold) = (batch.source(candidate), found.threshold[candidate]);
+                let ((tile, lane), (threshold, gaps_go_left)) =
+                    (batch.source(candidate), self.search.threshold(&found, candidate));
                 best_score = found.score[candidate];
-                best_cut = Some(Cut {
-                    tile,
-                    lane,
-                    threshold: threshold.unsigned_abs() as u8,
-                    gaps_go_left: threshold >= 0,
-                });
+                best_cut = Some(Cut { tile, lane, threshold, gaps_go_left });
             }
         }
         Some((best_score, best_cut?))

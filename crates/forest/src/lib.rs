@@ -31,6 +31,7 @@ mod model;
 mod search;
 #[cfg(feature = "smartcore")]
 mod smartcore;
+mod sums;
 
 #[cfg(feature = "smartcore")]
 pub use self::smartcore::Smartcore;

@@ -11,23 +11,26 @@
 //! and `score · w` is the fall in Gini impurity or in squared error. Whole numbers make every sum
 //! exact, so the order of additions never shows in a tree.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u8x16};
-use shadowsel_core::Random;
+use fearless_simd::{f32x16, i32x16, prelude::*, u8x16, u8x64, u16x16};
 
 use crate::layout::{LANES, Lanes};
+use crate::sums::{Amounts, Sums, THRESHOLDS};
 
 /// The score of a lane with no allowed threshold.
 pub(crate) const NO_SPLIT: f32 = -1.0;
 
-/// A node with at most this many rows compares each pair of them, which beats scanning 64 bins.
-const PAIRWISE_ROWS: usize = 36;
-const THRESHOLDS: usize = 256;
+/// A node of up to this many rows may take its own rows' codes as thresholds, in place of every bin.
+const FEW_ROWS: usize = 31;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Sums([i32; LANES]);
-
-const ZEROS: Sums = Sums([0; LANES]);
+static EVERY_BIN: [Lanes; THRESHOLDS] = {
+    let mut thresholds = [[0; LANES]; THRESHOLDS];
+    let mut bin = 0;
+    while bin < THRESHOLDS {
+        thresholds[bin] = [bin as u8; LANES];
+        bin += 1;
+    }
+    thresholds
+};
 
 /// Amounts of a run of a node's rows.
 #[derive(Clone, Copy)]
@@ -36,6 +39,8 @@ pub(crate) struct Channel {
     pub rows: usize,
     pub first_amount: usize,
     pub total: i32,
+    /// Whether every amount is from 0 to 255.
+    pub fits_bytes: bool,
 }
 
 /// What is to be split.
@@ -55,206 +60,169 @@ pub(crate) struct Node<'a> {
 /// Each lane's best threshold.
 pub(crate) struct Best<S: Simd> {
     pub score: f32x16<S>,
-    /// Negated where gaps go right.
-    pub threshold: i32x16<S>,
+    /// Its place among the thresholds tried, negated where gaps go right.
+    place: i32x16<S>,
 }
 
-#[derive(Default)]
 pub(crate) struct Search {
-    /// For each channel and threshold, the amount at or below it. Threshold 0 holds the gaps alone.
+    /// For each channel and threshold, the amount at or below it.
     left: Vec<[Sums; THRESHOLDS]>,
-    thresholds: Vec<Sums>,
+    /// The thresholds tried, unless every bin is. The first stays 0, and so parts off the gaps alone.
+    chosen: Box<[Lanes; THRESHOLDS]>,
+    tried_every_bin: bool,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { left: Vec::new(), chosen: Box::new([[0; LANES]; THRESHOLDS]), tried_every_bin: false }
+    }
 }
 
 impl Search {
-    /// Tries every threshold that parts the rows differently.
+    /// Tries every threshold that parts the rows differently or, given `cuts`, so many from a random start.
+    /// Only the first `lanes` matter, and none has a code above `highest`.
     #[inline(always)]
     pub fn best<S: Simd>(
         &mut self,
         simd: S,
         node: &Node,
         codes: &[Lanes],
-        highest: u8,
-        lanes: usize,
+        (lanes, highest): (usize, usize),
+        cuts: Option<(usize, u16)>,
     ) -> Best<S> {
-        self.make_room(node);
-        if codes.len() <= PAIRWISE_ROWS {
-            self.sum_pairs(simd, node, codes);
-            return self.score::<S, false>(simd, node, codes.len() + 1);
-        }
-        let bins = usize::from(highest) + 1;
-        for (left, channel) in self.left.iter_mut().zip(node.channels) {
-            left[..bins].fill(ZEROS);
-            let (codes, amounts) =
-                (&codes[channel.first_row..][..channel.rows], &node.amounts[channel.first_amount..]);
-            match lanes {
-                0..=4 => count::<4>(left, codes, amounts),
-                5..=8 => count::<8>(left, codes, amounts),
-                9..=12 => count::<12>(left, codes, amounts),
-                _ => count::<16>(left, codes, amounts),
-            }
-            let mut running = i32x16::splat(simd, 0);
-            for bin in &mut left[..bins] {
-                running += load(simd, bin);
-                bin.0 = *running;
-            }
-        }
-        self.score::<S, true>(simd, node, bins)
-    }
+        self.tried_every_bin = cuts.is_none() && (codes.len() >= highest || codes.len() > FEW_ROWS);
+        let (thresholds, count) = if let Some((cuts, start)) = cuts {
+            spread_thresholds(simd, codes, start, &mut self.chosen[1..=cuts]);
+            (&*self.chosen, cuts + 1)
+        } else if self.tried_every_bin {
+            (&EVERY_BIN, highest)
+        } else {
+            self.chosen[1..=codes.len()].copy_from_slice(codes);
+            (&*self.chosen, codes.len() + 1)
+        };
 
-    /// Tries one threshold a lane, drawn between its lowest and highest code, as extra trees do.
-    #[inline(always)]
-    pub fn random<S: Simd>(&mut self, simd: S, node: &Node, codes: &[Lanes], random: &mut Random) -> Best<S> {
-        self.make_room(node);
-        // Taking 1 away wraps a gap round to the top, where it cannot be the lowest.
-        let (mut below_lowest, mut highest) = (u8x16::splat(simd, u8::MAX), u8x16::splat(simd, 0));
-        for codes in codes {
-            let codes = u8x16::load_array_ref(simd, codes);
-            (below_lowest, highest) = (below_lowest.min(codes - 1), highest.max(codes));
-        }
-        let mut drawn = ZEROS;
-        for lane in 0..LANES {
-            let lowest = usize::from(below_lowest[lane]) + 1;
-            drawn.0[lane] = (lowest + random.below(usize::from(highest[lane]).saturating_sub(lowest))) as i32;
-        }
-        self.thresholds[1] = drawn;
-        let drawn = load(simd, &drawn);
-        for (left, channel) in self.left.iter_mut().zip(node.channels) {
-            let (mut gaps, mut at_most) = (i32x16::splat(simd, 0), i32x16::splat(simd, 0));
-            for (codes, &amount) in
-                codes[channel.first_row..][..channel.rows].iter().zip(&node.amounts[channel.first_amount..])
-            {
-                let codes = widen(simd, codes);
-                gaps = codes.simd_eq(0).select(gaps + amount, gaps);
-                at_most = codes.simd_le(drawn).select(at_most + amount, at_most);
-            }
-            (left[0].0, left[1].0) = (*gaps, *at_most);
-        }
-        self.score::<S, false>(simd, node, 2)
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self, node: &Node) {
         if self.left.len() < node.channels.len() {
-            self.left.resize(node.channels.len(), [ZEROS; THRESHOLDS]);
-            self.thresholds.resize(THRESHOLDS, ZEROS);
+            self.left.resize(node.channels.len(), [Sums::ZEROS; THRESHOLDS]);
         }
-    }
-
-    /// Takes each row's own codes as thresholds, four rows at a time.
-    #[inline(always)]
-    fn sum_pairs<S: Simd>(&mut self, simd: S, node: &Node, codes: &[Lanes]) {
-        for (threshold, codes) in self.thresholds[1..].iter_mut().zip(codes) {
-            threshold.0 = *widen(simd, codes);
-        }
-        let fours = &self.thresholds.as_chunks::<4>().0[..(codes.len() + 1).div_ceil(4)];
         for (left, channel) in self.left.iter_mut().zip(node.channels) {
-            let rows = &self.thresholds[1 + channel.first_row..][..channel.rows];
-            let amounts = &node.amounts[channel.first_amount..][..channel.rows];
-            for (left, four) in left.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
-                let four =
-                    [load(simd, &four[0]), load(simd, &four[1]), load(simd, &four[2]), load(simd, &four[3])];
-                let mut sums = [i32x16::splat(simd, 0); 4];
-                for (row, &amount) in rows.iter().zip(amounts) {
-                    let row = load(simd, row);
-                    for (sum, threshold) in sums.iter_mut().zip(four) {
-                        *sum = row.simd_le(threshold).select(*sum + amount, *sum);
-                    }
-                }
-                for (left, sum) in left.iter_mut().zip(sums) {
-                    left.0 = *sum;
-                }
+            let rows = Amounts {
+                codes: &codes[channel.first_row..][..channel.rows],
+                amounts: &node.amounts[channel.first_amount..][..channel.rows],
+            };
+            // Comparing costs more with each threshold, and less the wider the vectors; counting does neither.
+            let compares = |lanes_a_vector| count <= lanes_a_vector || !self.tried_every_bin;
+            if channel.fits_bytes && compares(S::u8s::LEN) {
+                rows.by_bytes(simd, thresholds, count, left);
+            } else if compares(S::i32s::LEN) {
+                rows.by_words(simd, thresholds, count, left);
+            } else {
+                rows.by_histogram(simd, highest, lanes, left);
             }
         }
+        self.score(simd, node, count)
+    }
+
+    /// A lane's best threshold in the last search, and whether gaps go left.
+    #[inline(always)]
+    pub fn threshold<S: Simd>(&self, best: &Best<S>, lane: usize) -> (u8, bool) {
+        let place = best.place[lane].unsigned_abs() as u8;
+        (
+            if self.tried_every_bin { place } else { self.chosen[usize::from(place)][lane] },
+            best.place[lane] >= 0,
+        )
     }
 
     #[inline(always)]
-    fn score<S: Simd, const BINS: bool>(&self, simd: S, node: &Node, thresholds: usize) -> Best<S> {
-        let mut best = Best { score: f32x16::splat(simd, NO_SPLIT), threshold: i32x16::splat(simd, 0) };
-        // Literal channel counts let the compiler unroll the two commonest kinds of node.
-        match (node.channels.len(), node.weighing, node.has_gaps) {
-            (2, 2, false) => self.scan::<S, BINS>(node, (2, 2, 1), thresholds, false, &mut best),
-            (2, 1, false) => self.scan::<S, BINS>(node, (2, 1, 1), thresholds, false, &mut best),
-            (_, weighing, has_gaps) => {
-                let first_scored = usize::from(node.scored == 2);
+    fn score<S: Simd>(&self, simd: S, node: &Node, thresholds: usize) -> Best<S> {
+        let mut best = Best { score: f32x16::splat(simd, NO_SPLIT), place: i32x16::splat(simd, 0) };
+        // Literal channel counts let the compiler unroll the commonest kinds of node.
+        match (node.channels.len() - node.scored, node.scored, node.weighing, node.has_gaps) {
+            (0, 2, 2, false) => self.scan(node, (2, 2, false), thresholds, false, &mut best),
+            (0, 2, 1, false) => self.scan(node, (2, 1, false), thresholds, false, &mut best),
+            (0, 3, 3, false) => self.scan(node, (3, 3, false), thresholds, false, &mut best),
+            (counters, scored, weighing, has_gaps) => {
                 for gaps_go_right in [false, true].into_iter().take(1 + usize::from(has_gaps)) {
-                    let shape = (node.scored, weighing, first_scored);
-                    self.scan::<S, BINS>(node, shape, thresholds, gaps_go_right, &mut best);
+                    self.scan(node, (scored, weighing, counters > 0), thresholds, gaps_go_right, &mut best);
                 }
             }
         }
         best
     }
 
-    /// Of two scored channels only the second is needed: the first mirrors it, or holds the weights.
     #[inline(always)]
-    fn scan<S: Simd, const BINS: bool>(
+    fn scan<S: Simd>(
         &self,
         node: &Node,
-        (scored, weighing, first_scored): (usize, usize, usize),
+        (scored, weighing, has_counter): (usize, usize, bool),
         thresholds: usize,
         gaps_go_right: bool,
         best: &mut Best<S>,
     ) {
         let simd = best.score.simd;
         let (sums, channels) = (&self.left[..scored], &node.channels[..scored]);
-        let counter = node.channels.get(scored).map(|channel| (&self.left[scored], channel.total));
-        let size = counter.map_or(node.weight, |(_, total)| total);
+        // Of two channels only the second is needed: the first mirrors it, or holds the weights.
+        let first_scored = usize::from(scored == 2);
+        let size = if has_counter { node.channels[scored].total } else { node.weight };
         let per_weight = 1.0 / node.weight as f32;
         macro_rules! left {
-            ($sums:expr, $index:expr) => {
+            ($sums:expr, $place:expr) => {
                 if gaps_go_right {
-                    load(simd, &$sums[$index]) - load(simd, &$sums[0])
+                    $sums[$place].load(simd) - $sums[0].load(simd)
                 } else {
-                    load(simd, &$sums[$index])
+                    $sums[$place].load(simd)
                 }
             };
         }
-        for index in usize::from(!node.has_gaps)..thresholds.min(THRESHOLDS) {
+        for place in usize::from(!node.has_gaps)..thresholds.min(THRESHOLDS) {
             let mut w_left = i32x16::splat(simd, 0);
             for sums in &sums[..weighing] {
-                w_left += left!(sums, index);
+                w_left += left!(sums, place);
             }
-            let size_left = match counter {
-                Some((sums, _)) => left!(sums, index),
-                None => w_left,
-            };
+            let size_left = if has_counter { left!(self.left[scored], place) } else { w_left };
             let allowed = size_left.simd_ge(node.min_leaf) & size_left.simd_le(size - node.min_leaf);
             let w_right: f32x16<S> = (i32x16::splat(simd, node.weight) - w_left).to_float();
             let w_left: f32x16<S> = w_left.to_float();
 
             let mut squares = f32x16::splat(simd, 0.0);
             for k in first_scored..scored {
-                let left: f32x16<S> = left!(sums[k], index).to_float();
+                let left: f32x16<S> = left!(sums[k], place).to_float();
                 let excess = left - w_left * (channels[k].total as f32 * per_weight);
                 squares = if k == first_scored { excess * excess } else { squares + excess * excess };
             }
-            let score = squares / (w_left * w_right);
-            let better = allowed & score.simd_gt(best.score);
-            let threshold =
-                if BINS { i32x16::splat(simd, index as i32) } else { load(simd, &self.thresholds[index]) };
-            best.score = better.select(score, best.score);
-            best.threshold =
-                better.select(if gaps_go_right { -threshold } else { threshold }, best.threshold);
+            // The running best is a plain maximum, which keeps the chain from one threshold to the next short.
+            let score = allowed.select(squares / (w_left * w_right), f32x16::splat(simd, NO_SPLIT));
+            let place = i32x16::splat(simd, if gaps_go_right { -(place as i32) } else { place as i32 });
+            best.place = score.simd_gt(best.score).select(place, best.place);
+            best.score = best.score.max(score);
         }
     }
 }
 
+/// Spaces thresholds evenly from each lane's lowest code up to just below its highest. The first lies
+/// `start` / 2¹⁶ of a space in.
 #[inline(always)]
-fn count<const USED: usize>(histogram: &mut [Sums; THRESHOLDS], codes: &[Lanes], amounts: &[i32]) {
-    for (codes, &amount) in codes.iter().zip(amounts) {
-        for lane in 0..USED {
-            histogram[usize::from(codes[lane])].0[lane] += amount;
-        }
+fn spread_thresholds<S: Simd>(simd: S, codes: &[Lanes], start: u16, thresholds: &mut [Lanes]) {
+    // Taking 1 away wraps a gap round to the top, where it cannot be the lowest.
+    let (fours, rest) = codes.as_chunks::<4>();
+    let (mut below_lowest, mut highest) = (u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
+    for four in fours {
+        let four = u8x64::from_slice(simd, four.as_flattened());
+        (below_lowest, highest) = (below_lowest.min(four - 1), highest.max(four));
     }
-}
+    for row in rest {
+        let row = u8x64::block_splat(u8x16::load_array_ref(simd, row));
+        (below_lowest, highest) = (below_lowest.min(row - 1), highest.max(row));
+    }
+    let (low, high) = (below_lowest.split(), highest.split());
+    let (low, high) = (low.0.min(low.1).split(), high.0.max(high.1).split());
+    let lowest = low.0.min(low.1).saturating_add(1);
+    let range = u16x16::load_array(simd, high.0.max(high.1).saturating_sub(lowest).map(u16::from));
 
-#[inline(always)]
-fn load<S: Simd>(simd: S, sums: &Sums) -> i32x16<S> {
-    i32x16::load_array_ref(simd, &sums.0)
-}
-
-#[inline(always)]
-fn widen<S: Simd>(simd: S, codes: &Lanes) -> i32x16<S> {
-    i32x16::load_array(simd, codes.map(i32::from))
+    let space = (1 << 16) / thresholds.len() as u32;
+    let mut place = (u32::from(start) * space) >> 16;
+    for threshold in thresholds {
+        let (first, second) = ((range * (place >> 8) as u16) >> 8).split();
+        *threshold = *(lowest + first.narrow(second));
+        place += space;
+    }
 }

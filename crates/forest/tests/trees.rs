@@ -41,14 +41,19 @@ impl Case {
 
     fn gain(&self, rows: &[usize], min_leaf: usize, goes_left: impl Fn(usize) -> bool) -> Option<f64> {
         let (left, right): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&&row| goes_left(row));
-        (left.len().min(right.len()) >= min_leaf).then(|| self.impurity(rows) - self.impurity(&left) - self.impurity(&right))
+        (left.len().min(right.len()) >= min_leaf)
+            .then(|| self.impurity(rows) - self.impurity(&left) - self.impurity(&right))
     }
 
     fn best_gain(&self, rows: &[usize], min_leaf: usize) -> Option<f64> {
         let mut gains = Vec::new();
         for column in self.x.columns() {
-            for (threshold, gaps_go_left) in (0..52).flat_map(|code| [(f64::from(code), false), (f64::from(code), true)]) {
-                gains.extend(self.gain(rows, min_leaf, |row| column[row] <= threshold || (column[row].is_nan() && gaps_go_left)));
+            for (threshold, gaps_go_left) in
+                (0..52).flat_map(|code| [(f64::from(code), false), (f64::from(code), true)])
+            {
+                gains.extend(self.gain(rows, min_leaf, |row| {
+                    column[row] <= threshold || (column[row].is_nan() && gaps_go_left)
+                }));
             }
         }
         gains.into_iter().reduce(f64::max)
@@ -92,12 +97,20 @@ proptest! {
 }
 
 fn learners() -> [Box<dyn Learner>; 4] {
-    [Box::new(Forest::random()), Box::new(Forest::extra_trees()), Box::new(Forest::single_tree()), Box::new(Boosting::default())]
+    [
+        Box::new(Forest::random()),
+        Box::new(Forest::extra_trees()),
+        Box::new(Forest::single_tree()),
+        Box::new(Boosting::default()),
+    ]
 }
 
 fn worst_error(model: &Model, x: ArrayView2<f64>, target: &Target) -> f64 {
     let predictions = model.predict(x).unwrap();
-    predictions.indexed_iter().map(|((row, output), p)| (p - target.value(row, output)).abs()).fold(0.0, f64::max)
+    predictions
+        .indexed_iter()
+        .map(|((row, output), p)| (p - target.value(row, output)).abs())
+        .fold(0.0, f64::max)
 }
 
 #[test]
@@ -132,7 +145,8 @@ fn every_learner_learns_from_levels_and_from_gaps() {
 fn copies_of_a_column_are_split_on_equally_often() {
     let x = Array2::from_shape_fn((100, 40), |(row, _)| row as f64);
     let target = Target::classes((0..100).map(|row| row / 50).collect()).unwrap();
-    let model = Model::builder().fit(&Forest::random().with_trees(8000).with_mtry(20), x.view(), &target).unwrap();
+    let model =
+        Model::builder().fit(&Forest::random().with_trees(8000).with_mtry(20), x.view(), &target).unwrap();
     let mut roots = [0; 40];
     model.ensemble().trees().iter().for_each(|tree| roots[tree.split(0).unwrap().feature()] += 1);
     // 200 are expected, with a standard deviation of 14.
@@ -150,7 +164,8 @@ fn a_node_draws_on_past_columns_that_cannot_split_it() {
 #[test]
 fn rows_of_weight_zero_teach_nothing() {
     let x = Array2::from_shape_fn((100, 1), |(row, _)| row as f64);
-    let target = Target::numbers((0..100).map(|row| if row < 50 { 3.0 } else { f64::from(row) }).collect()).unwrap();
+    let target =
+        Target::numbers((0..100).map(|row| if row < 50 { 3.0 } else { f64::from(row) }).collect()).unwrap();
     let weights: Vec<f64> = (0..100).map(|row| f64::from(row < 50)).collect();
     for learner in learners() {
         let model = Model::builder().weights(weights.clone()).fit(&*learner, x.view(), &target).unwrap();
@@ -162,9 +177,17 @@ fn rows_of_weight_zero_teach_nothing() {
 fn bad_input_is_refused_by_name() {
     let (x, y) = (Array2::from_elem((3, 1), 0.5), Target::classes(vec![0, 1, 0]).unwrap());
     let refusal = |result: Result<Model, FitError>| result.unwrap_err().to_string();
-    assert!(refusal(Model::builder().fit(&Forest::random().with_trees(0), x.view(), &y)).contains("trees is 0"));
-    assert!(refusal(Model::builder().categorical([0]).fit(&Forest::random(), x.view(), &y)).contains("row 0 holds 0.5"));
-    assert!(refusal(Model::builder().weights(vec![1.0, -1.0, 1.0]).fit(&Forest::random(), x.view(), &y)).contains("row 1"));
+    assert!(
+        refusal(Model::builder().fit(&Forest::random().with_trees(0), x.view(), &y)).contains("trees is 0")
+    );
+    assert!(
+        refusal(Model::builder().categorical([0]).fit(&Forest::random(), x.view(), &y))
+            .contains("row 0 holds 0.5")
+    );
+    assert!(
+        refusal(Model::builder().weights(vec![1.0, -1.0, 1.0]).fit(&Forest::random(), x.view(), &y))
+            .contains("row 1")
+    );
     assert!(refusal(Model::builder().fit(&Forest::random(), x.t(), &y)).contains("has 1 rows"));
 }
 

@@ -28,7 +28,9 @@ fn random_tree(random: &mut Random, outputs: usize) -> Tree {
         };
         tree.split(1.0, split.with_gaps_left(random.below(2) == 0).with_gain(f64::from(feature)));
     }
-    (0..32).for_each(|_| tree.leaf(random.unit(), &Vec::from_iter((0..outputs).map(|_| random.unit() / TREES as f64))));
+    (0..32).for_each(|_| {
+        tree.leaf(random.unit(), &Vec::from_iter((0..outputs).map(|_| random.unit() / TREES as f64)))
+    });
     tree.build().unwrap()
 }
 
@@ -39,9 +41,13 @@ impl Case {
         let mut ensemble = Ensemble::new(COLUMNS, vec![0.0; target.outputs()]).unwrap();
         (0..TREES).for_each(|_| ensemble.push(random_tree(random, target.outputs()), 0).unwrap());
         Self {
-            codes: (0..COLUMNS).map(|_| Codes::ordered((0..ROWS).map(|_| random.below(7) as u8).collect())).collect(),
+            codes: (0..COLUMNS)
+                .map(|_| Codes::ordered((0..ROWS).map(|_| random.below(7) as u8).collect()))
+                .collect(),
             weights: (0..ROWS).map(|_| random.unit()).collect(),
-            bags: (0..TREES).map(|_| RowSet::new(&Vec::from_iter((0..ROWS as u32).filter(|_| random.below(2) == 0)))).collect(),
+            bags: (0..TREES)
+                .map(|_| RowSet::new(&Vec::from_iter((0..ROWS as u32).filter(|_| random.below(2) == 0))))
+                .collect(),
             design: Design::new(ROWS).unwrap(),
             target,
             ensemble,
@@ -56,13 +62,21 @@ impl Case {
 
     fn mean(&self, counts: impl Fn(usize) -> bool, value: impl Fn(usize) -> f64) -> f64 {
         let rows = || (0..ROWS).filter(|&row| counts(row));
-        rows().map(|row| self.weights[row] * value(row)).sum::<f64>() / rows().map(|row| self.weights[row]).sum::<f64>()
+        rows().map(|row| self.weights[row] * value(row)).sum::<f64>()
+            / rows().map(|row| self.weights[row]).sum::<f64>()
     }
 
     /// The rise in one row's squared error when it takes `column` from its donor.
-    fn rise(&self, predict: impl Fn(&dyn Fn(usize) -> f64) -> Vec<f64>, row: usize, donor: u32, column: usize) -> f64 {
+    fn rise(
+        &self,
+        predict: impl Fn(&dyn Fn(usize) -> f64) -> Vec<f64>,
+        row: usize,
+        donor: u32,
+        column: usize,
+    ) -> f64 {
         let error = |source: usize| -> f64 {
-            let predictions = predict(&|feature| self.codes[feature].value(if feature == column { source } else { row }));
+            let predictions =
+                predict(&|feature| self.codes[feature].value(if feature == column { source } else { row }));
             predictions.iter().enumerate().map(|(k, p)| (p - self.target.value(row, k)).powi(2)).sum()
         };
         error(donor as usize) - error(row)
@@ -72,7 +86,8 @@ impl Case {
     fn shap(&self, tree: usize) -> Vec<f64> {
         let mut alone = Ensemble::new(COLUMNS, self.ensemble.base().to_vec()).unwrap();
         alone.push(self.ensemble.trees()[tree].clone(), 0).unwrap();
-        let cells: Vec<f64> = (0..ROWS * COLUMNS).map(|cell| self.codes[cell % COLUMNS].value(cell / COLUMNS)).collect();
+        let cells: Vec<f64> =
+            (0..ROWS * COLUMNS).map(|cell| self.codes[cell % COLUMNS].value(cell / COLUMNS)).collect();
         Explainer::<f64>::new(&alone).shap_values(&cells).unwrap()
     }
 }
@@ -81,7 +96,11 @@ impl Case {
 fn check(found: &[f64], tolerance: f64, expected: impl Fn(usize) -> f64) {
     assert_eq!(found.len(), COLUMNS);
     for (column, found) in found.iter().enumerate() {
-        assert!((found - expected(column)).abs() < tolerance, "column {column}: {found} is not {}", expected(column));
+        assert!(
+            (found - expected(column)).abs() < tolerance,
+            "column {column}: {found} is not {}",
+            expected(column)
+        );
     }
 }
 
@@ -92,8 +111,13 @@ fn out_of_bag_permutation_equals_predicting_every_row_again() {
         let rises = |column| -> Vec<f64> {
             let of_tree = |(index, tree): (usize, &Tree)| {
                 let donors = case.design.shuffle(derive_seed(9, index as u64));
-                let predict = |cell: &dyn Fn(usize) -> f64| tree.values(tree.leaf_from(0, cell)).iter().map(|v| v * TREES as f64).collect();
-                case.mean(|row| !case.bags[index].contains(row), |row| case.rise(predict, row, donors[row], column))
+                let predict = |cell: &dyn Fn(usize) -> f64| {
+                    tree.values(tree.leaf_from(0, cell)).iter().map(|v| v * TREES as f64).collect()
+                };
+                case.mean(
+                    |row| !case.bags[index].contains(row),
+                    |row| case.rise(predict, row, donors[row], column),
+                )
             };
             case.ensemble.trees().iter().enumerate().map(of_tree).collect()
         };
@@ -111,7 +135,9 @@ fn out_of_bag_permutation_equals_predicting_every_row_again() {
 fn held_out_permutation_equals_predicting_every_row_again() {
     for case in [Case::new(2), Case::new(4)] {
         let (fitted, donors) = (Fitted::new(case.ensemble.clone()).with_logits(), case.design.shuffle(9));
-        let rise = |column| case.mean(|_| true, |row| case.rise(|cell| fitted.predict(cell), row, donors[row], column));
+        let rise = |column| {
+            case.mean(|_| true, |row| case.rise(|cell| fitted.predict(cell), row, donors[row], column))
+        };
         check(case.score(Permutation::default(), &fitted).scores(), 1e-12, rise);
     }
 }
@@ -121,9 +147,13 @@ fn shap_metrics_equal_sums_of_each_trees_values() {
     let case = Case::new(3);
     let fitted = Fitted::new(case.ensemble.clone()).with_bags(case.bags.clone());
     let values: Vec<Vec<f64>> = (0..TREES).map(|tree| case.shap(tree)).collect();
-    let phi = |tree: usize, row: usize, column: usize, class: usize| values[tree][(row * COLUMNS + column) * 3 + class];
+    let phi = |tree: usize, row: usize, column: usize, class: usize| {
+        values[tree][(row * COLUMNS + column) * 3 + class]
+    };
 
-    let mean_abs = |column, class| case.mean(|_| true, |row| (0..TREES).map(|tree| phi(tree, row, column, class)).sum::<f64>().abs());
+    let mean_abs = |column, class| {
+        case.mean(|_| true, |row| (0..TREES).map(|tree| phi(tree, row, column, class)).sum::<f64>().abs())
+    };
     let found = case.score(MeanAbsShap, &fitted);
     check(&found.by_class()[1], 1e-7, |column| mean_abs(column, 1));
     check(found.scores(), 1e-7, |column| (0..3).map(|class| mean_abs(column, class) / 3.0).sum());
@@ -132,12 +162,17 @@ fn shap_metrics_equal_sums_of_each_trees_values() {
         let centre = case.mean(|_| true, |row| case.target.value(row, class));
         let of_row = |row: usize| {
             let unseen = Vec::from_iter((0..TREES).filter(|&tree| !case.bags[tree].contains(row)));
-            let phi: f64 = unseen.iter().map(|&tree| phi(tree, row, column, class) * TREES as f64 / unseen.len() as f64).sum();
+            let phi: f64 = unseen
+                .iter()
+                .map(|&tree| phi(tree, row, column, class) * TREES as f64 / unseen.len() as f64)
+                .sum();
             phi * (case.target.value(row, class) - centre)
         };
         case.mean(|_| true, of_row)
     };
-    check(case.score(OobShap, &fitted).scores(), 1e-7, |column| (0..3).map(|class| agreement(column, class)).sum());
+    check(case.score(OobShap, &fitted).scores(), 1e-7, |column| {
+        (0..3).map(|class| agreement(column, class)).sum()
+    });
 }
 
 #[test]

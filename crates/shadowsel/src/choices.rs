@@ -221,3 +221,37 @@ impl fmt::Display for Mtry {
         }
     }
 }
+
+/// Which thresholds of a column are tried at a split.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cuts {
+    /// Every one: `all`.
+    All,
+    /// This many, from 1 to 63, spread over the node's range from a random start: `3`.
+    Random(usize),
+}
+
+impl Cuts {
+    pub(crate) fn count(self) -> Option<usize> {
+        if let Self::Random(count) = self { Some(count) } else { None }
+    }
+}
+
+impl FromStr for Cuts {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        let cuts = (word == "all").then_some(Self::All).or(word.parse().ok().map(Self::Random));
+        cuts.ok_or_else(|| unknown("cuts", word, "a number of thresholds, or all".to_owned()))
+    }
+}
+
+impl fmt::Display for Cuts {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::All => out.write_str("all"),
+            Self::Random(count) => count.fmt(out),
+        }
+    }
+}

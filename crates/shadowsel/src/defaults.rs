@@ -2,7 +2,7 @@
 //! `cargo xtask calibrate` measures what they achieve.
 
 use crate::data::Table;
-use crate::{ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice};
+use crate::{Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice};
 
 /// All that the automatic settings may know of a table.
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +40,7 @@ pub(crate) struct Recipe {
     pub max_depth: Option<usize>,
     pub min_leaf: usize,
     pub min_split: usize,
+    pub cuts: Cuts,
     pub mtry: Mtry,
     /// `None` is as many as there are training rows.
     pub tree_rows: Option<usize>,
@@ -57,6 +58,7 @@ impl Recipe {
             max_depth: None,
             min_leaf: 1,
             min_split: 2,
+            cuts: Cuts::All,
             mtry: Mtry::Sqrt,
             tree_rows: None,
             balanced: false,
@@ -84,18 +86,22 @@ impl Recipe {
     }
 
     pub fn automatic(learner: LearnerChoice, strict: bool, shape: Shape) -> Self {
-        let tree_rows = shape.rows.min(5000 + shape.rows / 8).min(50_000);
+        let Shape { rows, features, .. } = shape;
+        let is_wide = features > rows;
+        let tree_rows = ((5.0 * (rows as f64).powf(0.68)) as usize).min(rows).min(50_000);
+        let trees = if is_wide { 10 * features.isqrt() } else { 0 }.max(100);
         let forest = Self {
             importance: if strict { ImportanceChoice::OobShap } else { ImportanceChoice::Shap },
-            trees: Trees::Count(100),
-            max_depth: None,
-            min_leaf: (tree_rows / 300).max(5).min(shape.rows / 20).max(1),
+            trees: Trees::Count(trees),
+            max_depth: is_wide.then_some(4),
+            min_leaf: (tree_rows / 25).clamp(1, 8).max(tree_rows / 200),
             min_split: 2,
-            mtry: Mtry::Share(if shape.features < 50 { 0.2 } else { 0.1 }),
+            cuts: Cuts::Random(if is_wide { 2 } else { 15 }),
+            mtry: if is_wide { Mtry::Sqrt } else { Mtry::Share(0.1) },
             tree_rows: Some(tree_rows),
             balanced: true,
-            sample: SampleChoice::Count(256),
-            min_shadows: None,
+            sample: SampleChoice::Count(if strict { 1024 } else { 256 }),
+            min_shadows: Some((2 * features).clamp(20, 250)),
         };
         match learner {
             LearnerChoice::Tree => Self { trees: Trees::Count(1), mtry: Mtry::Share(1.0), ..forest },
@@ -115,6 +121,7 @@ impl Recipe {
                 tree_rows: Some(shape.rows.min(2000)),
                 ..forest
             },
+            LearnerChoice::ExtraTrees => Self { cuts: Cuts::Random(1), ..forest },
             _ => forest,
         }
     }

@@ -34,7 +34,7 @@ mod task;
 mod validation;
 
 pub use choices::{
-    CorrectionChoice, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
+    CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
     TaskChoice,
 };
 pub use data::{Data, DataBuilder, Feature};

@@ -9,10 +9,12 @@ use shadowsel_importance::{Gain, MeanAbsShap, Metric, OobShap, Permutation, Spli
 
 use crate::defaults::{Recipe, Shape, Trees};
 use crate::{
-    CorrectionChoice, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, Selector,
+    CorrectionChoice, Cuts, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice,
+    Selector,
 };
 
 const MOST_TREES: usize = 100_000;
+const MOST_CUTS: usize = 63;
 const MOST_THREADS: usize = 4096;
 /// A tree's rows are drawn with replacement, so there may be more of them than the table has.
 const MOST_TREE_ROWS: usize = 100_000_000;
@@ -44,6 +46,7 @@ impl Plan {
             trees: options.trees.map_or(base.trees, Trees::Count),
             max_depth: options.max_depth.or(base.max_depth),
             min_leaf: options.min_leaf.unwrap_or(base.min_leaf),
+            cuts: options.cuts.unwrap_or(base.cuts),
             mtry: options.mtry.unwrap_or(base.mtry),
             tree_rows: options.tree_rows.or(base.tree_rows),
             sample: options.sample.filter(|&choice| choice != SampleChoice::Auto).unwrap_or(base.sample),
@@ -58,7 +61,7 @@ impl Plan {
         if let Some(custom) = &self.options.custom_learner {
             return Arc::clone(&custom.0);
         }
-        let Recipe { max_depth, min_leaf, tree_rows, .. } = self.recipe;
+        let Recipe { max_depth, min_leaf, cuts, tree_rows, .. } = self.recipe;
         let (mtry, max_depth) = (self.recipe.mtry.of(columns).max(1), max_depth.unwrap_or(usize::MAX));
         let trees = match self.recipe.trees {
             Trees::Count(trees) => trees,
@@ -79,13 +82,16 @@ impl Plan {
             LearnerChoice::Smartcore => unreachable!("refused when the plan was made"),
             LearnerChoice::Boosting => {
                 let boosting = Boosting::default().with_rounds(trees).with_max_depth(max_depth);
-                let boosting = boosting.with_min_leaf(min_leaf).with_mtry(mtry);
+                let boosting = boosting.with_min_leaf(min_leaf).with_cuts(cuts.count()).with_mtry(mtry);
                 return Arc::new(set(boosting, tree_rows, Boosting::with_tree_rows));
             }
         };
         let forest =
             forest.with_trees(trees).with_max_depth(max_depth).with_min_leaf(min_leaf).with_mtry(mtry);
-        let forest = forest.with_min_split(self.recipe.min_split).with_balanced_bags(self.recipe.balanced);
+        let forest = forest
+            .with_cuts(cuts.count())
+            .with_min_split(self.recipe.min_split)
+            .with_balanced_bags(self.recipe.balanced);
         Arc::new(set(forest, tree_rows, Forest::with_tree_rows))
     }
 
@@ -132,6 +138,7 @@ impl Plan {
                 ("trees", if let Trees::Count(trees) = recipe.trees { json!(trees) } else { Value::Null }),
                 ("max-depth", json!(recipe.max_depth)),
                 ("min-leaf", json!(recipe.min_leaf)),
+                ("cuts", word(&recipe.cuts)),
                 ("mtry", word(&recipe.mtry)),
                 ("tree-rows", json!(recipe.tree_rows)),
             ]);
@@ -194,6 +201,7 @@ fn check_ranges(options: &Selector) -> Result<(), Error> {
         ("max-depth", options.max_depth, None),
         ("min-leaf", options.min_leaf, None),
         ("tree-rows", options.tree_rows, Some(MOST_TREE_ROWS)),
+        ("cuts", options.cuts.and_then(Cuts::count), Some(MOST_CUTS)),
         ("threads", options.threads, Some(MOST_THREADS)),
         (
             "mtry",

@@ -5,7 +5,7 @@ use shadowsel_forest::Learner;
 use shadowsel_importance::Metric;
 
 use crate::{
-    CorrectionChoice, Data, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, Results, Run,
+    CorrectionChoice, Cuts, Data, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, Results, Run,
     SampleChoice, ScoreChoice,
 };
 
@@ -58,6 +58,8 @@ options! {
     max_depth: usize,
     /// The fewest rows in a leaf.
     min_leaf: usize,
+    /// The thresholds of a column that are tried at a split.
+    cuts: Cuts,
     /// The columns tried at a split.
     mtry: Mtry,
     /// The rows drawn for a tree.

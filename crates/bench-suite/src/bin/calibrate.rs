@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::Parser;
 use rayon::prelude::*;
-use shadowsel::{Data, Decision, Feature, ImportanceChoice, Mtry, SampleChoice, Selector};
+use shadowsel::{Cuts, Data, Decision, Feature, ImportanceChoice, Mtry, SampleChoice, Selector};
 use shadowsel_bench_suite::workload;
 use shadowsel_table::{Reader, Source};
 use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
@@ -69,6 +69,8 @@ struct Overrides {
     #[arg(long)]
     min_leaf: Option<usize>,
     #[arg(long)]
+    cuts: Option<Cuts>,
+    #[arg(long)]
     mtry: Option<Mtry>,
     #[arg(long)]
     tree_rows: Option<usize>,
@@ -92,6 +94,7 @@ fn main() -> Result<()> {
     let selector = (Selector::new().threads(1).importance(settings.importance).trees(settings.trees))
         .max_depth(settings.max_depth)
         .min_leaf(settings.min_leaf)
+        .cuts(settings.cuts)
         .mtry(settings.mtry)
         .tree_rows(settings.tree_rows)
         .sample(settings.sample)

@@ -59,6 +59,8 @@ pub(super) struct Rows {
     weight_unit: f64,
     /// How often each row of the table was drawn. Empty when weights tell as much, or no limit asks.
     draws: Vec<i32>,
+    counts_fit_bytes: bool,
+    is_weighted: bool,
     channels: Vec<Channel>,
     weighing: usize,
     min_leaf: i32,
@@ -83,6 +85,8 @@ impl Rows {
             Some(_) => drawn().map(|(row, count)| weight_of(row, count) / RESOLUTION).sum(),
             None => 1.0,
         };
+        self.counts_fit_bytes = bag.counts.iter().max().is_none_or(|&most| most <= u8::MAX.into());
+        self.is_weighted = bag.weights.is_some();
         self.draws.clear();
         if let Some(weights) = bag.weights.filter(|_| growth.min_leaf > 1 || growth.min_split > 2) {
             self.draws.resize(weights.len(), 0);
@@ -155,6 +159,7 @@ impl Rows {
                 rows: run.rows as usize,
                 first_amount: start + first_row,
                 total: run.weight,
+                fits_bytes: self.counts_fit_bytes && !self.is_weighted,
             });
             first_row += run.rows as usize;
         }
@@ -167,7 +172,13 @@ impl Rows {
             Response::Numbers(y) => self.push_residuals(span, y)?.powi(2),
         };
         if !self.draws.is_empty() {
-            self.channels.push(Channel { first_row: 0, rows, first_amount: 2 * length, total: size });
+            self.channels.push(Channel {
+                first_row: 0,
+                rows,
+                first_amount: 2 * length,
+                total: size,
+                fits_bytes: self.counts_fit_bytes,
+            });
         }
         Some(score_unit * self.cover(span))
     }
@@ -198,7 +209,13 @@ impl Rows {
             *residual = (w * (y - mean) * per_unit) as i32;
             total += *residual;
         }
-        self.channels.push(Channel { first_row: 0, rows: rows.len(), first_amount: length, total });
+        self.channels.push(Channel {
+            first_row: 0,
+            rows: rows.len(),
+            first_amount: length,
+            total,
+            fits_bytes: false,
+        });
         Some(unit)
     }
 
