@@ -46,4 +46,5 @@ pub use results::{
     Advice, Decision, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability, Stop,
     Task,
 };
+pub use spreadsheet::spreadsheet_safe;
 pub use text::terminal_safe;

@@ -14,12 +14,12 @@ impl Results {
 
         let header = "name,decision,hits,trials,median_importance,hit_p_value,adjusted_p_value,rough_fixed";
         let header = header.split(',').map(String::from).chain(extra.iter().map(|column| match column {
-            Column::Class(_, name) => inert(&format!("importance_{name}")),
+            Column::Class(_, name) => spreadsheet_safe(&format!("importance_{name}")),
             other => other.heading(),
         }));
         let row = |feature: &Feature| {
             let number = |column: &Column| column.value(feature).map_or(String::new(), |x| format!("{x:?}"));
-            let mut cells = vec![inert(&feature.name), feature.decision.as_str().into()];
+            let mut cells = vec![spreadsheet_safe(&feature.name), feature.decision.as_str().into()];
             cells.extend([feature.hits, feature.trials].map(|count| count.to_string()));
             cells.extend(fixed.iter().map(number));
             cells.push(feature.rough_fixed.to_string());
@@ -36,7 +36,7 @@ impl Results {
 }
 
 /// Text that no spreadsheet runs. Where the locale splits cells at semicolons, one may start there too.
-fn inert(text: &str) -> String {
+pub fn spreadsheet_safe(text: &str) -> String {
     let guard = |part: &str| {
         let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -169,7 +169,13 @@ impl Design {
         self.strata.as_ref().map_or(1, |strata| strata.len())
     }
 
-    pub(crate) fn stratum_of(&self, row: u32) -> usize {
+    /// A row's unit. Units are numbered from 0 in the order of their first rows.
+    pub fn unit_of(&self, row: u32) -> usize {
+        self.clusters.as_ref().map_or(row as usize, |clusters| clusters.part_of(row))
+    }
+
+    /// A row's stratum. Strata are numbered from 0 in the order of their first rows.
+    pub fn stratum_of(&self, row: u32) -> usize {
         self.strata.as_ref().map_or(0, |strata| strata.part_of(row))
     }
 

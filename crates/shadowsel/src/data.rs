@@ -22,6 +22,7 @@ pub struct Feature {
     pub(crate) codes: Codes,
     /// Why it cannot be tested, if so.
     set_aside: Option<&'static str>,
+    pub(crate) looks_like_id: bool,
 }
 
 impl Feature {
@@ -29,9 +30,10 @@ impl Feature {
     pub fn new(name: impl Into<String>, column: &Column) -> Self {
         let is_identifier = matches!(column, Column::Categories(labels)
             if labels.levels().len() >= MIN_ROWS && labels.counts().iter().all(|&rows| rows == 1));
-        let (bins, codes) = Bins::fit_encode(column);
+        let (name, (bins, codes)): (String, _) = (name.into(), Bins::fit_encode(column));
         Self {
-            name: name.into(),
+            looks_like_id: crate::warnings::looks_like_id(&name, column),
+            name,
             bins,
             codes,
             set_aside: is_identifier.then_some("every value is different"),

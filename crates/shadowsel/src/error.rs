@@ -35,6 +35,8 @@ pub enum Error {
     NotNumbers { column: String, example: String },
     #[error("{name} is {given}, but must be {allowed}")]
     Parameter { name: &'static str, given: String, allowed: String },
+    #[error("{}: {problem}", .path.display())]
+    Checkpoint { path: std::path::PathBuf, problem: crate::CheckpointError },
     #[error("could not start threads: {0}; ask for fewer")]
     Threads(String),
     #[error(transparent)]

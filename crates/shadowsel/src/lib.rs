@@ -18,6 +18,7 @@
 //! that this one wires together are re-exported, and each works alone.
 
 mod cancel;
+mod checkpoint;
 mod choices;
 mod data;
 mod defaults;
@@ -32,7 +33,9 @@ mod selector;
 mod subset;
 mod task;
 mod validation;
+mod warnings;
 
+pub use checkpoint::CheckpointError;
 pub use choices::{
     CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
     TaskChoice,

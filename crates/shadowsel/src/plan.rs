@@ -31,7 +31,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn new(options: &Selector, shape: Shape) -> Result<Self, Error> {
-        check_ranges(options)?;
+        check(options)?;
         let learner = options.learner.unwrap_or(LearnerChoice::Forest);
         let strict = options.strict.unwrap_or(false);
         let base = match options.preset {
@@ -53,7 +53,13 @@ impl Plan {
             min_shadows: options.min_shadows.or(base.min_shadows.filter(|_| !strict)),
             ..base
         };
-        Ok(Self { options: options.clone(), learner, recipe, rule: rule(options, &recipe)?, shape })
+        Ok(Self {
+            options: options.clone(),
+            learner,
+            recipe,
+            rule: rule(options, recipe.min_shadows)?,
+            shape,
+        })
     }
 
     /// The learner for a model of this many columns.
@@ -167,7 +173,22 @@ fn set<B, T>(builder: B, value: Option<T>, method: fn(B, T) -> B) -> B {
     }
 }
 
-fn rule(options: &Selector, recipe: &Recipe) -> Result<Settings, Error> {
+pub(crate) fn check(options: &Selector) -> Result<(), Error> {
+    check_ranges(options)?;
+    let ignored = [
+        ("min-shadows", options.min_shadows.map(|count| count.to_string())),
+        ("correction", options.correction.map(|choice| choice.to_string())),
+    ];
+    if options.strict == Some(true)
+        && let Some((name, given)) = ignored.into_iter().find_map(|(name, given)| Some((name, given?)))
+    {
+        let allowed = "left out under the strict rule, which has no use for it".to_owned();
+        return Err(Error::Parameter { name, given, allowed });
+    }
+    rule(options, options.min_shadows).map(drop)
+}
+
+fn rule(options: &Selector, min_shadows: Option<usize>) -> Result<Settings, Error> {
     use shadowsel_boruta::SettingsBuilder as Builder;
     let rule = match options.preset {
         None => Settings::builder(),
@@ -184,7 +205,7 @@ fn rule(options: &Selector, recipe: &Recipe) -> Result<Settings, Error> {
     let rule = set(rule, options.trials, Builder::trials);
     let rule = set(rule, options.alpha, Builder::alpha);
     let rule = set(rule, options.percentile, Builder::percentile);
-    let rule = set(rule, recipe.min_shadows, Builder::min_shadows);
+    let rule = set(rule, min_shadows, Builder::min_shadows);
     let rule = set(rule, options.strict, Builder::strict);
     let rule = set(rule, options.rough_fix, Builder::rough_fix);
     let rule = set(rule, options.patience, Builder::patience);

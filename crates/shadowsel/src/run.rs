@@ -1,12 +1,13 @@
 //! Drives the ask/tell machine on a pool of threads.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use shadowsel_boruta::{Observer, Selection};
 
+use crate::checkpoint::Checkpoint;
 use crate::defaults::Shape;
 use crate::plan::Plan;
 use crate::{Data, Error, Results, Scorer, Selector};
@@ -19,6 +20,8 @@ const MEMORY_BUDGET: usize = 1 << 30;
 pub struct Run {
     selection: Selection,
     scorer: Scorer,
+    pub(crate) checkpoint: Option<Checkpoint>,
+    warnings: OnceLock<Vec<String>>,
 }
 
 impl Run {
@@ -30,7 +33,12 @@ impl Run {
             .filter(|&feature| features[feature as usize].codes.is_constant())
             .collect();
         let selection = Selection::excluding(features.len(), &constant, plan.rule.clone())?;
-        Ok(Self { selection, scorer: Scorer::new(data.clone(), plan) })
+        Ok(Self {
+            selection,
+            scorer: Scorer::new(data.clone(), plan),
+            checkpoint: None,
+            warnings: OnceLock::new(),
+        })
     }
 
     /// Runs trials until the selection is done or the observer cancels it.
@@ -58,6 +66,7 @@ impl Run {
             let Ok((trial, scores)) = receiver.recv_timeout(CANCELLATION_CHECKS) else { continue };
             in_flight -= 1;
             self.selection.tell(&trial, scores.unwrap_or_else(|panic| resume_unwind(panic))?)?;
+            self.save_checkpoint()?;
 
             let progress = self.selection.progress();
             if progress.rejected > last_rejection.rejected {
@@ -82,7 +91,15 @@ impl Run {
 
     /// What is decided so far.
     pub fn results(&self) -> Results {
-        crate::results::assemble(&self.scorer.data.0, &self.scorer.plan, &self.selection.outcome())
+        let mut results =
+            crate::results::assemble(&self.scorer.data.0, &self.scorer.plan, &self.selection.outcome());
+        results.warnings = self.warnings().to_vec();
+        results
+    }
+
+    /// Signs that this selection will mislead, a sentence or two each. They are known before the first trial.
+    pub fn warnings(&self) -> &[String] {
+        self.warnings.get_or_init(|| crate::warnings::find(&self.scorer.data.0, self.selection.settings()))
     }
 
     /// The ask/tell machine that makes every decision.

@@ -117,6 +117,11 @@ impl Selector {
         run.finish(&())
     }
 
+    /// Checks the options without any data, so that a mistake shows before a long read.
+    pub fn check(&self) -> Result<(), Error> {
+        crate::plan::check(self)
+    }
+
     /// Checks the options and prepares a selection, without running a trial.
     pub fn start(&self, data: &Data) -> Result<Run, Error> {
         Run::new(self, data)

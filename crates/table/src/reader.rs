@@ -155,6 +155,11 @@ impl Reader {
         Table::new(self.grid(false)?, self)
     }
 
+    /// The names that the table's columns would have, whatever their cells hold. This parses the whole source.
+    pub fn names(&self) -> Result<Vec<String>, TableError> {
+        Ok(self.grid(false)?.fields.into_iter().map(|field| field.name).collect())
+    }
+
     /// Checks, before any work, that [`write_subset`](Self::write_subset) knows this path's format.
     pub fn check_subset_format(path: impl AsRef<Path>) -> Result<(), TableError> {
         subset::Format::of(path.as_ref()).map(|_| ())

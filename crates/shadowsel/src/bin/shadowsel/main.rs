@@ -1,0 +1,62 @@
+//! The command line: results on standard output, all else on standard error.
+
+mod args;
+mod console;
+mod explain;
+mod interrupt;
+mod lists;
+mod load;
+mod opening;
+mod outputs;
+mod reading;
+mod saved;
+mod select;
+mod wording;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+
+use args::{Arguments, Command};
+
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments),
+        Err(usage) if usage.use_stderr() => {
+            usage.to_string().lines().for_each(console::say);
+            return BAD_INPUT.into();
+        }
+        Err(help) => console::print_with(|_| help.print()),
+    };
+    if let Err(error) = &outcome {
+        console::error(error);
+    }
+    match outcome {
+        _ if interrupt::has_come() => interrupt::STATUS.into(),
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => BAD_INPUT.into(),
+    }
+}
+
+fn run(Arguments { command, threads }: Arguments) -> Result<()> {
+    interrupt::listen()?;
+    let threads = threads.map(usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
+    pool.build_global().context("could not start threads; ask for fewer with --threads")?;
+    match command {
+        Command::Select(arguments) => select::Job::new(*arguments, threads)?.run(),
+        Command::Plot(arguments) => saved::plot(&arguments),
+        Command::Report(arguments) => saved::report(arguments, threads),
+        Command::Subset(arguments) => saved::subset(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, as to a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "shadowsel", &mut script);
+            console::print(script)
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The files that commands write: checked before the work, and written whole or not at all.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use shadowsel::report::BoxPlot;
+use shadowsel::{Data, Decision, Results};
+use shadowsel_table::{check_output, write_atomically};
+
+use crate::console::Bar;
+
+/// Checks that each flag's path can be written, and is neither an input nor another output.
+pub fn check<'a>(
+    outputs: impl IntoIterator<Item = (&'a str, &'a PathBuf)>,
+    inputs: &[PathBuf],
+) -> Result<()> {
+    let mut flag_of = HashMap::new();
+    for (flag, path) in outputs {
+        check_output(path, inputs)?;
+        if let Some(other) = resolve(path).and_then(|file| flag_of.insert(file, flag)) {
+            bail!("{other} and {flag} both name {}; give each a file of its own", path.display());
+        }
+    }
+    Ok(())
+}
+
+/// The one name of a file that may not exist yet. A device, which takes any number of outputs, has none.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return path.canonicalize().ok().filter(|file| file.is_file());
+    }
+    let path = std::path::absolute(path).ok()?;
+    match fs::read_link(&path) {
+        Ok(link) => resolve(&path.parent()?.join(link)),
+        Err(_) => Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)),
+    }
+}
+
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    Ok(write_atomically(path, |out| out.write_all(bytes.as_ref()))?)
+}
+
+pub fn write_report(path: &Path, results: &Results, data: &Data, threads: Option<usize>) -> Result<()> {
+    let details = data.details(results, threads, &Bar::waiting("Making the report"))?;
+    write(path, results.to_html(Some(&details)))
+}
+
+/// A path for a plot, whose format is known.
+pub struct PlotFile {
+    path: PathBuf,
+    is_png: bool,
+}
+
+impl PlotFile {
+    pub fn new(path: &Path) -> Result<Self> {
+        let is_png = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "png" => true,
+            Some(extension) if extension == "svg" => false,
+            _ if path == Path::new("-") => false,
+            _ => bail!("{}: the name of a plot must end in .svg or .png", path.display()),
+        };
+        Ok(Self { path: path.to_owned(), is_png })
+    }
+
+    pub fn write(&self, plot: BoxPlot) -> Result<()> {
+        write(&self.path, if self.is_png { plot.to_png() } else { plot.to_svg().into_bytes() })
+    }
+}
+
+/// The features of a subset: accepted, kept and, if asked, tentative.
+pub fn subset_features(results: &Results, with_tentative: bool) -> impl Iterator<Item = &String> {
+    let chosen = results.features.iter().filter(move |feature| match feature.decision {
+        Decision::Accepted => true,
+        Decision::Tentative => with_tentative,
+        Decision::Rejected => false,
+    });
+    chosen.map(|feature| &feature.name).chain(&results.kept)
+}

@@ -1,0 +1,102 @@
+//! The library's errors in the terms of the command line: flags, files and lines.
+
+use anyhow::anyhow;
+use shadowsel::Error;
+use shadowsel::boruta::SettingsError;
+use shadowsel_core::DataError;
+use shadowsel_resample::DesignError;
+use shadowsel_table::{Place, Problem, TableError};
+
+use crate::load::Roles;
+
+/// An error in the options, or in a run.
+pub fn of_run(error: Error) -> anyhow::Error {
+    match error {
+        Error::Parameter { name, given, allowed } if !name.contains(' ') => {
+            anyhow!("--{name} is {given}, but must be {allowed}")
+        }
+        Error::Settings(SettingsError::OutOfRange { name, given, allowed }) => {
+            anyhow!("--{} is {given}, but must be {allowed}", name.replace('_', "-"))
+        }
+        Error::Settings(SettingsError::TooFewTrials { trials, alpha, needed }) => {
+            anyhow!("--strict needs at least {needed} trials at --alpha {alpha}, but --trials is {trials}")
+        }
+        Error::Settings(SettingsError::NotWithStrict(what)) => {
+            let what = what.replace("the rough fix", "--rough-fix").replace("a percentile", "a --percentile");
+            let what = what.replace("patience", "--patience");
+            anyhow!(
+                "--strict cannot be combined with {what}, which would void its error rate; drop one of them"
+            )
+        }
+        Error::Design(DesignError::BlockLength { length, rows }) => {
+            anyhow!("--block is {length}, but must be at least 1 and less than the {rows} rows")
+        }
+        Error::Design(DesignError::GroupsWithBlocks) => {
+            anyhow!(
+                "--groups and --block cannot be combined; for one series a subject, use --strata with --block"
+            )
+        }
+        // Its message already holds those of its causes.
+        other => anyhow!("{other}"),
+    }
+}
+
+/// An error in the data. `place` finds a row of a named column in its file.
+pub fn of_data(error: Error, roles: &Roles, place: impl Fn(&str, usize) -> Option<Place>) -> anyhow::Error {
+    let at = |name: &str, row| place(name, row).map_or(format!("column {name:?}"), |place| place.to_string());
+    match error {
+        Error::TooFewRows { rows, needed } => {
+            anyhow!("a selection needs at least {needed} rows with a target, and the table has {rows}")
+        }
+        Error::Gap { column, row } => {
+            anyhow!(
+                "{}: weights, groups and strata can have no gaps; fill it in or remove the row",
+                at(&column, row)
+            )
+        }
+        Error::Data(DataError::TargetNotFinite { row }) => {
+            anyhow!(
+                "{}: the target is infinite; mend the cell, or make it a gap with --na",
+                at(&roles.target, row)
+            )
+        }
+        Error::Data(DataError::Weight { row, weight }) => {
+            let place = at(roles.weights.as_deref().unwrap_or_default(), row);
+            anyhow!("{place}: the weight is {weight}, but must be finite and at least 0")
+        }
+        Error::Data(DataError::TooManyClasses) => anyhow!(
+            "the target {:?} has more classes than the limit of {}; merge some, or give --task regression",
+            roles.target,
+            shadowsel_core::Target::MAX_CLASSES
+        ),
+        Error::LoneRow { target, class } => anyhow!(
+            "class {class:?} of the target {target:?} has only one row; remove it, merge it with another \
+             class, or give --task regression if the target is a quantity"
+        ),
+        other => of_run(other),
+    }
+}
+
+/// The name that a table lacks, if that is the error.
+pub fn missing_column(error: &anyhow::Error) -> Option<&str> {
+    match error.downcast_ref::<TableError>()?.problem() {
+        Problem::NoSuchColumn { name, .. } => Some(name),
+        _ => None,
+    }
+}
+
+/// A number with its noun, such as `1 row` or `12,000 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// The first few names, and how many more there are.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(5).map(|name| format!("{:.60}", name.as_ref())).collect();
+    let shown = format!("\"{}\"", shown.join("\", \""));
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

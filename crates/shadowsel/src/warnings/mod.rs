@@ -1,0 +1,78 @@
+//! Signs that a selection will mislead. Together they cost about one pass over the codes.
+
+mod copies;
+mod drift;
+mod duplicates;
+mod identifiers;
+
+use shadowsel_boruta::Settings;
+
+pub(crate) use self::identifiers::looks_like_id;
+use crate::Feature;
+use crate::data::Table;
+
+/// With fewer groups or blocks, shadows have too few ways to differ from their sources.
+const FEW_UNITS: usize = 10;
+
+pub(crate) fn find(table: &Table, rule: &Settings) -> Vec<String> {
+    let varying = || table.features.iter().filter(|feature| !feature.codes.is_constant());
+    let named = |is_suspect: &dyn Fn(&Feature) -> bool| -> Vec<&str> {
+        let features = table.features.iter().filter(|feature| is_suspect(feature));
+        features.map(|feature| feature.name.as_str()).collect()
+    };
+    let set_aside: Vec<&str> = table.set_aside.iter().map(|(name, _)| name.as_str()).collect();
+    let warnings = [
+        too_few_trials(varying().count(), rule),
+        about(&set_aside, "an ID, since every value is different. Such a column is set aside and not tested"),
+        about(
+            &named(&|feature| feature.looks_like_id),
+            "an ID or a row counter. If the rows are sorted or were numbered over time, such a column may be \
+             accepted and still be useless on new rows; name it as the ID, or drop it",
+        ),
+        about(
+            &named(&|feature| copies::is_copy(&feature.codes, &table.target)),
+            "a copy of the target. Such a column can hide the others; drop it unless it is known in advance",
+        ),
+        duplicates::warning(table),
+        drift::warning(table),
+        few_units(table),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
+    let (trials, needed) = (rule.trials(), rule.trials_needed(features.max(1)));
+    (features > 0 && trials < needed).then(|| {
+        format!(
+            "Too few trials: the tests can decide nothing with a limit of {trials}. Among {features} \
+             features, a decision needs at least {needed} trials."
+        )
+    })
+}
+
+fn few_units(table: &Table) -> Option<String> {
+    let (what, advice) = match (&table.roles.groups, table.roles.block) {
+        (Some(_), _) => ("groups", "if they are batches and not subjects, give them as strata"),
+        (_, Some(_)) => ("blocks", "shorter blocks give more of them"),
+        _ => return None,
+    };
+    let units = table.design.units();
+    (units < FEW_UNITS).then(|| {
+        format!("There are very few {what} ({units}), so the decisions rest on little evidence; {advice}.")
+    })
+}
+
+fn about(columns: &[&str], likeness: &str) -> Option<String> {
+    let verb = if columns.len() == 1 { "looks" } else { "each look" };
+    let noun = if columns.len() == 1 { "Column" } else { "Columns" };
+    (!columns.is_empty()).then(|| format!("{noun} {} {verb} like {likeness}.", listed(columns)))
+}
+
+fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| format!("\"{name:.60}\"")).collect();
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
