@@ -44,7 +44,7 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         for tool, target in {"fru": 50, "borutapy": 50, "r": 150, "borutashap": 150}.items()
     },
     **{f"threads-{name}": partial(against_one_thread, name=name) for name in TABLES},
-    "growth-rows": partial(growth, small_shape=(10_000, 50), large_shape=(100_000, 50)),
+    "growth-rows": partial(growth, small_shape=(30_000, 100), large_shape=(300_000, 100)),
     "growth-columns": partial(growth, small_shape=(2000, 500), large_shape=(2000, 5000)),
     "large-huge": huge,
     "large-wide": very_wide,

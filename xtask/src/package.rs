@@ -116,7 +116,7 @@ fn standalone() -> Result<()> {
         let tree = output(within(&mut cargo(["tree", "--quiet", "--prefix", "none"]), &project))?;
         let unwanted = tree.split_whitespace().find(|word| COMMAND_LINE_ONLY.contains(word));
         ensure!(unwanted.is_none(), "shadowsel-{name} brings in {}", unwanted.unwrap_or_default());
-        run(within(&mut cargo(["run", "--quiet", "--release"]), &project))?;
+        run(within(&mut cargo(["run", "--quiet"]), &project))?;
     }
     Ok(())
 }

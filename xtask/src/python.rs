@@ -62,7 +62,7 @@ impl Environment {
         self.python(["-m", "pip", action, "--quiet", "--disable-pip-version-check"])
     }
 
-    /// Builds the wheel in `out`. The release profile shares its libraries with the command line's build.
+    /// Builds the wheel in `out`. It is optimised, as users get it.
     pub fn build_wheel(&self, out: PathBuf, target: &Path) -> Result<PathBuf> {
         self.maturin(&["build", "--release"], out, "whl", target)
     }
