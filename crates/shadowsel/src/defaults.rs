@@ -86,22 +86,10 @@ impl Recipe {
     }
 
     pub fn automatic(learner: LearnerChoice, strict: bool, shape: Shape) -> Self {
-        let Shape { rows, features, .. } = shape;
-        let is_wide = features > rows;
-        let tree_rows = ((5.0 * (rows as f64).powf(0.68)) as usize).min(rows).min(50_000);
-        let trees = if is_wide { 10 * features.isqrt() } else { 0 }.max(100);
-        let forest = Self {
-            importance: if strict { ImportanceChoice::OobShap } else { ImportanceChoice::Shap },
-            trees: Trees::Count(trees),
-            max_depth: is_wide.then_some(4),
-            min_leaf: (tree_rows / 25).clamp(1, 8).max(tree_rows / 200),
-            min_split: 2,
-            cuts: Cuts::Random(if is_wide { 2 } else { 15 }),
-            mtry: if is_wide { Mtry::Sqrt } else { Mtry::Share(0.1) },
-            tree_rows: Some(tree_rows),
-            balanced: true,
-            sample: SampleChoice::Count(if strict { 1024 } else { 256 }),
-            min_shadows: Some((2 * features).clamp(20, 250)),
+        let forest = if shape.features > shape.rows {
+            Self::for_wide(strict, shape)
+        } else {
+            Self::for_long(strict, shape)
         };
         match learner {
             LearnerChoice::Tree => Self { trees: Trees::Count(1), mtry: Mtry::Share(1.0), ..forest },
@@ -109,7 +97,7 @@ impl Recipe {
                 trees: Trees::Count(50),
                 max_depth: Some(6),
                 mtry: Mtry::Share(0.3),
-                tree_rows: Some(tree_rows.min(shape.rows.div_ceil(2))),
+                tree_rows: forest.tree_rows.min(Some(shape.rows.div_ceil(2))),
                 ..forest
             },
             // Each of its nodes scans all of the tree's rows.
@@ -125,4 +113,57 @@ impl Recipe {
             _ => forest,
         }
     }
+
+    /// Deep trees, which can find interactions. What a tree sees grows more slowly than the table, so
+    /// more rows buy more power at a bounded cost.
+    fn for_long(strict: bool, Shape { rows, features, classes }: Shape) -> Self {
+        let tree_rows = ((2.7 * (rows as f64).powf(0.8)) as usize).min(rows).min(50_000);
+        // Few rows leave mean |SHAP| too noisy to win nearly every trial. With many, it wins at far less cost.
+        let scores_out_of_bag = strict && rows <= 10_000;
+        // An interaction shows only if its second column is tried below its first. Trying many
+        // columns hides weak ones behind strong ones, unless there are rows to spare.
+        let least_percent = if classes.is_some() { 10 } else { 25 };
+        let percent = (2 * tree_rows / features).clamp(least_percent, 50);
+        Self {
+            importance: if scores_out_of_bag { ImportanceChoice::OobShap } else { ImportanceChoice::Shap },
+            trees: Trees::Count((800_000 / tree_rows).clamp(30, 100)),
+            max_depth: None,
+            min_leaf: (tree_rows / 120).clamp(3, 15).min(rows.div_ceil(10)),
+            min_split: 2,
+            // Among many columns, a weak first split stands out only near its best threshold.
+            cuts: Cuts::Random(if features < 200 { 7 } else { 15 }),
+            mtry: Mtry::Share(percent as f64 / 100.0),
+            tree_rows: Some(tree_rows),
+            balanced: true,
+            sample: SampleChoice::Count(if scores_out_of_bag { 1024 } else { 256 }),
+            min_shadows: Some(min_shadows(features)),
+        }
+    }
+
+    /// With more columns than rows, little but each column's own effect can be seen. Many shallow
+    /// trees on random thresholds measure that nearly as well as a t-test.
+    fn for_wide(strict: bool, shape: Shape) -> Self {
+        let Shape { rows, features, .. } = shape;
+        let tree_rows = rows.min(1000 + rows / 4);
+        Self {
+            trees: Trees::Count((10 * features.isqrt()).max(100)),
+            max_depth: Some((tree_rows / 20).max(8).ilog2() as usize),
+            min_leaf: (tree_rows / 20).clamp(1, 10),
+            cuts: Cuts::Random(2),
+            // The strict rule keeps every shadow to the end, and needs steadier scores.
+            mtry: if strict {
+                Mtry::Share((400 / features.isqrt()).clamp(1, 25) as f64 / 100.0)
+            } else {
+                Mtry::Sqrt
+            },
+            tree_rows: Some(tree_rows),
+            ..Self::for_long(strict, shape)
+        }
+    }
+}
+
+/// The luckiest noise column of a table is as lucky in every trial, so the best shadow must be the
+/// best of about as many. On a wide table the first trials, with a shadow of every column, do most of that work.
+fn min_shadows(features: usize) -> usize {
+    (3 * features / 2).clamp(10, 250).max(features / 35)
 }

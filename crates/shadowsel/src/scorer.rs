@@ -16,7 +16,7 @@ use crate::{Data, Error, PresetChoice, SampleChoice};
 
 const HELD_OUT_SHARE: f64 = 0.3;
 /// A trial on a long table works on this many times the rows that one tree sees.
-const POOL_IN_TREES: usize = 3;
+const POOL_IN_TREES: usize = 2;
 const CLUSTERS: usize = 256;
 
 /// What a trial's seeds are for.
