@@ -23,6 +23,11 @@ impl Scores {
     pub fn with_details(self, details: Vec<Vec<f64>>) -> Self {
         Self { details, ..self }
     }
+
+    /// The scores of the real features, those of the shadows, and the details.
+    pub fn into_parts(self) -> (Vec<f64>, Vec<f64>, Vec<Vec<f64>>) {
+        (self.real, self.shadows, self.details)
+    }
 }
 
 /// The shadows' scores in one trial.

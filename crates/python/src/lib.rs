@@ -3,6 +3,7 @@
 mod column;
 mod explainer;
 mod model;
+mod selection;
 mod sklearn;
 mod workers;
 
@@ -18,5 +19,6 @@ fn value_error(error: impl std::error::Error) -> PyErr {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<explainer::Explainer>()?;
-    module.add_class::<model::Model>()
+    module.add_class::<model::Model>()?;
+    selection::register(module)
 }

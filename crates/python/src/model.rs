@@ -91,6 +91,15 @@ impl Model {
         self.0.levels(feature)
     }
 
+    /// Each feature's total gain, or its number of splits.
+    fn split_totals(&self, by_gain: bool) -> Vec<f64> {
+        let mut totals = vec![0.0; self.features()];
+        for split in self.0.ensemble().trees().iter().flat_map(|tree| tree.splits()) {
+            totals[split.feature()] += if by_gain { split.gain() } else { 1.0 };
+        }
+        totals
+    }
+
     fn recoded_features(&self) -> Vec<usize> {
         (0..self.features()).filter(|&feature| !self.0.reads_plain_numbers(feature)).collect()
     }

@@ -111,6 +111,11 @@ impl Scorer {
         Ok(Scores::new(scores[..real].to_vec(), shadows.to_vec()).with_details(by_class))
     }
 
+    /// The rows to score in a trial that the caller fits, from among the ascending `held_out` if given.
+    pub fn scored_rows(&self, trial: &Trial, held_out: Option<&[u32]>) -> Result<Sample, Error> {
+        self.sample(self.data.design(), held_out, derive_seed(trial.seed(), Purpose::Sample as u64))
+    }
+
     /// The rows that a trial works on. Bounding them bounds its time and memory, whatever the table's length.
     pub(crate) fn pool_rows(&self) -> usize {
         let bound = match (self.plan.recipe.tree_rows, self.plan.recipe.sample) {

@@ -1,13 +1,13 @@
 """Converts any supported fitted model to the native one, and saves it."""
 
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
 from . import _sklearn
+from ._files import write_whole
 from ._native import Model
 from ._optional import is_instance
 
@@ -55,8 +55,4 @@ def save_model(model: Any, path: str | os.PathLike[str]) -> None:
     The file holds the trees, feature names and category levels. It replaces an older one only once it
     is complete.
     """
-    data = to_native(model).to_bytes()
-    with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
-        draft = Path(folder, "model")
-        draft.write_bytes(data)
-        draft.replace(path)
+    write_whole(path, to_native(model).to_bytes())

@@ -1,0 +1,140 @@
+"""The half of `BorutaSelector` that comes after `fit`: its attributes, transform, plots and files."""
+
+import inspect
+from collections.abc import Hashable
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import get_config
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._files import write_whole
+from .._optional import is_instance
+from .box_plot import choose_boxes, draw_boxes
+from .found import FilePath, Found, check_which, suffix_of
+
+_PICKLE_VERSION = 1
+
+
+class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
+    include_tentative: bool
+
+    def _adopt(self, found: Found) -> None:
+        result = found.result
+        self._found = found
+        self.accepted_: list[Hashable] = found.named("accepted")
+        self.tentative_: list[Hashable] = found.named("tentative")
+        self.rejected_: list[Hashable] = found.named("rejected")
+        self.kept_: list[Hashable] = found.named("kept")
+        self.results_: dict[str, NDArray[Any]] = found.table()
+        self.history_: NDArray[np.float64] = found.history()
+        self.shadow_history_: dict[str, NDArray[np.float64]] = found.shadow_history()
+        self.n_trials_: int = result["trials"]
+        self.stopped_: str = result["stopped"]
+        self.settings_: dict[str, Any] = result["settings"]
+        self.stability_: float | None = (result["stability"] or {}).get("index")
+        label_of = {str(label): label for label in found.labels}
+        self.minimal_: list[Hashable] | None = result["minimal"] and [
+            label_of[step["feature"]] for step in result["minimal"]["steps"]
+        ]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_found")
+
+    def _fitted(self) -> Found:
+        check_is_fitted(self)
+        return self._found
+
+    def _get_support_mask(self) -> NDArray[np.bool_]:
+        wanted = ["accepted", "kept", "tentative"] if self.include_tentative else ["accepted", "kept"]
+        return np.isin(self._fitted().decisions, wanted)
+
+    def transform(self, X: Any) -> Any:
+        """The accepted and kept columns of `X`: an array, unless `set_output` asks for a data frame."""
+        places = self.get_support(indices=True).tolist()
+        if is_instance(X, "pandas", "DataFrame"):
+            chosen, library = X.iloc[:, places], "pandas"
+        elif is_instance(X, "polars", "DataFrame"):
+            chosen, library = X[:, places], "polars"
+        elif is_instance(X, "pyarrow", "Table", "RecordBatch"):
+            chosen, library = X.select(places), None
+        else:
+            return super().transform(X)
+        # scikit-learn would convert the whole frame first, and fail on a column that is not even chosen.
+        validate_data(self, X, reset=False, skip_check_array=True)
+        output = getattr(self, "_sklearn_output_config", {}).get(
+            "transform", get_config()["transform_output"]
+        )
+        if not places and (output, library) != ("pandas", "pandas"):
+            return np.empty((len(X), 0))
+        return chosen if output == library else np.asarray(chosen)
+
+    def summary(self) -> str:
+        """The ranked table that `shadowsel select` prints."""
+        return self._fitted().native.to_table()
+
+    def to_json(self) -> str:
+        """The result as `shadowsel select --format json` prints it."""
+        return self._fitted().json
+
+    def save(self, path: FilePath) -> None:
+        """Write the result as `.json`, which the command line reads, or the ranked table as `.csv`."""
+        is_csv = suffix_of(path, ".json", ".csv") == ".csv"
+        write_whole(path, (self._fitted().native.to_csv() if is_csv else self.to_json()).encode())
+
+    def save_plot(self, path: FilePath, which: str = "all", *, linear: bool = False) -> None:
+        """Write the command line's box plot as `.svg` or `.png`. This does not need matplotlib."""
+        check_which("which", which)
+        is_png = suffix_of(path, ".svg", ".png") == ".png"
+        write_whole(path, self._fitted().native.to_plot(which, linear, is_png))
+
+    def plot(
+        self, which: str = "all", *, linear: bool = False, max_features: int = 60, ax: Any = None
+    ) -> Any:
+        """Draw each feature's scores over the trials beside the shadows', and return the matplotlib axes.
+
+        `which` is "all", "accepted", "tentative" or "rejected". Beyond `max_features`, the rejected and
+        weaker features are left out.
+        """
+        import matplotlib.pyplot as plt
+
+        check_which("which", which)
+        found = self._fitted()
+        boxes, left_out = choose_boxes(found, found.decisions, which, max_features)
+        if ax is None:
+            _, ax = plt.subplots(figsize=(8, 1.2 + 0.22 * len(boxes)), layout="constrained")
+        draw_boxes(ax, boxes, left_out, linear=linear, upright=False)
+        return ax
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        if not self.__sklearn_is_fitted__():
+            return super()._repr_mimebundle_(**options)
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
+    def _repr_html_(self) -> str:
+        return (
+            self._found.native.to_html_fragment() if self.__sklearn_is_fitted__() else super()._repr_html_()
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain values only, so that a later version opens it. The other fitted attributes are derived."""
+        kept = ("n_features_in_", "feature_names_in_")
+        state = {name: value for name, value in vars(self).items() if name[-1] != "_" or name in kept}
+        if self.__sklearn_is_fitted__():
+            state["_found"] = {field.name: getattr(self._found, field.name) for field in fields(Found)}
+        return {**state, "_format_version": _PICKLE_VERSION}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        if (version := state.pop("_format_version")) > _PICKLE_VERSION:
+            raise ValueError(f"this pickle has format version {version}; upgrade shadowsel to open it")
+        found = state.pop("_found", None)
+        # Parameters that are newer than the pickle get their defaults.
+        parameters = inspect.signature(type(self)).parameters.values()
+        vars(self).update({parameter.name: parameter.default for parameter in parameters}, **state)
+        if found is not None:
+            self._adopt(Found(**found))

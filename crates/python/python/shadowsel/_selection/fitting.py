@@ -1,0 +1,129 @@
+"""Fits a copy of the user's estimator on a trial's columns, in the form that its library wants."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
+
+from .._models import is_tree_model
+from .._optional import is_instance
+from .column_parameters import ColumnParameters
+from .problem import Problem
+
+_CATBOOST_LOGGING = {"verbose", "silent", "logging_level", "verbose_eval"}
+
+
+def is_catboost(estimator: object) -> bool:
+    return is_instance(estimator, "catboost", "CatBoost")
+
+
+def task_of(estimator: Any) -> str:
+    """The task that the estimator's class says, or "auto"."""
+    if not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")) or isinstance(estimator, type):
+        raise TypeError(f"estimator must be an object with scikit-learn's interface, not {estimator!r}")
+    if is_catboost(estimator) or not hasattr(estimator, "__sklearn_tags__"):
+        kind = getattr(estimator, "_estimator_type", None)
+        return {"classifier": "classification", "regressor": "regression"}.get(str(kind), "auto")
+    return (
+        "classification" if is_classifier(estimator) else "regression" if is_regressor(estimator) else "auto"
+    )
+
+
+class Fitter:
+    """The estimator and its fit parameters. Categories reach it as codes, declared as such if it can tell."""
+
+    def __init__(self, estimator: Any, fit_params: Mapping[str, Any], problem: Problem) -> None:
+        self._problem = problem
+        self._parameters = ColumnParameters(estimator.get_params(), problem.table)
+        self._fit_parameters = ColumnParameters(fit_params, problem.table)
+        self._fit_params = _without(fit_params, self._fit_parameters.names)
+        self._estimator = estimator
+        self.categorical = self._parameters.categorical | self._fit_parameters.categorical
+
+        target = problem.roles.target
+        self.y: NDArray[Any] = target.values
+        if problem.data.classes:
+            # Class weights go by the user's labels, but XGBoost takes only 0, 1, 2 and so on.
+            labels = np.array(np.asarray(problem.y).tolist())
+            is_usable = labels.dtype.kind in "biuU" or (labels.dtype.kind == "f" and not (labels % 1).any())
+            codes = np.unique(target.values, return_inverse=True)[1]
+            self.y = labels if is_usable and not is_instance(estimator, "xgboost", "XGBModel") else codes
+        elif target.levels is not None:
+            self.y = np.array(np.take(target.levels, target.values), dtype=np.float64)
+
+    def present(self, matrix: NDArray[Any], levels: Mapping[int, int]) -> Any:
+        """The matrix as the estimator takes it. `levels` counts those of each categorical column."""
+        takes_frames = is_catboost(self._estimator) or (
+            is_instance(self._problem.X, "pandas", "DataFrame") and not is_tree_model(self._estimator)
+        )
+        if not (levels and takes_frames):
+            return matrix
+        import pandas as pd
+
+        columns = dict(enumerate(matrix.T))
+        for place, count in levels.items():
+            codes = np.nan_to_num(columns[place], nan=-1).astype(np.int32)
+            is_plain = is_catboost(self._estimator)
+            columns[place] = codes if is_plain else pd.Categorical.from_codes(codes, range(count))
+        return pd.DataFrame(columns)
+
+    def fit(
+        self, X: Any, rows: NDArray[Any], places: Sequence[int], levels: Mapping[int, int], seed: int
+    ) -> Any:
+        """Fit on `X`, which holds these rows, and these columns of the table or their shadows."""
+        model = self._copy(seed, self._parameters.for_columns(places))
+        arguments = {name: self._of_rows(value, rows) for name, value in self._fit_params.items()}
+        arguments.update(self._fit_parameters.for_columns(places))
+        if (weights := self._problem.roles.weights) is not None:
+            arguments[_weight_argument(model)] = weights.values[rows]
+
+        if is_instance(model, "xgboost", "XGBModel") and levels:
+            kinds = ["c" if place in levels else "q" for place in range(len(places))]
+            model.set_params(enable_categorical=True, feature_types=kinds)
+        elif is_instance(model, "lightgbm", "LGBMModel") and levels:
+            arguments["categorical_feature"] = list(levels)
+        elif is_catboost(model) and levels:
+            arguments["cat_features"] = list(levels)
+        elif isinstance(model, HistGradientBoostingClassifier | HistGradientBoostingRegressor):
+            few_enough = [place for place, count in levels.items() if count <= model.max_bins]
+            model.set_params(categorical_features=few_enough or None)
+        model.fit(X, self.y[rows], **arguments)
+        return model
+
+    def _copy(self, seed: int, by_column: Mapping[str, Any]) -> Any:
+        if is_catboost(self._estimator):
+            # scikit-learn cannot clone a CatBoost model that has a list among its parameters.
+            given = _without(self._estimator.get_params(), [*self._parameters.names, "random_state"])
+            quiet = {} if _CATBOOST_LOGGING & given.keys() else {"verbose": False}
+            lists = {name: list(values) for name, values in by_column.items()}
+            parameters = {"allow_writing_files": False, **quiet, **given, **lists, "random_seed": seed}
+            return type(self._estimator)(**copy.deepcopy(parameters))
+
+        model = clone(self._estimator)
+        given = model.get_params()
+        changes = {name: seed for name in given if name.rpartition("__")[2] in ("random_state", "seed")}
+        if is_instance(model, "lightgbm", "LGBMModel") and not {"verbose", "verbosity"} & given.keys():
+            changes["verbose"] = -1
+        return model.set_params(**{**changes, **dict.fromkeys(self._parameters.names), **by_column})
+
+    def _of_rows(self, value: Any, rows: NDArray[Any]) -> Any:
+        """A fit parameter with an entry for each row, such as an offset, follows the rows."""
+        length = len(value) if isinstance(value, list) else (*getattr(value, "shape", ()), None)[0]
+        return _safe_indexing(value, rows) if length == self._problem.table.rows else value
+
+
+def _without(parameters: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if name not in names}
+
+
+def _weight_argument(model: Any) -> str:
+    if isinstance(model, Pipeline):
+        name, last = model.steps[-1]
+        return f"{name}__{_weight_argument(last)}"
+    return "sample_weight"

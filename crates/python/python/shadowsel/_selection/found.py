@@ -1,0 +1,110 @@
+"""What a fitted selector shows and saves. All of it derives from the result's JSON."""
+
+import json
+import os
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._native import Results
+from .trials import TrialScorer
+
+FilePath = str | os.PathLike[str]
+DECISIONS = ("accepted", "tentative", "rejected")
+
+
+@dataclass(frozen=True)
+class Found:
+    """A result, and where its features lie among the columns of X."""
+
+    json: str
+    labels: list[Hashable]
+    tested: list[int]
+    kept: list[int]
+    dropped: list[int]
+
+    @classmethod
+    def of(cls, results: Results, scorer: TrialScorer) -> "Found":
+        text, problem = results.to_json(), scorer.problem
+        if settings := scorer.settings():
+            result = json.loads(text)
+            result["settings"].update(settings)
+            text = Results(json.dumps(result)).to_json()
+        labels = list(problem.table.labels or problem.table.names)
+        return cls(text, labels, problem.tested, problem.kept, problem.dropped)
+
+    @cached_property
+    def result(self) -> dict[str, Any]:
+        return json.loads(self.json)
+
+    @property
+    def native(self) -> Results:
+        return Results(self.json)
+
+    @cached_property
+    def decisions(self) -> NDArray[np.object_]:
+        # A column that was set aside, such as an ID, is rejected without a trial.
+        decisions = self.by_column("decision", "rejected", object)
+        decisions[self.kept], decisions[self.dropped] = "kept", "dropped"
+        return decisions
+
+    def named(self, decision: str) -> list[Hashable]:
+        return [self.labels[place] for place in np.flatnonzero(self.decisions == decision)]
+
+    def by_column(self, key: str, untested: object, dtype: type) -> NDArray[Any]:
+        values = np.full(len(self.labels), untested, dtype)
+        for place, feature in zip(self.tested, self.result["features"], strict=True):
+            if feature.get(key) is not None:
+                values[place] = feature[key]
+        return values
+
+    def table(self) -> dict[str, NDArray[Any]]:
+        table = {
+            "name": np.fromiter(self.labels, object),
+            "decision": self.decisions.copy(),
+            "hits": self.by_column("hits", 0, int),
+            "trials": self.by_column("trials", 0, int),
+            "median_importance": self.by_column("median_importance", np.nan, float),
+            "hit_p_value": self.by_column("hit_p_value", np.nan, float),
+            "adjusted_p_value": self.by_column("adjusted_p_value", np.nan, float),
+            "rough_fixed": self.by_column("rough_fixed", False, bool),
+        }
+        if self.result["stability"] is not None:
+            table["stability"] = self.by_column("stability", np.nan, float)
+        if any("class_importance" in feature for feature in self.result["features"]):
+            by_class = self._padded("class_importance", len(self.result["classes"]))
+            table.update(
+                zip((f"importance_{name}" for name in self.result["classes"]), by_class, strict=True)
+            )
+        return table
+
+    def history(self) -> NDArray[np.float64]:
+        return self._padded("history", self.result["trials"])
+
+    def shadow_history(self) -> dict[str, NDArray[np.float64]]:
+        keys = ("min", "mean", "median", "max", "threshold")
+        return {key: np.array([trial[key] for trial in self.result["shadows"]], float) for key in keys}
+
+    def _padded(self, key: str, length: int) -> NDArray[np.float64]:
+        values = np.full((length, len(self.labels)), np.nan)
+        for place, feature in zip(self.tested, self.result["features"], strict=True):
+            entries = feature.get(key, [])
+            values[: len(entries), place] = entries
+        return values
+
+
+def check_which(name: str, which: object) -> None:
+    if which not in ("all", *DECISIONS):
+        raise ValueError(f"{name} is {which!r}, but must be one of all, {', '.join(DECISIONS)}")
+
+
+def suffix_of(path: FilePath, *allowed: str) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in allowed:
+        raise ValueError(f"{os.fspath(path)!r} must end in {' or '.join(allowed)}")
+    return suffix

@@ -1,0 +1,268 @@
+"""Boruta as a scikit-learn feature selector."""
+
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from sklearn.utils.validation import validate_data
+
+from .._files import write_whole
+from .._native import Results, Run
+from .._threads import thread_count
+from .estimator import TREE_OPTIONS, EstimatorScorer
+from .fitted import FittedSelector
+from .fitting import task_of
+from .found import FilePath, Found
+from .options import Options, count, native_options, python_names
+from .problem import Problem
+from .progress import progress
+from .trials import ShowCounts, TrialScorer, run_trials
+
+
+class SelectionWarning(UserWarning):
+    """Something about the table or the settings that the reader of a selection should know."""
+
+
+class BorutaSelector(FittedSelector):
+    """Finds all the columns that matter, by comparing each with shuffled copies over many trials.
+
+    Parameters are the options of `shadowsel select`, and one seed gives the same result in both.
+    None leaves the choice to the preset or to the table's shape; `settings_` holds the values used.
+
+    Parameters
+    ----------
+    estimator
+        Your own model, of which each trial fits a copy. By default, the built-in `learner`.
+    importance
+        "auto", "shap", "oob-shap", "gain", "split-count" or "permutation". With an `estimator`, also
+        "feature_importances_" or a callable `(model, X, y)` that gives a score for each column.
+    n_trials
+        The most trials to run; 100 by default.
+    alpha
+        The level of each one-sided test, or the error rate under `strict`; 0.05 by default.
+    percentile
+        The percentile of the shadows' scores that a hit must beat.
+    strict
+        Decide by the max-T rule, which bounds the chance of any false acceptance by `alpha`.
+    random_state
+        The seed, a NumPy generator, or None for a seed from NumPy's global generator.
+    n_jobs
+        Threads to use; -1 is one for each core. The result does not depend on it.
+    task
+        "auto", "classification" or "regression". "auto" follows the estimator, or else takes text, two
+        values, or up to 10 whole numbers as classes.
+    keep, drop, categorical
+        Columns, by label or position, that are fitted but never tested; ignored; or read as categories.
+    block
+        Rows are in time order; keep runs of this many together.
+    preset
+        "r", "borutapy" or "borutashap": that tool's rule, metric and forest.
+    learner
+        "forest", "extra-trees", "tree", "boosting" or "smartcore".
+    trees, max_depth, min_leaf, mtry, tree_rows
+        The learner's trees, their depth, the fewest rows in a leaf, the columns tried at a split (a
+        count, a share or "sqrt"), and the rows drawn for a tree.
+    sample
+        The rows scored in a trial: "auto", "all", a count, "isolation", "isolation-weighted" or "kmeans".
+    correction
+        "bonferroni", "two-step" or "none".
+    min_shadows
+        The fewest shadows in a trial.
+    rough_fix
+        Settle tentative features by their medians at the end.
+    patience
+        Stop when this many trials in a row decide nothing.
+    repeats
+        Repeat the selection on this many half-samples, to measure its stability.
+    minimal
+        Also seek a small subset of the accepted features, by forward selection with the built-in model.
+    scoring
+        The measure in cross-validation: "log-loss", "rmse", "auc", "accuracy" or "r2".
+    include_tentative
+        Whether `transform` and `get_support` take the tentative features too.
+    verbose
+        Whether to show progress. "auto" does in a terminal or a notebook.
+
+    Attributes
+    ----------
+    accepted_, tentative_, rejected_, kept_
+        Lists of column labels, in column order. An array's columns are "x0", "x1" and so on.
+    results_
+        A dictionary of arrays with an entry for each column, ready for `pandas.DataFrame`.
+    history_
+        Scores, trials by columns; NaN once a column is rejected.
+    shadow_history_
+        The "min", "mean", "median" and "max" of the shadows' scores, and the "threshold", in each trial.
+    n_trials_, stopped_, settings_
+        The trials that ran, why they ended, and the value used for each option.
+    stability_, minimal_
+        Nogueira's index over the `repeats`, and the `minimal` subset in the order found; or else None.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        importance: str | Callable[[Any, Any, Any], Any] = "auto",
+        n_trials: int | None = None,
+        alpha: float | None = None,
+        percentile: float = 100,
+        strict: bool = False,
+        random_state: Any = 0,
+        n_jobs: int | None = -1,
+        task: str = "auto",
+        keep: Any = None,
+        drop: Any = None,
+        categorical: Any = None,
+        block: int | None = None,
+        preset: str | None = None,
+        learner: str | None = None,
+        trees: int | None = None,
+        max_depth: int | None = None,
+        min_leaf: int | None = None,
+        mtry: int | float | str | None = None,
+        tree_rows: int | None = None,
+        sample: int | str = "auto",
+        correction: str | None = None,
+        min_shadows: int | None = None,
+        rough_fix: bool = False,
+        patience: int | None = None,
+        repeats: int | None = None,
+        minimal: bool = False,
+        scoring: str | None = None,
+        include_tentative: bool = False,
+        verbose: bool | str = "auto",
+    ) -> None:
+        self.estimator = estimator
+        self.importance = importance
+        self.n_trials = n_trials
+        self.alpha = alpha
+        self.percentile = percentile
+        self.strict = strict
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.task = task
+        self.keep = keep
+        self.drop = drop
+        self.categorical = categorical
+        self.block = block
+        self.preset = preset
+        self.learner = learner
+        self.trees = trees
+        self.max_depth = max_depth
+        self.min_leaf = min_leaf
+        self.mtry = mtry
+        self.tree_rows = tree_rows
+        self.sample = sample
+        self.correction = correction
+        self.min_shadows = min_shadows
+        self.rough_fix = rough_fix
+        self.patience = patience
+        self.repeats = repeats
+        self.minimal = minimal
+        self.scoring = scoring
+        self.include_tentative = include_tentative
+        self.verbose = verbose
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        strata: Any = None,
+        **fit_params: Any,
+    ) -> "BorutaSelector":
+        """Run the selection. After Ctrl-C, the attributes hold what was decided so far.
+
+        Rows of one of the `groups` (subjects) move together, and shadows are shuffled within `strata`
+        (batches). All arguments go by position, whatever their index. `fit_params` go to the estimator.
+        """
+        vars(self).pop("_found", None)
+        options = self._options(fit_params)
+        problem = self._problem(X, y, options["threads"], sample_weight, groups, strata)
+        with python_names():
+            run = Run(problem.data, options)
+        validate_data(self, X, skip_check_array=True)
+        scorer = self._scorer(problem, options, fit_params)
+        try:
+            with progress(self.verbose) as show:
+                results = self._select(run, scorer, show)
+        except KeyboardInterrupt:
+            self._adopt(Found.of(run.results(), scorer))
+            raise
+        self._adopt(Found.of(results, scorer))
+        for warning in self._found.result["warnings"]:
+            warnings.warn(warning, SelectionWarning, stacklevel=2)
+        return self
+
+    def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:
+        """Write the report, as one self-contained HTML file that holds no row of the data.
+
+        Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups` and `strata`), it adds
+        correlated features, cross-validated scores and SHAP curves, all from the built-in model.
+        """
+        results, threads = self._fitted().native, thread_count(self.n_jobs)
+        data = None if X is None else self._problem(X, y, threads, **rows).data
+        write_whole(path, results.to_html(data, threads).encode())
+
+    def _options(self, fit_params: Mapping[str, Any]) -> Options:
+        parameters = dict(vars(self))
+        if self.estimator is not None:
+            if clash := [name for name in TREE_OPTIONS if parameters[name] is not None]:
+                raise ValueError(f"{clash[0]} is for the built-in learners; set the estimator's own instead")
+            parameters["importance"] = None
+        elif fit_params:
+            raise TypeError(f"fit got {min(fit_params)!r}, but there is no estimator to pass it to")
+        elif callable(self.importance) or self.importance == "feature_importances_":
+            raise ValueError(f"importance={self.importance!r} needs an estimator")
+        return native_options(parameters)
+
+    def _problem(
+        self, X: Any, y: Any, threads: int, sample_weight: Any = None, groups: Any = None, strata: Any = None
+    ) -> Problem:
+        task = "auto" if self.estimator is None else task_of(self.estimator)
+        if "auto" not in (task, self.task) and task != self.task:
+            raise ValueError(f"task is {self.task!r}, but {type(self.estimator).__name__} is for {task}")
+        return Problem(
+            X,
+            y,
+            task=str(self.task) if task == "auto" else task,
+            drop=self.drop,
+            keep=self.keep,
+            categorical=self.categorical,
+            block=None if self.block is None else count("block", self.block),
+            threads=threads,
+            weights=sample_weight,
+            groups=groups,
+            strata=strata,
+        )
+
+    def _scorer(self, problem: Problem, options: Options, fit_params: Mapping[str, Any]) -> TrialScorer:
+        if self.estimator is None:
+            return TrialScorer(problem, options)
+        return EstimatorScorer(problem, options, self.estimator, self.importance, fit_params)
+
+    def _select(self, run: Run, scorer: TrialScorer, show: ShowCounts) -> Results:
+        show(*run.counts)
+        self._run_trials(run, scorer, show)
+        accepted = []
+        for repeat in range(self.repeats or 0):
+            half = run.half_sample(repeat)
+            self._run_trials(half, scorer.on_half(repeat), show)
+            accepted.append(half.accepted)
+        return run.finish(accepted)
+
+    def _run_trials(self, run: Run, scorer: TrialScorer, show: ShowCounts) -> None:
+        if type(scorer) is TrialScorer:
+            # The same scores as from the loop, with trials side by side.
+            run.advance(show)
+        else:
+            run_trials(run, scorer, show)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
+        return tags

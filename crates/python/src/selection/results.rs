@@ -1,0 +1,53 @@
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use shadowsel::Decision;
+use shadowsel::report::BoxPlot;
+
+use super::data::Data;
+use super::watch::watched;
+use crate::value_error;
+
+/// What a selection found, in each of the command line's formats.
+#[pyclass(frozen, module = "shadowsel._native")]
+pub(crate) struct Results(pub shadowsel::Results);
+
+#[pymethods]
+impl Results {
+    #[new]
+    fn new(json: &str) -> PyResult<Self> {
+        shadowsel::Results::from_json(json).map(Self).map_err(value_error)
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+
+    fn to_csv(&self) -> String {
+        self.0.to_csv()
+    }
+
+    fn to_table(&self) -> String {
+        self.0.to_table()
+    }
+
+    fn to_html(&self, py: Python<'_>, data: Option<&Data>, threads: usize) -> PyResult<String> {
+        watched(py, None, |observer| {
+            let details = data.map(|data| data.0.details(&self.0, Some(threads), observer)).transpose()?;
+            Ok(self.0.to_html(details.as_ref()))
+        })
+    }
+
+    fn to_html_fragment(&self) -> String {
+        self.0.to_html_fragment()
+    }
+
+    fn to_plot(&self, py: Python<'_>, which: &str, linear: bool, png: bool) -> PyResult<Vec<u8>> {
+        let decisions = [Decision::Accepted, Decision::Tentative, Decision::Rejected];
+        let only = decisions.into_iter().find(|decision| decision.as_str() == which);
+        if only.is_none() && which != "all" {
+            return Err(PyValueError::new_err(format!("no plot shows {which:?} features")));
+        }
+        let plot = BoxPlot::new(&self.0).only(only).linear(linear);
+        Ok(py.detach(|| if png { plot.to_png() } else { plot.to_svg().into_bytes() }))
+    }
+}

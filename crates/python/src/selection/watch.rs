@@ -1,0 +1,60 @@
+//! Runs the facade's long calls without the interpreter's lock.
+
+use std::cell::{Cell, OnceCell};
+use std::time::Instant;
+
+use pyo3::prelude::*;
+use shadowsel::{Error, Observer, Progress};
+
+use crate::value_error;
+use crate::workers::SIGNAL_INTERVAL;
+
+/// Trials run, the most that will, and the features accepted, tentative and rejected.
+pub(crate) type Counts = (usize, usize, usize, usize, usize);
+
+pub(crate) fn counts(progress: Progress) -> Counts {
+    (progress.trials, progress.trial_limit, progress.accepted, progress.tentative, progress.rejected)
+}
+
+/// Takes the interpreter's lock now and then, to answer Ctrl-C and to show progress.
+struct Watcher<'a> {
+    show: Option<&'a Py<PyAny>>,
+    progress: Cell<Option<Progress>>,
+    last_look: Cell<Instant>,
+    raised: OnceCell<PyErr>,
+}
+
+impl Observer for Watcher<'_> {
+    fn progress(&self, progress: Progress) {
+        self.progress.set(Some(progress));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        if self.last_look.get().elapsed() >= SIGNAL_INTERVAL {
+            let look = |py: Python<'_>| {
+                py.check_signals()?;
+                let news = self.show.zip(self.progress.get());
+                news.map_or(Ok(()), |(show, progress)| show.call1(py, counts(progress)).map(drop))
+            };
+            if let Err(error) = Python::attach(look) {
+                self.raised.get_or_init(|| error);
+            }
+            self.last_look.set(Instant::now());
+        }
+        self.raised.get().is_some()
+    }
+}
+
+/// Does the work, calling `show` with the counts. An exception in Python cancels it, and is raised.
+pub(crate) fn watched<T: Send>(
+    py: Python<'_>,
+    show: Option<&Py<PyAny>>,
+    work: impl FnOnce(&dyn Observer) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    py.detach(|| {
+        let last_look = Cell::new(Instant::now());
+        let watcher = Watcher { show, progress: Cell::new(None), last_look, raised: OnceCell::new() };
+        let outcome = work(&watcher).map_err(value_error);
+        watcher.raised.into_inner().map_or(outcome, Err)
+    })
+}
