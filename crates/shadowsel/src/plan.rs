@@ -44,7 +44,7 @@ impl Plan {
                 .filter(|&choice| choice != ImportanceChoice::Auto)
                 .unwrap_or(base.importance),
             trees: options.trees.map_or(base.trees, Trees::Count),
-            max_depth: options.max_depth.or(base.max_depth),
+            max_depth: options.max_depth.or(base.max_depth).filter(|&depth| depth < usize::MAX),
             min_leaf: options.min_leaf.unwrap_or(base.min_leaf),
             cuts: options.cuts.unwrap_or(base.cuts),
             mtry: options.mtry.unwrap_or(base.mtry),

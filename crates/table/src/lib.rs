@@ -42,7 +42,7 @@ mod table;
 mod xlsx;
 
 pub use error::{Place, Problem, TableError};
-pub use output::{check_output, write_atomically};
+pub use output::{check_output, discard_drafts, write_atomically};
 pub use reader::{DateOrder, DecimalMark, Reader};
 pub use shadowsel_core::{Column, Labels};
 pub use source::Source;

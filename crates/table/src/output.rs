@@ -3,10 +3,24 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use crate::{Place, Problem, TableError};
+
+/// The temporary files of this process. Those that have been renamed or deleted are pruned now and then.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Deletes the temporary files of all writes under way, for a program that is about to exit on a signal.
+/// Those writes then fail, and the files that they would have replaced stay as they were.
+pub fn discard_drafts() {
+    drafts().drain(..).for_each(|draft| drop(fs::remove_file(draft)));
+}
 
 enum Destination {
     StandardOutput,
@@ -62,8 +76,11 @@ fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
+    let mut drafts = drafts();
     let draft =
         tempfile::Builder::new().prefix(".shadowsel-").make_in(folder, |path| File::create_new(path))?;
+    drafts.retain(|draft| draft.exists());
+    drafts.push(draft.path().to_owned());
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }

@@ -73,7 +73,8 @@ impl Header {
         for (name, slot) in AUTOMATIC.iter().filter(|(name, _)| self.automatic.iter().any(|it| it == name)) {
             let (slot, stored) = (slot(&mut options), self.settings.get(*name));
             if slot.is_open() && stored != now.get(*name) {
-                slot.fill(&word(stored));
+                let is_unbounded = *name == "max-depth" && stored == Some(&Value::Null);
+                slot.fill(&if is_unbounded { usize::MAX.to_string() } else { word(stored) });
             }
         }
         options

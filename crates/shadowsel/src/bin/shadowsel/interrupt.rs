@@ -24,6 +24,7 @@ pub fn listen() -> Result<()> {
                 io::stderr().write_all(b"\r\x1b[2K").ok();
             }
             console::say("Interrupted.");
+            shadowsel_table::discard_drafts();
             std::process::exit(STATUS.into());
         }
     };

@@ -1,0 +1,14 @@
+//! End-to-end tests: each runs the binary in a folder of its own.
+#![cfg(feature = "cli")]
+
+mod checkpoints;
+mod explain;
+mod folder;
+mod input;
+mod outputs;
+mod refusals;
+mod reproduction;
+#[cfg(unix)]
+mod signals;
+mod tables;
+mod warnings;
