@@ -1,5 +1,6 @@
 //! Turns a column into one byte a row. Bins depend on ranks alone, so a column's scale never matters.
 
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use shadowsel_core::{Codes, Column, Labels, Random};
 
 /// Codes 1 to 63, with the gap, fill a histogram of 64 cells.
@@ -7,6 +8,20 @@ const VALUE_BINS: usize = 63;
 const LEVEL_BINS: usize = 255;
 /// Longer columns choose their edges from this many rows.
 const SAMPLE: usize = 4096;
+
+const GAP_KEY: i64 = i64::MAX;
+
+/// The share of rows below each edge. Edges crowd towards both tails, where few rows can matter much.
+const QUANTILES: [f64; VALUE_BINS - 1] = {
+    let mut quantiles = [0.0; VALUE_BINS - 1];
+    let mut edge = 0;
+    while edge < quantiles.len() {
+        let even = (edge + 1) as f64 / VALUE_BINS as f64;
+        quantiles[edge] = even * even * (3.0 - 2.0 * even);
+        edge += 1;
+    }
+    quantiles
+};
 
 /// How one column's values map to codes.
 #[derive(Debug, Clone, PartialEq)]
@@ -107,7 +122,7 @@ fn commonest_levels(labels: &Labels) -> Vec<String> {
 
 /// An integer that sorts as the number does, and faster. Adding zero makes -0 equal to 0.
 fn key(value: f64) -> i64 {
-    flip_negative((value + 0.0).to_bits() as i64)
+    if value.is_nan() { GAP_KEY } else { flip_negative((value + 0.0).to_bits() as i64) }
 }
 
 fn unkey(key: i64) -> f64 {
@@ -119,28 +134,29 @@ fn flip_negative(bits: i64) -> i64 {
 }
 
 fn sorted_sample(values: &[f64]) -> Vec<i64> {
-    let present = || values.iter().filter(|value| !value.is_nan()).map(|&value| key(value));
-    let mut keys = Vec::with_capacity(values.len().min(SAMPLE));
-    if values.len() <= SAMPLE {
-        keys.extend(present());
+    let sorted = |mut keys: Vec<i64>| {
         keys.sort_unstable();
-        return keys;
+        keys.truncate(keys.partition_point(|&key| key != GAP_KEY));
+        keys
+    };
+    let all_keys = || values.iter().map(|&value| key(value));
+    if values.len() <= SAMPLE {
+        return sorted(all_keys().collect());
     }
     // One row at random from each stretch, since evenly spaced rows could fall in step with a cycle.
     let mut random = Random::new(0);
     let drawn =
         (0..SAMPLE).map(|stretch| values[(stretch * values.len() + random.below(values.len())) / SAMPLE]);
-    keys.extend(drawn.filter(|value| !value.is_nan()).map(key));
-    keys.sort_unstable();
+    let mut keys = sorted(drawn.map(key).collect());
 
     let mut distinct = keys.clone();
     distinct.dedup();
-    if distinct.len() <= VALUE_BINS {
-        // With bins to spare, values too rare for the sample get their own.
-        keys.extend(present().filter(|key| distinct.binary_search(key).is_err()));
-        keys.sort_unstable();
+    if distinct.len() > VALUE_BINS {
+        return keys;
     }
-    keys
+    // With bins to spare, values too rare for the sample get their own.
+    keys.extend(all_keys().filter(|key| *key != GAP_KEY && distinct.binary_search(key).is_err()));
+    sorted(keys)
 }
 
 fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
@@ -148,30 +164,20 @@ fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
         let (below, above) = (unkey(sorted[index - 1]), unkey(sorted[index]));
         Some(below.midpoint(above)).filter(|&middle| middle < above).unwrap_or(below)
     };
-    let starts_a_value = |&index: &usize| sorted[index - 1] != sorted[index];
-    let changes = (1..sorted.len()).filter(starts_a_value).count();
+    let changes = sorted.windows(2).filter(|pair| pair[0] != pair[1]).count();
     if changes < VALUE_BINS {
-        return (1..sorted.len()).filter(starts_a_value).map(edge_before).collect();
+        return (1..sorted.len())
+            .filter(|&index| sorted[index - 1] != sorted[index])
+            .map(edge_before)
+            .collect();
     }
-
-    // A very common value counts as one bin's worth of rows, which leaves the other bins to the rest.
-    let most_repeats = sorted.len().div_ceil(VALUE_BINS);
-    let mut places: Vec<u32> = Vec::with_capacity(sorted.len());
-    let mut start = 0;
-    for index in 0..sorted.len() {
-        if sorted[index] != sorted[start] {
-            start = index;
-        }
-        if index - start < most_repeats {
-            places.push(start as u32);
-        }
-    }
+    let starts = (changes + 1 < sorted.len()).then(|| starts_of_values(sorted));
+    let places = starts.as_ref().map_or(sorted.len(), Vec::len) as f64;
     let mut edges = Vec::with_capacity(VALUE_BINS - 1);
     let mut previous = 0;
-    for bin in 1..VALUE_BINS {
-        let even = bin as f64 / VALUE_BINS as f64;
-        let crowded_at_the_tails = even * even * (3.0 - 2.0 * even);
-        let start = places[(crowded_at_the_tails * places.len() as f64) as usize] as usize;
+    for quantile in QUANTILES {
+        let place = (quantile * places) as u32;
+        let start = starts.as_ref().map_or(place, |starts| starts[place as usize]) as usize;
         if start > previous {
             // Rows outside a sample could fall on either side of a midpoint, by scale and not by rank.
             edges.push(if is_sample { unkey(sorted[start - 1]) } else { edge_before(start) });
@@ -181,16 +187,38 @@ fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
     edges
 }
 
+/// For each row, where its value starts. A very common value counts as only one bin's worth of rows,
+/// which leaves the other bins to the rest.
+fn starts_of_values(sorted: &[i64]) -> Vec<u32> {
+    let most_repeats = sorted.len().div_ceil(VALUE_BINS);
+    let mut starts = vec![0; sorted.len()];
+    let (mut start, mut kept) = (0, 0);
+    for index in 0..sorted.len() {
+        start = if sorted[index] == sorted[start] { start } else { index };
+        starts[kept] = start as u32;
+        kept += usize::from(index - start < most_repeats);
+    }
+    starts.truncate(kept);
+    starts
+}
+
 fn encode_numbers(edges: &[f64], values: &[f64]) -> Codes {
     let mut padded = [f64::INFINITY; VALUE_BINS + 1];
     padded[..edges.len()].copy_from_slice(edges);
-    let code = |&value: &f64| {
-        let mut below = 0;
-        for step in [32, 16, 8, 4, 2, 1] {
-            below += step * usize::from(padded[below + step - 1] < value);
-        }
+    let mut cells = vec![Codes::GAP; values.len()];
+    dispatch!(Level::new(), simd => count_edges_below(simd, &padded, values, &mut cells));
+    Codes::ordered(cells)
+}
+
+/// Finds the run of 8 edges that holds each value, and then its place in that run.
+#[inline(always)]
+fn count_edges_below<S: Simd>(simd: S, edges: &[f64; VALUE_BINS + 1], values: &[f64], cells: &mut [u8]) {
+    let runs = edges.as_chunks::<8>().0;
+    let run_ends = f64x8::load_array(simd, std::array::from_fn(|run| runs[run][7]));
+    for (cell, &value) in cells.iter_mut().zip(values) {
+        let run = run_ends.simd_lt(value).to_bitmask().count_ones() as usize % 8;
+        let place = f64x8::load_array_ref(simd, &runs[run]).simd_lt(value).to_bitmask().count_ones() as usize;
         // No edge is below NaN, so a gap stays at 0.
-        below as u8 + u8::from(!value.is_nan())
-    };
-    Codes::ordered(values.iter().map(code).collect())
+        *cell = (8 * run + place) as u8 + u8::from(!value.is_nan());
+    }
 }

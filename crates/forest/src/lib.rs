@@ -41,5 +41,7 @@ pub use forest::Forest;
 pub use learner::{FitError, Learner};
 pub use model::{Model, ModelBuilder};
 pub use ndarray;
-pub use shadowsel_core::{Codes, Column, DataError, Ensemble, Fitted, Labels, Random, Target, Training};
+pub use shadowsel_core::{
+    Codes, Column, DataError, Ensemble, Fitted, Labels, Random, Split, Target, Training, TreeBuilder,
+};
 pub use shadowsel_resample::Design;

@@ -14,6 +14,7 @@ const TERMS_BETWEEN_FLUSHES: usize = 4;
 
 /// One thread's buffers.
 pub struct Block<T> {
+    rows: usize,
     cells: Loaded,
     counted: Vec<u64>,
     recent: Vec<Cells<T>>,
@@ -24,6 +25,7 @@ pub struct Block<T> {
 impl<T: Float> Block<T> {
     pub(crate) fn new(slots: usize, outputs: usize) -> Self {
         Self {
+            rows: 0,
             cells: Loaded::Single(Vec::new()),
             counted: Vec::new(),
             recent: vec![Cells([T::default(); BLOCK]); slots * outputs],
@@ -46,6 +48,7 @@ impl<T: Float> Block<T> {
             cells.iter_mut().zip(rows.clone()).for_each(|(value, row)| *value = cell(row, feature as usize));
             Cells(cells)
         };
+        self.rows = rows.len();
         self.cells = X::loaded(features.iter().map(cells_of).collect());
         let counted = |tree| rows.clone().rev().fold(0, |bits, row| bits << 1 | u64::from(counts(tree, row)));
         self.counted = (0..trees).map(counted).collect();
@@ -59,8 +62,17 @@ impl<T: Float> Block<T> {
 
     #[inline(always)]
     pub(crate) fn add_trees<S: Simd>(&mut self, simd: S, programs: &[Program<T>]) {
+        if self.rows <= Stacks::<T, S, 1>::ROWS {
+            self.add_trees_by::<S, 1>(simd, programs);
+        } else {
+            self.add_trees_by::<S, 4>(simd, programs);
+        }
+    }
+
+    #[inline(always)]
+    fn add_trees_by<S: Simd, const WAYS: usize>(&mut self, simd: S, programs: &[Program<T>]) {
         self.totals.fill(Cells([0.0; BLOCK]));
-        let mut stacks = Stacks::<T, S>::new();
+        let mut stacks = Stacks::<T, S, WAYS>::new();
         let mut turns: Vec<Turns> = Vec::new();
         let mut terms = 0;
         for (tree, program) in programs.iter().enumerate() {
@@ -69,7 +81,7 @@ impl<T: Float> Block<T> {
                 Loaded::Single(cells) => route(simd, &program.tests, cells, counted, &mut turns),
                 Loaded::Double(cells) => route(simd, &program.tests, cells, counted, &mut turns),
             }
-            for first_row in (0..BLOCK).step_by(Stacks::<T, S>::ROWS) {
+            for first_row in (0..self.rows).step_by(Stacks::<T, S, WAYS>::ROWS) {
                 if counted >> first_row != 0 {
                     stacks.add_tree(simd, program, &turns, first_row, &mut self.recent, self.outputs);
                 }

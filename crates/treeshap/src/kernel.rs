@@ -21,43 +21,16 @@ use crate::Float;
 use crate::program::{Action, Program};
 use crate::route::{Cells, Turns};
 
-/// Vectors of rows worked on side by side, which share the cost of reading a step.
-const WAYS: usize = 4;
-
 type Vector<T, S> = <T as fearless_simd::SimdFloatElement>::Native<S>;
-type Rows<T, S> = [Vector<T, S>; WAYS];
 
-/// The stacks `c` and `g`, reused from tree to tree.
-pub(crate) struct Stacks<T: Float, S: Simd> {
-    c: Vec<Rows<T, S>>,
-    g: Vec<Rows<T, S>>,
+/// The stacks `c` and `g`, reused from tree to tree. `WAYS` vectors of rows are worked on side by
+/// side, and share the cost of reading a step.
+pub(crate) struct Stacks<T: Float, S: Simd, const WAYS: usize> {
+    c: Vec<[Vector<T, S>; WAYS]>,
+    g: Vec<[Vector<T, S>; WAYS]>,
 }
 
-/// Evaluates an expression for each way. A closure might not be inlined, and would lose the instruction set.
-macro_rules! each {
-    ($way:ident => $value:expr) => {
-        [
-            {
-                let $way = 0;
-                $value
-            },
-            {
-                let $way = 1;
-                $value
-            },
-            {
-                let $way = 2;
-                $value
-            },
-            {
-                let $way = 3;
-                $value
-            },
-        ]
-    };
-}
-
-impl<T: Float, S: Simd> Stacks<T, S> {
+impl<T: Float, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
     /// The rows that one call of [`Self::add_tree`] works on.
     pub const ROWS: usize = WAYS * Vector::<T, S>::LEN;
 
@@ -81,6 +54,16 @@ impl<T: Float, S: Simd> Stacks<T, S> {
         let zero = Vector::<T, S>::splat(simd, T::default());
         let one = Vector::<T, S>::splat(simd, T::from(true));
         let tiny = Vector::<T, S>::splat(simd, T::TINY);
+        // A macro, since a closure might not be inlined and would then lose the instruction set.
+        macro_rules! each {
+            ($way:ident => $value:expr) => {{
+                let mut ways = [zero; WAYS];
+                for $way in 0..WAYS {
+                    ways[$way] = $value;
+                }
+                ways
+            }};
+        }
         let subtree = points * outputs;
         self.c.resize(self.c.len().max(program.levels * points), [zero; WAYS]);
         self.g.resize(self.g.len().max(program.levels * subtree), [zero; WAYS]);
@@ -136,11 +119,11 @@ impl<T: Float, S: Simd> Stacks<T, S> {
                     Action::JoinLeaves => {
                         let first = Vector::<T, S>::splat(simd, leaves[output]);
                         let second = Vector::<T, S>::splat(simd, leaves[outputs + output]);
-                        join!(q, _way => first, second);
+                        join!(q, way => first, second);
                     }
                     Action::JoinWithLeaf => {
                         let second = Vector::<T, S>::splat(simd, leaves[output]);
-                        join!(q, _way => g[q][_way], second);
+                        join!(q, way => g[q][way], second);
                     }
                     _ => {
                         let second = &g_above[output * points..][..points];
