@@ -24,6 +24,7 @@ pub const WORKLOADS: &[(&str, Generator)] = &[
     ("signal", |random| signal(1000, 50, random.bits())),
     ("cardinality", cardinality),
     ("friedman", friedman),
+    ("xor", exclusive_or),
     ("wide", wide),
     ("omics", |random| omics(random, 30)),
     ("tall", |random| signal(100_000, 50, random.bits())),
@@ -120,6 +121,14 @@ fn cardinality(random: &mut Random) -> Synthetic {
     let score = |row: usize| x[..5].iter().map(|column| 0.5 * (column[row] - 0.5)).sum();
     let target = two_classes(with_noise(random, 1000, score));
     Synthetic::new(x, 5, target)
+}
+
+/// Two 0/1 columns that each say nothing alone, beside 10 continuous ones.
+fn exclusive_or(random: &mut Random) -> Synthetic {
+    let mut x = normal_columns(random, 300, 12);
+    x[..2].iter_mut().flatten().for_each(|value| *value = f32::from(*value > 0.0));
+    let target = numbered((0..300).map(|row| usize::from(x[0][row] != x[1][row])));
+    Synthetic::new(x, 2, target)
 }
 
 /// Friedman's first regression problem, among 100 columns.

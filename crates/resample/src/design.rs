@@ -135,6 +135,11 @@ impl Design {
         self.clusters.as_ref().map_or(self.rows, |clusters| clusters.len())
     }
 
+    /// Each row's stratum, numbered from 0, if there are strata.
+    pub fn strata(&self) -> Option<Vec<usize>> {
+        self.strata.as_ref().map(|strata| (0..self.rows as u32).map(|row| strata.part_of(row)).collect())
+    }
+
     /// The design of these ascending rows, renumbered from 0. Each keeps its class, group, stratum
     /// and block.
     ///

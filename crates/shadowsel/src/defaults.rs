@@ -122,16 +122,26 @@ impl Recipe {
         let scores_out_of_bag = strict && rows <= 10_000;
         // An interaction shows only if its second column is tried below its first. Trying many
         // columns hides weak ones behind strong ones, unless there are rows to spare.
-        let least_percent = if classes.is_some() { 10 } else { 25 };
+        let least_percent = if classes.is_some() { 10 } else { 35 };
         let percent = (2 * tree_rows / features).clamp(least_percent, 50);
+        // The fewer the thresholds, the less a column gains by having many values, so that even two
+        // 0/1 columns that only act together are found. But among many columns, a weak first split
+        // stands out only near its best threshold.
+        let least_cuts = if tree_rows > 5000 {
+            3
+        } else if classes.is_some() {
+            1
+        } else {
+            2
+        };
+        let cuts = (features / 30).clamp(least_cuts, 15);
         Self {
             importance: if scores_out_of_bag { ImportanceChoice::OobShap } else { ImportanceChoice::Shap },
             trees: Trees::Count((800_000 / tree_rows).clamp(30, 100)),
             max_depth: None,
             min_leaf: (tree_rows / 120).clamp(3, 15).min(rows.div_ceil(10)),
             min_split: 2,
-            // Among many columns, a weak first split stands out only near its best threshold.
-            cuts: Cuts::Random(if features < 200 { 7 } else { 15 }),
+            cuts: Cuts::Random(cuts),
             mtry: Mtry::Share(percent as f64 / 100.0),
             tree_rows: Some(tree_rows),
             balanced: true,
@@ -165,5 +175,5 @@ impl Recipe {
 /// The luckiest noise column of a table is as lucky in every trial, so the best shadow must be the
 /// best of about as many. On a wide table the first trials, with a shadow of every column, do most of that work.
 fn min_shadows(features: usize) -> usize {
-    (3 * features / 2).clamp(10, 250).max(features / 35)
+    (5 * features / 4).clamp(10, 250).max(features / 35)
 }

@@ -30,6 +30,7 @@ mod results;
 mod run;
 mod scorer;
 mod selector;
+mod strata;
 mod subset;
 mod task;
 mod validation;

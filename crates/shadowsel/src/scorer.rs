@@ -12,7 +12,7 @@ use shadowsel_resample::{Design, Draw};
 use shadowsel_sampling::{IsolationSampler, KMeansSampler, RowSampler, Sample, SamplingError};
 
 use crate::plan::Plan;
-use crate::{Data, Error, PresetChoice, SampleChoice};
+use crate::{Data, Error, PresetChoice, SampleChoice, strata};
 
 const HELD_OUT_SHARE: f64 = 0.3;
 /// A trial on a long table works on this many times the rows that one tree sees.
@@ -61,6 +61,22 @@ impl Rows<'_> {
         })
     }
 
+    /// These rows with the differences between strata taken out of the target, unless nothing else is in it.
+    fn within_strata(mut self) -> Result<Option<Self>, Error> {
+        let Some(strata) = self.design.strata() else { return Ok(Some(self)) };
+        let weights = self.weights.as_deref();
+        if let (Some(labels), Some(classes)) = (self.target.labels(), self.target.class_count()) {
+            let weights = strata::balancing_weights(labels, classes, weights, &strata);
+            if weights.iter().all(|&weight| weight == 0.0) {
+                return Ok(None);
+            }
+            self.weights = Some(Cow::Owned(weights));
+        } else {
+            self.target = Cow::Owned(strata::centred(&self.target, weights, &strata)?);
+        }
+        Ok(Some(self))
+    }
+
     fn with_training<T>(&self, work: impl FnOnce(Training) -> Result<T, Error>) -> Result<T, Error> {
         let columns: Vec<&Codes> = self.columns.iter().map(|codes| &**codes).collect();
         work(Training::new(&columns, &self.target, self.weights.as_deref())?)
@@ -75,7 +91,9 @@ impl Scorer {
     /// Fits a model on the trial's features and shadows, and scores them.
     pub fn score(&self, trial: &Trial) -> Result<Scores, Error> {
         let seed = |purpose: Purpose| derive_seed(trial.seed(), purpose as u64);
-        let rows = self.rows_with_shadows(trial, seed(Purpose::Pool))?;
+        let Some(rows) = self.rows_with_shadows(trial, seed(Purpose::Pool))?.within_strata()? else {
+            return Ok(no_hits(trial));
+        };
         let (learner, metric) = (self.plan.learner(rows.columns.len()), self.plan.metric());
         let fit = |rows: &Rows| -> Result<Fitted, Error> {
             rows.with_training(|data| Ok(learner.fit(&data, &rows.design, seed(Purpose::Fit))?))

@@ -11,26 +11,27 @@ use shadowsel_bench_suite::workload;
 use shadowsel_table::{Reader, Source};
 use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
-/// Each kind of table, and how many of them the study draws.
-const STUDY: &[(&str, u64)] = &[
-    ("null", 200),
-    ("null-blocks", 200),
-    ("grouped-null", 100),
-    ("batched-null", 100),
-    ("ar1-null", 100),
-    ("omics-null", 40),
-    ("grouped", 20),
-    ("batched", 20),
-    ("ar1", 20),
-    ("signal", 40),
-    ("cardinality", 40),
-    ("friedman", 40),
-    ("wide", 20),
-    ("omics", 20),
-    ("tall", 10),
-    ("rare", 10),
-    ("faint", 10),
-    ("madelon", 10),
+/// Each kind of table, and how many of them the study draws for the default and for the strict rule.
+const STUDY: &[(&str, [u64; 2])] = &[
+    ("null", [200, 200]),
+    ("null-blocks", [200, 200]),
+    ("grouped-null", [100, 100]),
+    ("batched-null", [100, 100]),
+    ("ar1-null", [60, 60]),
+    ("omics-null", [40, 40]),
+    ("grouped", [10, 10]),
+    ("batched", [10, 10]),
+    ("ar1", [10, 10]),
+    ("signal", [100, 30]),
+    ("cardinality", [40, 20]),
+    ("friedman", [40, 20]),
+    ("xor", [40, 20]),
+    ("wide", [30, 10]),
+    ("omics", [15, 6]),
+    ("tall", [6, 2]),
+    ("rare", [6, 2]),
+    ("faint", [6, 2]),
+    ("madelon", [10, 10]),
 ];
 
 /// The relevant columns of the real Madelon, as published by Kursa and Rudnicki (2010).
@@ -43,7 +44,7 @@ struct Arguments {
     /// The kinds of table [default: all]
     #[arg(long, value_delimiter = ',')]
     tables: Vec<String>,
-    /// Tables of each kind [default: 10 to 200, by kind]
+    /// Tables of each kind [default: 2 to 200, by kind]
     #[arg(long)]
     seeds: Option<u64>,
     #[arg(long, default_value_t = 0)]
@@ -108,24 +109,23 @@ fn main() -> Result<()> {
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for name in &names {
-        let runs = seeds.or(STUDY.iter().find(|(kind, _)| kind == name).map(|&(_, runs)| runs)).unwrap_or(10);
-        let run_all_rules = |seed: u64| {
-            let data = match &real_madelon {
-                Some(data) if name == "madelon" => data.clone(),
-                _ => workload(name, seed)
-                    .with_context(|| format!("no table is named {name}"))?
-                    .data()
-                    .build()?,
+        for rule in &rules {
+            let strict = rule == "strict";
+            let planned =
+                STUDY.iter().find(|(kind, _)| kind == name).map(|(_, runs)| runs[usize::from(strict)]);
+            let run = |seed: u64| {
+                let data = match &real_madelon {
+                    Some(data) if name == "madelon" => data.clone(),
+                    _ => workload(name, seed)
+                        .with_context(|| format!("no table is named {name}"))?
+                        .data()
+                        .build()?,
+                };
+                tally(&selector.clone().seed(seed).strict(strict), &data)
             };
-            rules
-                .iter()
-                .map(|rule| tally(&selector.clone().seed(seed).strict(rule == "strict"), &data))
-                .collect()
-        };
-        let seeds = Vec::from_iter(first_seed..first_seed + runs.max(2)).into_par_iter().with_max_len(1);
-        let tallies: Vec<Vec<Tally>> = seeds.map(run_all_rules).collect::<Result<_>>()?;
-        for (index, rule) in rules.iter().enumerate() {
-            let tallies: Vec<&Tally> = tallies.iter().map(|of_seed| &of_seed[index]).collect();
+            let seeds = Vec::from_iter(first_seed..first_seed + seeds.or(planned).unwrap_or(2).max(2));
+            let tallies: Vec<Tally> =
+                seeds.into_par_iter().with_max_len(1).map(run).collect::<Result<_>>()?;
             println!("| `{name}` | {rule} | {} |", summarise(&tallies)?.join(" | "));
         }
     }
@@ -157,8 +157,8 @@ fn tally(selector: &Selector, data: &Data) -> Result<Tally> {
     })
 }
 
-fn summarise(tallies: &[&Tally]) -> Result<[String; 6]> {
-    let column = |value: fn(&Tally) -> f64| tallies.iter().map(|tally| value(tally)).collect::<Vec<f64>>();
+fn summarise(tallies: &[Tally]) -> Result<[String; 6]> {
+    let column = |value: fn(&Tally) -> f64| tallies.iter().map(value).collect::<Vec<f64>>();
     let found = match tallies[0].relevant {
         0 => String::new(),
         relevant => format!("{} of {relevant}", mean_with_interval(&column(|tally| tally.found as f64))?),

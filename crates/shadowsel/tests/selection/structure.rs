@@ -65,3 +65,17 @@ fn time_series() {
     };
     check(2000, 0.7, autoregressive, autoregressive, |data| data.block(100));
 }
+
+#[test]
+fn batches_that_differ_in_class_balance_hide_nothing() {
+    let mut table = Table::new(600, 1);
+    let shift = |row: usize| 1.5 * (row / 200) as f64 - 1.5;
+    let x = table.add_normal("x");
+    for index in 0..10 {
+        let noise = table.around(0.5, shift);
+        table.add(&format!("noise{index}"), noise);
+    }
+    let y = table.around(1.0, |row| shift(row) + 0.7 * x[row]).iter().map(|&y| f64::from(y > 0.0)).collect();
+    let data = table.with_target(y).strata("batch", Column::Numbers((0..600).map(shift).collect()));
+    assert_eq!(accepted(&select(Selector::new().strict(true), data)), ["x"]);
+}
