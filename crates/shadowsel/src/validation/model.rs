@@ -12,6 +12,8 @@ const MOST_TREE_ROWS: usize = 5000;
 const MIN_LEAF: usize = 5;
 /// Regression tries a third of the columns at a split, but of a wide table only this many or √columns.
 const AMPLE_MTRY: usize = 32;
+/// If few columns were tried of few, a copy of a strong one would seem to help, just by being drawn in its place.
+const FEWEST_MTRY: usize = 4;
 
 /// Some of a table's rows, without their features.
 pub(crate) struct Sample {
@@ -84,7 +86,7 @@ impl Sample {
         };
         let forest = Forest::random()
             .with_trees(trees)
-            .with_mtry(mtry)
+            .with_mtry(mtry.max(FEWEST_MTRY))
             .with_tree_rows(self.rows.len().min(MOST_TREE_ROWS))
             .with_min_leaf((self.rows.len() / 20).clamp(1, MIN_LEAF));
         Ok(forest.fit(&Training::new(&codes, &self.target, self.weights.as_deref())?, &self.design, seed)?)

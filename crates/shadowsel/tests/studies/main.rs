@@ -1,0 +1,8 @@
+//! Cross-validation, stability, the report's details and smartcore, as a caller sees them.
+
+mod details;
+#[cfg(feature = "smartcore")]
+mod smartcore;
+mod stability;
+mod tables;
+mod validation;
