@@ -1,0 +1,74 @@
+//! What the experiments share: the tables, and how large a run is.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use shadowsel::{CrossValidation, Data, PresetChoice, ScoreChoice, Selector};
+use shadowsel_bench_suite::{Dataset, madelon};
+
+/// The relevant columns of the real Madelon, counting from 1, after Kursa and Rudnicki (2010).
+const PUBLISHED: [usize; 20] =
+    [29, 49, 65, 106, 129, 154, 242, 282, 319, 337, 339, 379, 434, 443, 452, 454, 456, 473, 476, 494];
+
+pub struct Setting {
+    pub quick: bool,
+    pub madelon: Dataset,
+    pub is_real_madelon: bool,
+}
+
+impl Setting {
+    pub fn new(quick: bool, madelon_file: Option<&Path>) -> Result<Self> {
+        let madelon = match madelon_file {
+            Some(path) => real_madelon(path)?.filter(|row| !quick || row < 600),
+            None if quick => {
+                let mut table = madelon(800, 0);
+                table.columns.truncate(100);
+                table.into()
+            }
+            None => madelon(4400, 0).into(),
+        };
+        Ok(Self { quick, madelon, is_real_madelon: madelon_file.is_some() })
+    }
+
+    pub fn size<T>(&self, quick: T, full: T) -> T {
+        if self.quick { quick } else { full }
+    }
+
+    /// Our defaults, cut down in a quick run.
+    pub fn selector(&self) -> Selector {
+        Selector::new().trees(self.size(Some(40), None)).trials(self.size(Some(30), None))
+    }
+
+    /// Our defaults, and then the forest and rule of the article's package, each with a name.
+    pub fn both_ways(&self) -> [(&'static str, Selector); 2] {
+        [("defaults", self.selector()), ("preset", self.selector().preset(PresetChoice::BorutaShap))]
+    }
+}
+
+fn real_madelon(path: &Path) -> Result<Dataset> {
+    let mut table = Dataset::read(std::path::absolute(path)?, None)?;
+    let is_whole =
+        table.columns.len() == 500 && table.columns.iter().flatten().all(|value| value.is_finite());
+    ensure!(
+        is_whole && table.target()?.class_count() == Some(2),
+        "{} must hold Madelon's 500 columns of numbers, then its two classes",
+        path.display()
+    );
+    table.relevant = PUBLISHED.iter().map(|number| table.names[number - 1].clone()).collect();
+    Ok(table)
+}
+
+/// The complete rows, which the article's author used.
+pub fn ozone() -> Result<Dataset> {
+    let table = Dataset::read("datasets/ozone.csv", Some("V4"))?;
+    Ok(table.filter(|row| table.columns.iter().all(|column| !column[row].is_nan())))
+}
+
+/// Cross-validation by accuracy or R², so that higher is always better.
+pub fn validation(data: &Data) -> CrossValidation {
+    CrossValidation::new().score(if data.classes().is_empty() {
+        ScoreChoice::R2
+    } else {
+        ScoreChoice::Accuracy
+    })
+}
