@@ -2,6 +2,7 @@
 
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::{Bin, BinValues, Effect, OutputEffect};
+use shadowsel_resample::Draw;
 use shadowsel_treeshap::Explainer;
 
 use super::FEWEST_ROWS;
@@ -34,7 +35,11 @@ pub(super) fn measure(
         return Ok(Vec::new());
     }
     let Effort { trees, rows: most } = Effort::THOROUGH;
-    let fitted = Sample::draw(table, most, derive_seed(seed, 4)).fit(columns, trees, derive_seed(seed, 5))?;
+    let fitted = Sample::draw(table, Draw::without_replacement(most), derive_seed(seed, 4)).fit(
+        columns,
+        trees,
+        derive_seed(seed, 5),
+    )?;
     let row_cells = |&row: &u32| columns.iter().map(move |column| column.codes.value(row as usize));
     let cells: Vec<f64> = rows.iter().flat_map(row_cells).collect();
     let values = Explainer::<f64>::new(fitted.ensemble()).shap_values(&cells);

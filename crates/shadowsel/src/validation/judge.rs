@@ -1,7 +1,8 @@
 //! Scores sets of columns, all on the same folds.
 
 use rayon::prelude::*;
-use shadowsel_core::{Training, derive_seed};
+use shadowsel_core::{Target, Training, derive_seed};
+use shadowsel_resample::Draw;
 
 use super::model::Sample;
 use crate::cancel::Cancellation;
@@ -36,6 +37,8 @@ pub(crate) struct Judge {
     pub score: ScoreChoice,
     pub parts: Vec<Part>,
     sample: Sample,
+    /// How many of the table's rows a row of each class stands for. A sample favours rare classes, to have enough of them.
+    multiples: Vec<f64>,
     trees: usize,
     seed: u64,
 }
@@ -51,14 +54,23 @@ impl Judge {
     ) -> Result<Self, Error> {
         let score = ScoreChoice::for_target(score, &table.target)?;
         let rows = (MOST_CELLS / columns.max(1)).clamp(FEWEST_ROWS, effort.rows);
-        let sample = Sample::draw(table, rows, derive_seed(seed, 0));
+        let sample = Sample::draw(table, Draw::without_replacement(rows).balanced(), derive_seed(seed, 0));
         if let Some(weights) = &sample.weights {
             Training::check_weights(weights, weights.len())?;
         }
         let folds = sample.design.folds(sample.design.units().clamp(2, FOLDS), derive_seed(seed, 1))?;
         let parts =
             folds.iter().map(|fold| Part { train: sample.take(fold.train()), test: fold.test().to_vec() });
-        Ok(Self { score, parts: parts.collect(), sample, trees: effort.trees, seed: derive_seed(seed, 2) })
+        let counts = class_counts(&table.target).into_iter().zip(class_counts(&sample.target));
+        let multiples = counts.map(|(all, drawn)| all / drawn.max(1.0)).collect();
+        Ok(Self {
+            score,
+            parts: parts.collect(),
+            sample,
+            multiples,
+            trees: effort.trees,
+            seed: derive_seed(seed, 2),
+        })
     }
 
     pub fn evaluate(&self, columns: &[&Feature], cancellation: &Cancellation) -> Result<f64, Error> {
@@ -91,7 +103,34 @@ impl Judge {
                 }
             }
         }
-        let weights: Vec<f64> = (0..rows.len()).map(|place| self.sample.weight(place)).collect();
+        predictions.chunks_exact_mut(outputs).for_each(|row| self.restore_shares(row));
+        let multiple =
+            |place: usize| target.labels().map_or(1.0, |labels| self.multiples[labels[place] as usize]);
+        let weights: Vec<f64> =
+            (0..rows.len()).map(|place| self.sample.weight(place) * multiple(place)).collect();
         Ok(self.score.of(target, &predictions, &weights))
     }
+
+    /// Turns chances among the sample's rows into chances among the table's, by Bayes's rule.
+    fn restore_shares(&self, chances: &mut [f64]) {
+        match (chances, &self.multiples[..]) {
+            (_, []) => {}
+            ([chance], [first, second]) => *chance *= second / (*chance * second + (1.0 - *chance) * first),
+            (chances, multiples) => {
+                let total: f64 =
+                    chances.iter().zip(multiples).map(|(chance, multiple)| chance * multiple).sum();
+                let total = total.max(f64::MIN_POSITIVE);
+                chances
+                    .iter_mut()
+                    .zip(multiples)
+                    .for_each(|(chance, multiple)| *chance = *chance * multiple / total);
+            }
+        }
+    }
+}
+
+fn class_counts(target: &Target) -> Vec<f64> {
+    let mut counts = vec![0.0; target.class_count().unwrap_or(0)];
+    target.labels().unwrap_or_default().iter().for_each(|&class| counts[class as usize] += 1.0);
+    counts
 }

@@ -25,23 +25,10 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// At most `most` rows. A rare class is drawn more often, and weighted back to its share.
-    pub fn draw(table: &Table, most: usize, seed: u64) -> Self {
-        // Rows are drawn singly, so that a few large groups are all represented.
-        let bag = table.design.clone().ungrouped().bag(Draw::without_replacement(most).balanced(), seed);
-        let rows = bag.rows().to_vec();
-        let (target, mut weights) = (table.target.take(&rows), table.weights_of(&rows));
-        if let (Some(all), Some(drawn), true) =
-            (table.target.labels(), target.labels(), most < table.target.rows())
-        {
-            let mut counts = vec![[0.0; 2]; table.classes.len()];
-            all.iter().for_each(|&class| counts[class as usize][0] += 1.0);
-            drawn.iter().for_each(|&class| counts[class as usize][1] += 1.0);
-            for (weight, &class) in weights.get_or_insert_with(|| vec![1.0; rows.len()]).iter_mut().zip(drawn)
-            {
-                *weight *= counts[class as usize][0] / counts[class as usize][1];
-            }
-        }
+    /// Rows are drawn singly, so that a few large groups are all represented.
+    pub fn draw(table: &Table, draw: Draw, seed: u64) -> Self {
+        let rows = table.design.clone().ungrouped().bag(draw, seed).rows().to_vec();
+        let (target, weights) = (table.target.take(&rows), table.weights_of(&rows));
         Self { design: table.design.subset(&rows), rows, target, weights }
     }
 

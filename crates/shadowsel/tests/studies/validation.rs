@@ -48,6 +48,17 @@ fn a_sample_of_a_long_table_keeps_a_rare_class_at_its_share() {
 }
 
 #[test]
+fn a_rare_class_keeps_all_its_columns_in_the_minimal_subset() {
+    let [a, b, luck] = [1, 2, 3].map(|seed| uniform(50_000, seed));
+    let y = (0..50_000).map(|row| f64::from(luck[row] < 0.2 * (a[row] * b[row]).powi(3))).collect();
+    let data =
+        Data::builder("y", Column::Numbers(y)).features([feature("a", a), feature("b", b)]).build().unwrap();
+    let minimal = CrossValidation::new().forward_selection(&data, &["a", "b"], &()).unwrap();
+    assert_eq!(minimal.steps.len(), 2);
+    assert!(minimal.all_accepted < CrossValidation::new().evaluate(&data, &NO_FEATURES, &()).unwrap());
+}
+
+#[test]
 fn a_selection_inside_the_folds_sees_only_their_training_rows() {
     let data = planted(200, Some(2)).build().unwrap();
     let mut times_seen = [0; 200];
