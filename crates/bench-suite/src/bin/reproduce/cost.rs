@@ -8,7 +8,7 @@ use shadowsel_bench_suite::{Dataset, signal};
 use statrs::statistics::Statistics;
 
 use crate::chart::{Panel, log_lines};
-use crate::measure::fastest;
+use crate::measure::on_one_thread;
 use crate::page::{Block, Claim, Section, row};
 use crate::setting::Setting;
 
@@ -54,7 +54,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
             for [rows, columns] in x.iter().map(|&x| shape(x)) {
                 let times = time_metrics(&forest, rows, columns)?;
                 table.push(
-                    [row![kind, rows, columns], times.iter().map(|time| format!("{time:.6}")).collect()]
+                    [row![kind, rows, columns], times.iter().map(|time| format!("{time:.7}")).collect()]
                         .concat(),
                 );
                 series.iter_mut().zip(times).for_each(|(series, time)| series.push(time));
@@ -100,7 +100,7 @@ fn time_metrics(forest: &Forest, rows: usize, columns: usize) -> Result<Vec<f64>
     let data = Training::new(&codes, &target, None)?;
     let (fitted, scored) = (forest.fit(&data, &design, 0)?, ScoredRows::all(data, &design)?);
     let metrics: [&dyn Metric; 4] = [&Gain, &MeanAbsShap, &Permutation::default(), &SplitCount];
-    metrics.iter().map(|metric| fastest(|| Ok(metric.importance(&fitted, &scored, 0)?))).collect()
+    metrics.iter().map(|metric| on_one_thread(|| Ok(metric.importance(&fitted, &scored, 0)?))).collect()
 }
 
 /// The least-squares slope of log time on log size.

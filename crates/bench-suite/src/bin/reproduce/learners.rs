@@ -10,7 +10,7 @@ use smartcore::ensemble::random_forest_classifier::{
 };
 use smartcore::linalg::basic::matrix::DenseMatrix;
 
-use crate::measure::{accepted, beyond, counts, distinct_sets, fastest, list, timed};
+use crate::measure::{accepted, beyond, counts, distinct_sets, list, on_one_thread, timed};
 use crate::page::{Claim, Section, row};
 use crate::setting::Setting;
 
@@ -69,14 +69,15 @@ pub fn run(setting: &Setting) -> Result<Section> {
 fn time_smartcore(setting: &Setting, section: &mut Section) -> Result<()> {
     let (table, trees) = (&setting.madelon, setting.size(8, 20));
     let (x, target) = (table.matrix(), table.target()?);
-    let through = |learner: &dyn Learner| fastest(|| Ok(Model::builder().fit(learner, x.view(), &target)?));
+    let through =
+        |learner: &dyn Learner| on_one_thread(|| Ok(Model::builder().fit(learner, x.view(), &target)?));
     let ours = through(&Forest::random().with_trees(trees))?;
     let adapted = through(&Smartcore::default().with_trees(trees))?;
 
     let floats = DenseMatrix::new(table.rows(), table.columns.len(), table.columns.concat(), true)?;
     let labels = target.labels().context("Madelon has classes")?.to_vec();
     let parameters = RandomForestClassifierParameters::default().with_n_trees(trees as u16);
-    let alone = fastest(|| Ok(RandomForestClassifier::fit(&floats, &labels, parameters.clone())?))?;
+    let alone = on_one_thread(|| Ok(RandomForestClassifier::fit(&floats, &labels, parameters.clone())?))?;
 
     section.text(format!("The fit of {trees} full trees on Madelon, on one thread, with binning included:"));
     let times = [

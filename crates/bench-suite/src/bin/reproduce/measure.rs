@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use cpu_time::ThreadTime;
 use shadowsel::{Decision, Results};
 use statrs::statistics::{Data, OrderStatistics, RankTieBreaker, Statistics};
 
@@ -12,14 +13,15 @@ pub fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, f64), E> {
     Ok((work()?, start.elapsed().as_secs_f64()))
 }
 
-/// The seconds of the fastest run on one thread. Short work is repeated until it has taken a tenth of a second.
-pub fn fastest<T>(work: impl Fn() -> Result<T> + Sync) -> Result<f64> {
+/// The processor's seconds for work on one thread. Short work is repeated for a tenth of a second, and averaged.
+pub fn on_one_thread<T>(work: impl Fn() -> Result<T> + Sync) -> Result<f64> {
     rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
-        let (start, mut least) = (Instant::now(), f64::INFINITY);
-        while start.elapsed().as_secs_f64() < 0.1 || least.is_infinite() {
-            least = least.min(timed(|| work().map(std::hint::black_box))?.1);
+        let (start, processor, mut runs) = (Instant::now(), ThreadTime::now(), 0);
+        while runs == 0 || start.elapsed().as_secs_f64() < 0.1 {
+            std::hint::black_box(work()?);
+            runs += 1;
         }
-        Ok(least)
+        Ok(processor.elapsed().as_secs_f64() / f64::from(runs))
     })
 }
 
