@@ -24,11 +24,12 @@ pub(super) struct Header {
 /// Reaches an option that may be chosen from the table's shape.
 type Slot = fn(&mut Selector) -> &mut dyn Automatic;
 
-const AUTOMATIC: [(&str, Slot); 8] = [
+const AUTOMATIC: [(&str, Slot); 9] = [
     ("importance", |options| &mut options.importance),
     ("trees", |options| &mut options.trees),
     ("max-depth", |options| &mut options.max_depth),
     ("min-leaf", |options| &mut options.min_leaf),
+    ("cuts", |options| &mut options.cuts),
     ("mtry", |options| &mut options.mtry),
     ("tree-rows", |options| &mut options.tree_rows),
     ("sample", |options| &mut options.sample),

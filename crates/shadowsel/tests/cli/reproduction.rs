@@ -10,7 +10,7 @@ const VARIATIONS: [&str; 13] = [
     "--learner boosting --importance gain --rough-fix --percentile 90",
     "--learner tree --importance split-count --patience 3",
     "--importance oob-shap --sample isolation --correction two-step",
-    "--sample kmeans --mtry sqrt --min-shadows 9",
+    "--sample kmeans --mtry sqrt --cuts all --min-shadows 9",
     "--repeats 2 --minimal --score r2",
     "--block 10 --keep n0",
     "--preset r",

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use shadowsel::{
-    CorrectionChoice, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
-    Selector, TaskChoice,
+    CorrectionChoice, Cuts, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice,
+    ScoreChoice, Selector, TaskChoice,
 };
 
 use crate::reading::Reading;
@@ -94,6 +94,9 @@ pub struct Model {
     /// The fewest rows in a leaf [default: by the table's shape]
     #[arg(long, value_name = "N")]
     min_leaf: Option<usize>,
+    /// Random thresholds tried on a column at a split: a count, or all [default: by the table's shape]
+    #[arg(long, value_name = "N")]
+    cuts: Option<Cuts>,
     /// Columns tried at a split: a count, a share such as 0.1, or sqrt [default: by the table's shape]
     #[arg(long, value_name = "N")]
     mtry: Option<Mtry>,
@@ -189,6 +192,7 @@ impl Select {
             .trees(model.trees)
             .max_depth(model.max_depth)
             .min_leaf(model.min_leaf)
+            .cuts(model.cuts)
             .mtry(model.mtry)
             .tree_rows(model.tree_rows)
             .sample(model.sample)
