@@ -21,12 +21,20 @@ def peers(has_classes: bool, seed: int) -> dict[str, sklearn.base.BaseEstimator]
     kind = "Classifier" if has_classes else "Regressor"
     shared = {"max_depth": 6, "learning_rate": 0.1, "min_samples_leaf": 20}
     return {
-        "scikit-learn forest": getattr(ensemble, f"RandomForest{kind}")(max_features="sqrt", random_state=seed),
+        "scikit-learn forest": getattr(ensemble, f"RandomForest{kind}")(
+            max_features="sqrt", random_state=seed
+        ),
         "scikit-learn boosting": getattr(ensemble, f"HistGradientBoosting{kind}")(
             **shared, max_leaf_nodes=64, l2_regularization=1, early_stopping=False
         ),
         "LightGBM boosting": getattr(lightgbm, f"LGBM{kind}")(
-            max_depth=6, learning_rate=0.1, min_child_samples=20, num_leaves=64, reg_lambda=1, n_jobs=1, verbose=-1
+            max_depth=6,
+            learning_rate=0.1,
+            min_child_samples=20,
+            num_leaves=64,
+            reg_lambda=1,
+            n_jobs=1,
+            verbose=-1,
         ),
     }
 
