@@ -131,15 +131,17 @@ impl Plan {
         };
         let min_shadows =
             recipe.min_shadows.or(options.preset.is_none().then(|| rule.min_shadows(self.shape.features)));
+        let own_learner =
+            options.learner_name.as_deref().or(options.custom_learner.as_ref().map(|_| "custom"));
         let mut settings = vec![
             ("preset", json!(options.preset.map(|preset| preset.to_string()))),
             (
                 "importance",
                 options.custom_metric.as_ref().map_or(word(&recipe.importance), |_| json!("custom")),
             ),
-            ("learner", options.custom_learner.as_ref().map_or(word(&self.learner), |_| json!("custom"))),
+            ("learner", own_learner.map_or(word(&self.learner), Value::from)),
         ];
-        if options.custom_learner.is_none() {
+        if own_learner.is_none() {
             settings.extend([
                 ("trees", if let Trees::Count(trees) = recipe.trees { json!(trees) } else { Value::Null }),
                 ("max-depth", json!(recipe.max_depth)),

@@ -33,6 +33,7 @@ macro_rules! options {
         pub struct Selector {
             $(pub(crate) $name: Option<$type>,)*
             pub(crate) custom_learner: Option<Custom<dyn Learner>>,
+            pub(crate) learner_name: Option<String>,
             pub(crate) custom_metric: Option<Custom<dyn Metric>>,
         }
 
@@ -103,6 +104,11 @@ impl Selector {
     /// Fits your own learner in each trial. The options that describe trees then have no effect.
     pub fn custom_learner(self, learner: impl Learner + 'static) -> Self {
         Self { custom_learner: Some(Custom(Arc::new(learner))), ..self }
+    }
+
+    /// Names your own learner in the result's settings, so that a checkpoint can tell it from another.
+    pub fn learner_name(self, name: impl Into<String>) -> Self {
+        Self { learner_name: Some(name.into()), ..self }
     }
 
     /// Scores columns by your own metric.

@@ -19,11 +19,12 @@ pub(crate) fn read_options(options: &Bound<'_, PyDict>) -> PyResult<Selector> {
             };
         }
         Ok(set! {
-            words: preset importance learner mtry sample correction score;
+            words: preset importance learner mtry cuts sample correction score;
             usize: trees max_depth min_leaf tree_rows trials min_shadows patience repeats threads;
             f64: alpha percentile;
             bool: strict rough_fix minimal;
             u64: seed;
+            String: learner_name;
         })
     })
 }

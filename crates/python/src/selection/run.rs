@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use shadowsel::boruta;
@@ -6,9 +8,11 @@ use super::data::Data;
 use super::options::read_options;
 use super::results::Results;
 use super::scorer::Scores;
+use super::selection_error;
 use super::trial::Trial;
 use super::watch::{Counts, counts, watched};
 use crate::value_error;
+use crate::workers::run_job;
 
 /// A selection under way. It makes every decision, whoever scores the trials.
 #[pyclass(module = "shadowsel._native")]
@@ -17,13 +21,27 @@ pub(crate) struct Run(shadowsel::Run);
 #[pymethods]
 impl Run {
     #[new]
-    fn new(data: &Data, options: &Bound<'_, PyDict>) -> PyResult<Self> {
-        read_options(options)?.start(&data.0).map(Self).map_err(value_error)
+    #[pyo3(signature = (data, options, checkpoint = None))]
+    fn new(data: &Data, options: &Bound<'_, PyDict>, checkpoint: Option<PathBuf>) -> PyResult<Self> {
+        let (selector, data) = (read_options(options)?, data.0.clone());
+        let start = move || match checkpoint {
+            Some(path) => selector.resume(&data, path),
+            None => selector.start(&data),
+        };
+        run_job(options.py(), 1, start)?.map(Self).map_err(selection_error)
+    }
+
+    fn warnings(&self, py: Python<'_>) -> &[String] {
+        py.detach(|| self.0.warnings())
     }
 
     /// Runs the remaining trials with the built-in learners, calling `show` with the counts.
     fn advance(&mut self, py: Python<'_>, show: Py<PyAny>) -> PyResult<()> {
         watched(py, Some(&show), |observer| self.0.advance(observer))
+    }
+
+    fn close_checkpoint(&mut self) {
+        self.0.close_checkpoint();
     }
 
     fn ask(&mut self, most: usize) -> Vec<Trial> {
@@ -33,7 +51,8 @@ impl Run {
     fn tell(&mut self, trial: &Trial, scores: Scores) -> PyResult<()> {
         let (real, shadows, by_class) = scores;
         let scores = boruta::Scores::new(real, shadows).with_details(by_class);
-        self.0.selection_mut().tell(&trial.0, scores).map_err(value_error)
+        self.0.selection_mut().tell(&trial.0, scores).map_err(value_error)?;
+        self.0.save_checkpoint().map_err(selection_error)
     }
 
     #[getter]

@@ -6,7 +6,7 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use shadowsel::{Error, Observer, Progress};
 
-use crate::value_error;
+use super::selection_error;
 use crate::workers::SIGNAL_INTERVAL;
 
 /// Trials run, the most that will, and the features accepted, tentative and rejected.
@@ -54,7 +54,7 @@ pub(crate) fn watched<T: Send>(
     py.detach(|| {
         let last_look = Cell::new(Instant::now());
         let watcher = Watcher { show, progress: Cell::new(None), last_look, raised: OnceCell::new() };
-        let outcome = work(&watcher).map_err(value_error);
+        let outcome = work(&watcher).map_err(selection_error);
         watcher.raised.into_inner().map_or(outcome, Err)
     })
 }

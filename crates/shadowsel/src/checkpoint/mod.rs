@@ -55,8 +55,8 @@ impl Selector {
     /// Like [`start`](Self::start), but records each trial in the file at `path`, and carries on from
     /// the trials that it already holds. The result is that of a run that was never stopped.
     ///
-    /// A checkpoint of other data or settings is refused, except that `trials` may rise. It cannot
-    /// tell one custom learner or metric from another.
+    /// A checkpoint of other data or settings is refused, except that `trials` may rise. It tells
+    /// custom learners apart only by their [names](Self::learner_name), and custom metrics not at all.
     pub fn resume(&self, data: &Data, path: impl AsRef<Path>) -> Result<Run, Error> {
         let path = path.as_ref();
         let refuse = |problem| Error::Checkpoint { path: path.to_owned(), problem };
@@ -91,6 +91,11 @@ impl Selector {
 }
 
 impl Run {
+    /// Stops recording trials, and frees the checkpoint for another run.
+    pub fn close_checkpoint(&mut self) {
+        self.checkpoint = None;
+    }
+
     /// Adds new trials to the checkpoint, if the run has one. [`advance`](Self::advance) does so itself;
     /// this is for callers who score trials on their own.
     pub fn save_checkpoint(&mut self) -> Result<(), Error> {

@@ -1,9 +1,11 @@
 """Scores a trial with the user's own estimator."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+import joblib  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +17,7 @@ from .problem import Problem
 from .trials import Scores, TrialScorer
 
 _HELD_OUT_SHARE = 0.3
-TREE_OPTIONS = ("learner", "trees", "max_depth", "min_leaf", "mtry", "tree_rows")
+TREE_OPTIONS = ("learner", "trees", "max_depth", "min_leaf", "mtry", "cuts", "tree_rows")
 
 
 class EstimatorScorer(TrialScorer):
@@ -31,7 +33,7 @@ class EstimatorScorer(TrialScorer):
     ) -> None:
         super().__init__(problem, options)
         self._fitter = Fitter(estimator, fit_params, problem)
-        self._learner = type(estimator).__name__
+        self._estimator, self._fit_params = estimator, fit_params
         self._importance = importance
         self._measure = choose_measure(estimator, importance, options.get("preset"))
 
@@ -51,7 +53,15 @@ class EstimatorScorer(TrialScorer):
 
     def settings(self) -> dict[str, Any]:
         unused = dict.fromkeys(name.replace("_", "-") for name in TREE_OPTIONS)
-        return {**unused, "learner": self._learner, "importance": self._measure}
+        return {**unused, "learner": type(self._estimator).__name__, "importance": self._measure}
+
+    def fingerprint(self) -> str:
+        """The estimator's class, and a digest of its parameters, the measure and the fit parameters."""
+        function = getattr(self._importance, "__qualname__", None)
+        # A default repr holds an address, which is another in each process.
+        parameters = re.sub(r" at 0x\w+", "", repr(self._estimator.get_params()))
+        digest = joblib.hash((parameters, self._measure, function, dict(self._fit_params)))
+        return f"{type(self._estimator).__name__} {digest[:12]}"
 
     @cached_property
     def _columns(self) -> dict[int, tuple[NDArray[np.float64], int | None]]:

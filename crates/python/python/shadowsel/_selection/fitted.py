@@ -135,6 +135,6 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         found = state.pop("_found", None)
         # Parameters that are newer than the pickle get their defaults.
         parameters = inspect.signature(type(self)).parameters.values()
-        vars(self).update({parameter.name: parameter.default for parameter in parameters}, **state)
+        self.__dict__.update({parameter.name: parameter.default for parameter in parameters}, **state)
         if found is not None:
             self._adopt(Found(**found))

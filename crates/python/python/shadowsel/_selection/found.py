@@ -57,7 +57,7 @@ class Found:
         return [self.labels[place] for place in np.flatnonzero(self.decisions == decision)]
 
     def by_column(self, key: str, untested: object, dtype: type) -> NDArray[Any]:
-        values = np.full(len(self.labels), untested, dtype)
+        values: NDArray[Any] = np.full(len(self.labels), untested, dtype)
         for place, feature in zip(self.tested, self.result["features"], strict=True):
             if feature.get(key) is not None:
                 values[place] = feature[key]

@@ -13,7 +13,7 @@ from .._threads import thread_count
 
 Options = dict[str, Any]
 
-_WORDS = ("preset", "importance", "learner", "mtry", "sample", "correction", "scoring")
+_WORDS = ("preset", "importance", "learner", "mtry", "cuts", "sample", "correction", "scoring")
 _COUNTS = ("trees", "max_depth", "min_leaf", "tree_rows", "n_trials", "min_shadows", "patience", "repeats")
 _NUMBERS = ("alpha", "percentile")
 _SWITCHES = ("strict", "rough_fix", "minimal")

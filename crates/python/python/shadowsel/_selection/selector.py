@@ -59,9 +59,10 @@ class BorutaSelector(FittedSelector):
         "r", "borutapy" or "borutashap": that tool's rule, metric and forest.
     learner
         "forest", "extra-trees", "tree", "boosting" or "smartcore".
-    trees, max_depth, min_leaf, mtry, tree_rows
+    trees, max_depth, min_leaf, mtry, cuts, tree_rows
         The learner's trees, their depth, the fewest rows in a leaf, the columns tried at a split (a
-        count, a share or "sqrt"), and the rows drawn for a tree.
+        count, a share or "sqrt"), the thresholds tried for each (a count or "all"), and the rows drawn
+        for a tree.
     sample
         The rows scored in a trial: "auto", "all", a count, "isolation", "isolation-weighted" or "kmeans".
     correction
@@ -78,6 +79,8 @@ class BorutaSelector(FittedSelector):
         Also seek a small subset of the accepted features, by forward selection with the built-in model.
     scoring
         The measure in cross-validation: "log-loss", "rmse", "auc", "accuracy" or "r2".
+    checkpoint
+        A file that records each trial, and from which a run of the same data and settings carries on.
     include_tentative
         Whether `transform` and `get_support` take the tentative features too.
     verbose
@@ -121,6 +124,7 @@ class BorutaSelector(FittedSelector):
         max_depth: int | None = None,
         min_leaf: int | None = None,
         mtry: int | float | str | None = None,
+        cuts: int | str | None = None,
         tree_rows: int | None = None,
         sample: int | str = "auto",
         correction: str | None = None,
@@ -130,6 +134,7 @@ class BorutaSelector(FittedSelector):
         repeats: int | None = None,
         minimal: bool = False,
         scoring: str | None = None,
+        checkpoint: FilePath | None = None,
         include_tentative: bool = False,
         verbose: bool | str = "auto",
     ) -> None:
@@ -152,6 +157,7 @@ class BorutaSelector(FittedSelector):
         self.max_depth = max_depth
         self.min_leaf = min_leaf
         self.mtry = mtry
+        self.cuts = cuts
         self.tree_rows = tree_rows
         self.sample = sample
         self.correction = correction
@@ -161,6 +167,7 @@ class BorutaSelector(FittedSelector):
         self.repeats = repeats
         self.minimal = minimal
         self.scoring = scoring
+        self.checkpoint = checkpoint
         self.include_tentative = include_tentative
         self.verbose = verbose
 
@@ -178,22 +185,27 @@ class BorutaSelector(FittedSelector):
         Rows of one of the `groups` (subjects) move together, and shadows are shuffled within `strata`
         (batches). All arguments go by position, whatever their index. `fit_params` go to the estimator.
         """
-        vars(self).pop("_found", None)
+        self.__dict__.pop("_found", None)
         options = self._options(fit_params)
         problem = self._problem(X, y, options["threads"], sample_weight, groups, strata)
-        with python_names():
-            run = Run(problem.data, options)
-        validate_data(self, X, skip_check_array=True)
         scorer = self._scorer(problem, options, fit_params)
+        if self.checkpoint is not None and isinstance(scorer, EstimatorScorer):
+            options = {**options, "learner_name": scorer.fingerprint()}
+        validate_data(self, X, skip_check_array=True)
+        with python_names():
+            run = Run(problem.data, options, self.checkpoint)
         try:
+            for warning in run.warnings():
+                warnings.warn(warning, SelectionWarning, stacklevel=2)
             with progress(self.verbose) as show:
                 results = self._select(run, scorer, show)
         except KeyboardInterrupt:
             self._adopt(Found.of(run.results(), scorer))
             raise
+        finally:
+            # A traceback keeps the run alive, and with it the lock.
+            run.close_checkpoint()
         self._adopt(Found.of(results, scorer))
-        for warning in self._found.result["warnings"]:
-            warnings.warn(warning, SelectionWarning, stacklevel=2)
         return self
 
     def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:

@@ -60,19 +60,20 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         verbose: bool = True,
         stratify: Any = None,
     ) -> "BorutaShap":
-        """Run the selection. `stratify` has no effect: every split is stratified by class."""
+        """Run the selection. `sample` is for SHAP only. Splits are by class, whatever `stratify` says."""
         if not is_instance(X, "pandas", "DataFrame"):
             raise TypeError(f"X must be a pandas data frame, not {type(X).__name__}")
         model = self.model
         if model is None:
             model = RandomForestClassifier() if self.classification else RandomForestRegressor()
+        importance = _look_up("importance_measure", self.importance_measure, _MEASURES)
         parameters = {
             "preset": "borutashap",
-            "importance": _look_up("importance_measure", self.importance_measure, _MEASURES),
+            "importance": importance,
             "n_trials": n_trials,
             "alpha": self.pvalue,
             "percentile": self.percentile,
-            "sample": "isolation" if sample else "all",
+            "sample": "isolation" if sample and importance == "shap" else "all",
             "random_state": random_state,
         }
         forest = forest_parameters(model) if self.native_forest else None

@@ -1,0 +1,217 @@
+import pickle
+
+import numpy as np
+import pytest
+from catboost import CatBoostClassifier, CatBoostRegressor
+from lightgbm import LGBMClassifier, LGBMRegressor
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestClassifier, RandomForestRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+from tables import mixed, planted
+from xgboost import XGBClassifier, XGBRegressor
+
+from shadowsel import BorutaSelector
+from shadowsel._native import Run
+from shadowsel._selection.estimator import EstimatorScorer
+from shadowsel._selection.problem import Problem
+from shadowsel._selection.trials import TrialScorer
+
+TREES = {"n_estimators": 8, "max_depth": 3, "learning_rate": 0.4}
+BOOSTER, CATBOOST = {**TREES, "n_jobs": 1}, {**TREES, "thread_count": 1}
+
+pytestmark = pytest.mark.filterwarnings("ignore::shadowsel.SelectionWarning")
+
+
+def select(estimator, X, y, fit=None, **parameters):
+    return BorutaSelector(estimator, **{"n_trials": 9, "n_jobs": 1, **parameters}).fit(X, y, **(fit or {}))
+
+
+def name(value):
+    return type(value).__name__ if hasattr(value, "fit") else None
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        XGBRegressor(**BOOSTER),
+        LGBMRegressor(**BOOSTER),
+        CatBoostRegressor(**CATBOOST),
+        HistGradientBoostingRegressor(max_iter=5),
+        RandomForestRegressor(5),
+    ],
+    ids=name,
+)
+def test_trees_take_categories_and_gaps_and_stay_as_they_were(estimator):
+    before = pickle.dumps(estimator)
+    selector = select(estimator, *mixed(), task="regression")
+    assert selector.accepted_ == ["level", "count"]
+    assert (selector.settings_["learner"], selector.settings_["importance"]) == (name(estimator), "shap")
+    assert pickle.dumps(estimator) == before
+
+
+@pytest.mark.parametrize(
+    ("estimator", "importance"),
+    [
+        (XGBClassifier(**BOOSTER), "shap"),
+        (XGBClassifier(**BOOSTER), "gain"),
+        (LGBMClassifier(**BOOSTER), "oob-shap"),
+        (LGBMClassifier(**BOOSTER), "split-count"),
+        (CatBoostClassifier(**CATBOOST), "shap"),
+        (RandomForestClassifier(8, max_features=0.5, class_weight={"low": 2}), "feature_importances_"),
+        (LogisticRegression(), "auto"),
+        (RidgeClassifier(), "permutation"),
+        (LogisticRegression(), lambda model, X, y: np.abs(model.coef_)),
+    ],
+    ids=name,
+)
+@pytest.mark.parametrize("cuts", [[0], [-0.6, 0.6]], ids=["two classes", "three classes"])
+def test_each_measure_finds_the_signal(estimator, importance, cuts):
+    X, y = planted(rows=300, noise=2)
+    labels = np.array(["low", "high", "top"])[np.digitize(y, cuts)]
+    assert select(estimator, X, labels, importance=importance).accepted_ == ["a", "b"]
+
+
+def test_a_pipeline_can_choose_columns_by_type():
+    encode = (OneHotEncoder(), make_column_selector(dtype_include="category"))
+    prepare = make_column_transformer(encode, remainder=SimpleImputer(add_indicator=True))
+    X, y = mixed()
+    selector = select(make_pipeline(prepare, Ridge()), X, y, fit={"sample_weight": np.ones(len(X))})
+    assert selector.accepted_ == ["level", "count"]
+
+
+class Spy(RegressorMixin, BaseEstimator):
+    """Records what it is given, and predicts the sum of the columns."""
+
+    fits, predictions = [], []
+
+    def __init__(self, monotone_constraints=None, random_state=None):
+        self.monotone_constraints = monotone_constraints
+        self.random_state = random_state
+
+    def fit(self, X, y, **arguments):
+        self.fits.append({"X": X, "y": y, **self.get_params(), **arguments})
+        return self
+
+    def predict(self, X):
+        self.predictions.append(X)
+        return X.sum(axis=1)
+
+
+@pytest.fixture
+def spy():
+    Spy.fits, Spy.predictions = [], []
+    return Spy
+
+
+def numbered(rows=40, columns=4):
+    """Each cell is 1000 times its column's number, plus its row's. The target is the row's number."""
+    return 1000.0 * np.arange(columns) + np.arange(rows)[:, None], np.arange(rows, dtype=float)
+
+
+@pytest.mark.parametrize("constraints", [[1, 0, -1, 0], "(1,0,-1,0)", {"x0": 1, "x2": -1}])
+def test_constraints_follow_their_columns_and_shadows(spy, constraints):
+    select(spy(constraints), *numbered(), keep=[2], importance=lambda model, X, y: X[0] < 1000, n_trials=12)
+    assert len({tuple(fit["X"][0] // 1000) for fit in spy.fits}) > 1
+    for fit in spy.fits:
+        assert list(fit["monotone_constraints"]) == [[1, 0, -1, 0][int(cell // 1000)] for cell in fit["X"][0]]
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        XGBRegressor(**BOOSTER, monotone_constraints={"a": -1}),
+        LGBMRegressor(**BOOSTER, monotone_constraints=[0, 0, -1, 0]),
+        CatBoostRegressor(**CATBOOST, feature_weights={"a": 0}),
+        HistGradientBoostingRegressor(max_iter=5, monotonic_cst={"a": -1}),
+    ],
+    ids=name,
+)
+def test_real_libraries_obey_remapped_constraints(estimator):
+    assert select(estimator, *planted(noise=2)).accepted_ == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "fit"),
+    [
+        (LGBMRegressor(n_estimators=1, num_leaves=2, n_jobs=1), {"categorical_feature": ["code"]}),
+        (XGBRegressor(n_estimators=1, max_depth=1, feature_types=["q", "q", "c"]), {}),
+        (HistGradientBoostingRegressor(max_iter=1, max_depth=1, categorical_features=[2]), {}),
+    ],
+    ids=name,
+)
+def test_categorical_parameters_are_remapped(estimator, fit):
+    # One split sees the parity of a code only if the code is a category.
+    X, _ = planted(rows=600, noise=0)
+    X["code"] = np.arange(600) % 12
+    assert select(estimator, X, X.code % 2 + 0.3 * X.a, fit).accepted_ == ["code"]
+
+
+def test_each_trial_holds_out_new_whole_groups_and_scores_only_those(spy):
+    X, y = numbered()
+    select(spy(), X, y, fit={"groups": y // 4, "sample_weight": y + 1, "offset": -y, "note": "as given"})
+    assert len({tuple(fit["y"]) for fit in spy.fits}) > 4
+    assert len({fit["random_state"] for fit in spy.fits}) == len(spy.fits)
+    for fit, scored in zip(spy.fits, spy.predictions[::2], strict=True):
+        rows = fit["y"]
+        assert set(np.bincount((rows // 4).astype(int))) == {0, 4} or set(rows) == set(range(len(rows)))
+        real = np.flatnonzero((fit["X"] == rows[:, None]).all(axis=0))[0]
+        assert sorted([*rows, *scored[:, real]]) == y.tolist()
+        assert (fit["sample_weight"] == rows + 1).all() and (fit["offset"] == -rows).all()
+        assert fit["note"] == "as given"
+
+
+def test_repeats_fit_the_estimator_on_half_of_the_rows(spy):
+    X, y = numbered()
+    selector = select(spy(), X, y, importance=lambda model, X, y: (X == y[:, None]).all(axis=0), repeats=2)
+    assert len({tuple(fit["y"]) for fit in spy.fits if len(fit["y"]) == 20}) == 2
+    assert selector.results_["stability"].tolist() == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("sample", ["all", 50, "isolation", "kmeans"])
+def test_each_sample_serves_an_estimator(sample):
+    assert select(DecisionTreeRegressor(), *planted(noise=2), sample=sample).accepted_ == ["a", "b"]
+
+
+@pytest.mark.parametrize("estimator", [None, RandomForestRegressor(3)], ids=name)
+def test_a_scorer_and_its_trials_survive_pickling(estimator):
+    problem, options = Problem(*mixed(), task="regression"), {"trees": 5, "seed": 3}
+    scorer = EstimatorScorer(problem, options, estimator, "auto", {}) if name(estimator) else None
+    scorer = scorer or TrialScorer(problem, options)
+    first, second = Run(problem.data, options).ask(2)
+    scores = scorer(first)
+    far_scorer, far_trial = pickle.loads(pickle.dumps((scorer, first)))
+    assert pickle.loads(pickle.dumps(far_scorer(far_trial))) == scores != scorer(second)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "parameters", "error", "words"),
+    [
+        (XGBRegressor(interaction_constraints=[[0, 1]]), {}, ValueError, "interaction_constraints"),
+        (XGBRegressor(), {"fit": {"eval_set": []}}, ValueError, "eval_set"),
+        (XGBRegressor(monotone_constraints=(1,)), {}, ValueError, "monotone_constraints has 1 entries"),
+        (make_pipeline(DecisionTreeRegressor(monotonic_cst=[1])), {}, ValueError, "__monotonic_cst"),
+        (
+            make_pipeline(make_column_transformer((StandardScaler(), [0])), Ridge()),
+            {},
+            ValueError,
+            "transformers",
+        ),
+        (Ridge(), {"importance": "shap"}, ValueError, "Ridge"),
+        (Ridge(), {"importance": "feature_importances_"}, ValueError, "Ridge has no"),
+        (Ridge(), {"importance": lambda model, X, y: [1]}, ValueError, "one for each column"),
+        (Ridge(), {"importance": lambda model, X, y: X[0] * np.nan}, ValueError, "NaN"),
+        (Ridge(), {"trees": 5}, ValueError, "trees is for the built-in"),
+        (Ridge(), {"task": "classification"}, ValueError, "Ridge is for regression"),
+        (Ridge(solver="guess"), {}, ValueError, "solver"),
+        (Ridge, {}, TypeError, "estimator"),
+    ],
+    ids=name,
+)
+def test_refusals_name_the_cause(estimator, parameters, error, words):
+    with pytest.raises(error, match=words):
+        select(estimator, *planted(), **parameters)
