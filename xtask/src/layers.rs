@@ -28,7 +28,7 @@ mod tests {
     fn may_use(user: &str, used: &str) -> bool {
         match user {
             "bench-suite" | "benches" => true,
-            "python" => ["shadowsel", "import", "treeshap"].contains(&used),
+            "python" => ["shadowsel", "import", "report", "treeshap"].contains(&used),
             "shadowsel" => LIBRARIES.iter().any(|&(library, _)| library == used),
             _ => LIBRARIES.iter().any(|&(library, allowed)| library == user && allowed.contains(&used)),
         }

@@ -92,10 +92,13 @@ impl Recipe {
             Self::for_long(strict, shape)
         };
         match learner {
-            LearnerChoice::Tree => Self { trees: Trees::Count(1), mtry: Mtry::Share(1.0), ..forest },
+            LearnerChoice::Tree => {
+                Self { trees: Trees::Count(1), cuts: Cuts::All, mtry: Mtry::Share(1.0), ..forest }
+            }
             LearnerChoice::Boosting => Self {
                 trees: Trees::Count(50),
                 max_depth: Some(6),
+                cuts: Cuts::Random(15),
                 mtry: Mtry::Share(0.3),
                 tree_rows: forest.tree_rows.min(Some(shape.rows.div_ceil(2))),
                 ..forest
@@ -105,6 +108,7 @@ impl Recipe {
                 trees: Trees::Count(48),
                 max_depth: Some(10),
                 min_leaf: (shape.rows / 20).clamp(1, 5),
+                cuts: Cuts::All,
                 mtry: Mtry::Sqrt,
                 tree_rows: Some(shape.rows.min(2000)),
                 ..forest
