@@ -17,6 +17,8 @@ use crate::{Data, Error, PresetChoice, SampleChoice, strata};
 const HELD_OUT_SHARE: f64 = 0.3;
 /// A trial on a long table works on this many times the rows that one tree sees.
 const POOL_IN_TREES: usize = 2;
+/// If a sampler picks fewer of the held-out rows, all of those are scored.
+const FEWEST_HELD_OUT: usize = 30;
 const CLUSTERS: usize = 256;
 
 /// What a trial's seeds are for.
@@ -213,10 +215,11 @@ impl Scorer {
                 let sample = self.sampler()?.sample(seed);
                 let weight = |place: usize| sample.weights().map_or(1.0, |weights| weights[place]);
                 let rows = sample.rows().iter().enumerate().map(|(place, &row)| (row, weight(place)));
-                Ok(Sample::weighted(
-                    rows.filter(|(row, _)| held_out.is_none_or(|rows| rows.binary_search(row).is_ok()))
-                        .collect(),
-                ))
+                let rows: Vec<_> = rows
+                    .filter(|(row, _)| held_out.is_none_or(|rows| rows.binary_search(row).is_ok()))
+                    .collect();
+                let are_too_few = held_out.is_some() && rows.len() < FEWEST_HELD_OUT;
+                Ok(if are_too_few { Sample::new(allowed()) } else { Sample::weighted(rows) })
             }
         }
     }

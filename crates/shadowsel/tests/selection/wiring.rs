@@ -44,6 +44,8 @@ fn every_sampler_and_preset_finds_a_clear_signal() {
             check(&select(selector.trees(20).trials(12), easy(300, 0)), &["x"]);
         }
     }
+    let held_out = Selector::new().learner(LearnerChoice::Tree).importance(ImportanceChoice::Permutation);
+    check(&select(held_out.sample("isolation".parse().ok()).trials(12), easy(100, 0)), &["x"]);
     for preset in PresetChoice::WORDS {
         assert!(
             accepted(&select(Selector::new().preset(preset.parse().ok()).trials(15), easy(150, 2)))
