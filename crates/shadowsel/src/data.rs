@@ -40,6 +40,12 @@ impl Feature {
         }
     }
 
+    /// For rows drawn from a table in which this column is known to be tested.
+    #[doc(hidden)]
+    pub fn never_set_aside(self) -> Self {
+        Self { set_aside: None, ..self }
+    }
+
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         Self { name: self.name.clone(), bins: self.bins.clone(), codes: self.codes.take(rows), ..*self }
     }
@@ -70,6 +76,8 @@ pub(crate) struct Roles {
     pub groups: Option<String>,
     pub strata: Option<String>,
     pub block: Option<usize>,
+    /// The rows of the table that this one was drawn from, and those in its smallest class.
+    pub whole: Option<(usize, usize)>,
 }
 
 /// Collects a table's columns and their roles.
@@ -84,6 +92,7 @@ pub struct DataBuilder {
     groups: Option<(String, Column)>,
     strata: Option<(String, Column)>,
     block: Option<usize>,
+    whole: Option<(usize, usize)>,
 }
 
 impl Data {
@@ -98,6 +107,7 @@ impl Data {
             groups: None,
             strata: None,
             block: None,
+            whole: None,
         }
     }
 
@@ -173,6 +183,12 @@ impl DataBuilder {
         Self { block: Some(length), ..self }
     }
 
+    /// Says that the rows were drawn from a larger table, whose shape then chooses the automatic settings.
+    #[doc(hidden)]
+    pub fn drawn_from(self, rows: usize, smallest_class: usize) -> Self {
+        Self { whole: Some((rows, smallest_class)), ..self }
+    }
+
     /// Checks the table.
     pub fn build(self) -> Result<Data, Error> {
         let name_of = |role: &Option<(String, Column)>| role.as_ref().map(|(name, _)| name.clone());
@@ -182,6 +198,7 @@ impl DataBuilder {
             groups: name_of(&self.groups),
             strata: name_of(&self.strata),
             block: self.block,
+            whole: self.whole,
         };
         let rows = self.target.1.rows();
         if rows < MIN_ROWS {

@@ -20,7 +20,11 @@ impl Shape {
             labels.iter().for_each(|&label| counts[label as usize] += 1);
             (counts.len(), counts.into_iter().min().unwrap_or(0))
         });
-        Self { rows: table.target.rows(), features: table.features.len(), classes }
+        let (rows, classes) = match table.roles.whole {
+            Some((rows, smallest)) => (rows, classes.map(|(count, _)| (count, smallest))),
+            None => (table.target.rows(), classes),
+        };
+        Self { rows, features: table.features.len(), classes }
     }
 }
 

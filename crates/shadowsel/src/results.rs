@@ -19,7 +19,7 @@ pub(crate) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results
     results.target = table.roles.target.clone();
     results.task = task;
     results.classes = table.classes.clone();
-    results.rows = table.target.rows();
+    results.rows = table.roles.whole.map_or(table.target.rows(), |(rows, _)| rows);
     results.trials = outcome.trials();
     results.rule = if is_strict { Rule::MaxT } else { Rule::Binomial };
     results.stopped = match outcome.stop() {

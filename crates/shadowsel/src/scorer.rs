@@ -138,13 +138,15 @@ impl Scorer {
 
     /// The rows that a trial works on. Bounding them bounds its time and memory, whatever the table's length.
     pub(crate) fn pool_rows(&self) -> usize {
-        let bound = match (self.plan.recipe.tree_rows, self.plan.recipe.sample) {
-            (Some(tree_rows), SampleChoice::Count(scored)) => {
-                tree_rows.max(scored).saturating_mul(POOL_IN_TREES)
-            }
-            _ => usize::MAX,
-        };
-        bound.min(self.data.rows())
+        self.pool_bound().map_or(usize::MAX, |(rows, _)| rows).min(self.data.rows())
+    }
+
+    /// The most rows that a trial works on, if there is a bound, and whether classes share them evenly.
+    #[doc(hidden)]
+    pub fn pool_bound(&self) -> Option<(usize, bool)> {
+        let recipe = &self.plan.recipe;
+        let SampleChoice::Count(scored) = recipe.sample else { return None };
+        Some((recipe.tree_rows?.max(scored).saturating_mul(POOL_IN_TREES), recipe.balanced))
     }
 
     /// The trial's columns: live features, kept ones, then shadows.

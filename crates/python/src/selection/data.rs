@@ -1,4 +1,6 @@
+use numpy::PyArray1;
 use pyo3::prelude::*;
+use shadowsel::forest::Bins;
 use shadowsel::{Column, Feature};
 
 use crate::column::read_column;
@@ -26,6 +28,8 @@ struct Roles {
     groups: Option<Named>,
     strata: Option<Named>,
     block: Option<usize>,
+    whole: Option<(usize, usize)>,
+    sets_aside: bool,
 }
 
 /// A table, binned and checked.
@@ -53,7 +57,10 @@ impl Data {
 
         let mut builder = shadowsel::Data::builder(roles.target.0, roles.target.1)
             .task(roles.task.parse().map_err(value_error)?)
-            .features(features.into_iter().map(|(_, feature)| feature))
+            .features(features.into_iter().map(|(_, feature)| match roles.sets_aside {
+                true => feature,
+                false => feature.never_set_aside(),
+            }))
             .keep(roles.keep);
         if let Some(Named(name, weights)) = roles.weights {
             builder = builder.weights(name, weights);
@@ -67,7 +74,17 @@ impl Data {
         if let Some(length) = roles.block {
             builder = builder.block(length);
         }
+        if let Some((rows, smallest_class)) = roles.whole {
+            builder = builder.drawn_from(rows, smallest_class);
+        }
         run_job(py, 1, move || builder.build())?.map(Self).map_err(value_error)
+    }
+
+    /// A column's codes under the bins that `sample` gives, or `None` if the two differ in kind.
+    #[staticmethod]
+    fn encode<'py>(py: Python<'py>, sample: Named, column: Named) -> Option<Bound<'py, PyArray1<u8>>> {
+        let codes = py.detach(|| Bins::fit(&sample.1).encode(&column.1))?;
+        Some(PyArray1::from_slice(py, codes.cells()))
     }
 
     #[getter]

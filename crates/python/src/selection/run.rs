@@ -65,6 +65,12 @@ impl Run {
         counts(self.0.selection().progress())
     }
 
+    /// How many of the next trials are sure to be needed as they are.
+    #[getter]
+    fn certain(&self) -> usize {
+        self.0.selection().certain()
+    }
+
     #[getter]
     fn accepted(&self) -> Vec<u32> {
         self.0.accepted()

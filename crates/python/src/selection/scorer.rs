@@ -44,6 +44,12 @@ impl Scorer {
         PyArray1::from_slice(py, &self.rows)
     }
 
+    /// The most rows that a trial works on, if there is a bound, and whether classes share them evenly.
+    #[getter]
+    fn pool_bound(&self) -> Option<(usize, bool)> {
+        self.scorer.pool_bound()
+    }
+
     fn score(&self, py: Python<'_>, trial: &Trial, threads: usize) -> PyResult<Scores> {
         let (scorer, trial) = (self.scorer.clone(), trial.0.clone());
         Ok(run_job(py, threads, move || scorer.score(&trial))?.map_err(value_error)?.into_parts())

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native import Trial
-from .fitting import Fitter
+from .fitting import Fitter, limit_to_one_thread
 from .measures import MEASURES, NEED_UNSEEN_ROWS, Fitted, choose_measure
 from .options import Options
 from .problem import Problem
@@ -50,6 +50,16 @@ class EstimatorScorer(TrialScorer):
         has_each_class = len(scores) == len(self.problem.data.classes) > 2 and self._measure == "shap"
         by_class = scores[:, :real].tolist() if has_each_class else []
         return Scores(overall[:real].tolist(), overall[-len(trial.shadow_sources) :].tolist(), by_class)
+
+    def on_table(self, problem: Problem) -> TrialScorer:
+        return EstimatorScorer(problem, self.options, self._estimator, self._importance, self._fit_params)
+
+    def use_one_thread(self) -> None:
+        super().use_one_thread()
+        limit_to_one_thread(self._estimator)
+
+    def prepare(self) -> None:
+        _ = self._native, self._columns
 
     def settings(self) -> dict[str, Any]:
         unused = dict.fromkeys(name.replace("_", "-") for name in TREE_OPTIONS)

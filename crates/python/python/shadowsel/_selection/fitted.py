@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .._dask.arguments import choose_columns, is_dask_frame
 from .._files import write_whole
 from .._optional import is_instance
 from .box_plot import choose_boxes, draw_boxes
@@ -54,8 +55,16 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return np.isin(self._fitted().decisions, wanted)
 
     def transform(self, X: Any) -> Any:
-        """The accepted and kept columns of `X`: an array, unless `set_output` asks for a data frame."""
+        """The accepted and kept columns of `X`: an array, unless `set_output` asks for a data frame.
+
+        A Dask data frame gives another, and nothing is computed.
+        """
         places = self.get_support(indices=True).tolist()
+        output = getattr(self, "_sklearn_output_config", {}).get(
+            "transform", get_config()["transform_output"]
+        )
+        if is_dask_frame(X):
+            return choose_columns(X, [self._found.labels[place] for place in places], output)
         if is_instance(X, "pandas", "DataFrame"):
             chosen, library = X.iloc[:, places], "pandas"
         elif is_instance(X, "polars", "DataFrame"):
@@ -66,9 +75,6 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             return super().transform(X)
         # scikit-learn would convert the whole frame first, and fail on a column that is not even chosen.
         validate_data(self, X, reset=False, skip_check_array=True)
-        output = getattr(self, "_sklearn_output_config", {}).get(
-            "transform", get_config()["transform_output"]
-        )
         if not places and (output, library) != ("pandas", "pandas"):
             return np.empty((len(X), 0))
         return chosen if output == library else np.asarray(chosen)
@@ -126,7 +132,8 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         state = {name: value for name, value in vars(self).items() if name[-1] != "_" or name in kept}
         if self.__sklearn_is_fitted__():
             state["_found"] = {field.name: getattr(self._found, field.name) for field in fields(Found)}
-        return {**state, "_format_version": _PICKLE_VERSION}
+        # A connection belongs to this process.
+        return {**state, "client": None, "_format_version": _PICKLE_VERSION}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = dict(state)

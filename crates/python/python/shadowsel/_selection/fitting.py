@@ -16,6 +16,7 @@ from .._optional import is_instance
 from .column_parameters import ColumnParameters
 from .problem import Problem
 
+_THREADS = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads"}
 _CATBOOST_LOGGING = {"verbose", "silent", "logging_level", "verbose_eval"}
 
 
@@ -33,6 +34,21 @@ def task_of(estimator: Any) -> str:
     return (
         "classification" if is_classifier(estimator) else "regression" if is_regressor(estimator) else "auto"
     )
+
+
+def limit_to_one_thread(estimator: Any) -> None:
+    """Changes the estimator, and any that it holds."""
+    parameters = estimator.get_params()
+    if is_catboost(estimator):
+        # A fitted model refuses `set_params`.
+        estimator._init_params["thread_count"] = 1
+        return
+    counts = [name for name, value in parameters.items() if name.rpartition("__")[2] in _THREADS and value]
+    for path, model in [("", estimator), *((f"{name}__", value) for name, value in parameters.items())]:
+        # For these two, None means every core.
+        if is_instance(model, "xgboost", "XGBModel") or is_instance(model, "lightgbm", "LGBMModel"):
+            counts.append(f"{path}n_jobs")
+    estimator.set_params(**dict.fromkeys(counts, 1))
 
 
 class Fitter:

@@ -24,6 +24,10 @@ class Roles:
     groups: Column | None
     strata: Column | None
     block: int | None
+    whole: tuple[int, int] | None = None
+    """The rows of the table that this one was drawn from, and those in its smallest class."""
+    sets_aside: bool = True
+    """Whether a column of IDs is set aside."""
 
 
 class Problem:

@@ -2,10 +2,13 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 from sklearn.utils.validation import validate_data
 
+from .._dask.arguments import check_arguments, is_dask_frame, needs_every_row
 from .._files import write_whole
 from .._native import Results, Run
 from .._threads import thread_count
@@ -16,7 +19,7 @@ from .found import FilePath, Found
 from .options import Options, count, native_options, python_names
 from .problem import Problem
 from .progress import progress
-from .trials import ShowCounts, TrialScorer, run_trials
+from .trials import RunTrials, ShowCounts, TrialScorer, run_trials
 
 
 class SelectionWarning(UserWarning):
@@ -48,6 +51,9 @@ class BorutaSelector(FittedSelector):
         The seed, a NumPy generator, or None for a seed from NumPy's global generator.
     n_jobs
         Threads to use; -1 is one for each core. The result does not depend on it.
+    client
+        A `dask.distributed.Client` whose workers run the trials, with the same result. A clone shares it,
+        and a pickle leaves it out.
     task
         "auto", "classification" or "regression". "auto" follows the estimator, or else takes text, two
         values, or up to 10 whole numbers as classes.
@@ -113,6 +119,7 @@ class BorutaSelector(FittedSelector):
         strict: bool = False,
         random_state: Any = 0,
         n_jobs: int | None = -1,
+        client: Any = None,
         task: str = "auto",
         keep: Any = None,
         drop: Any = None,
@@ -146,6 +153,7 @@ class BorutaSelector(FittedSelector):
         self.strict = strict
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.client = client
         self.task = task
         self.keep = keep
         self.drop = drop
@@ -184,14 +192,17 @@ class BorutaSelector(FittedSelector):
 
         Rows of one of the `groups` (subjects) move together, and shadows are shuffled within `strata`
         (batches). All arguments go by position, whatever their index. `fit_params` go to the estimator.
+        With a Dask data frame, each of `y`, `sample_weight`, `groups` and `strata` is a Dask series or the
+        name of a column.
         """
         self.__dict__.pop("_found", None)
+        check_arguments(vars(self), X, fit_params)
         options = self._options(fit_params)
         problem = self._problem(X, y, options["threads"], sample_weight, groups, strata)
         scorer = self._scorer(problem, options, fit_params)
         if self.checkpoint is not None and isinstance(scorer, EstimatorScorer):
             options = {**options, "learner_name": scorer.fingerprint()}
-        validate_data(self, X, skip_check_array=True)
+        validate_data(self, problem.X, skip_check_array=True)
         with python_names():
             run = Run(problem.data, options, self.checkpoint)
         try:
@@ -214,6 +225,8 @@ class BorutaSelector(FittedSelector):
         Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups` and `strata`), it adds
         correlated features, cross-validated scores and SHAP curves, all from the built-in model.
         """
+        if is_dask_frame(X):
+            raise needs_every_row("save_report's X")
         results, threads = self._fitted().native, thread_count(self.n_jobs)
         data = None if X is None else self._problem(X, y, threads, **rows).data
         write_whole(path, results.to_html(data, threads).encode())
@@ -236,7 +249,12 @@ class BorutaSelector(FittedSelector):
         task = "auto" if self.estimator is None else task_of(self.estimator)
         if "auto" not in (task, self.task) and task != self.task:
             raise ValueError(f"task is {self.task!r}, but {type(self.estimator).__name__} is for {task}")
-        return Problem(
+        read: Callable[..., Problem] = Problem
+        if is_dask_frame(X):
+            from .._dask.survey import survey
+
+            read = partial(survey, self.client)
+        return read(
             X,
             y,
             task=str(self.task) if task == "auto" else task,
@@ -257,13 +275,21 @@ class BorutaSelector(FittedSelector):
 
     def _select(self, run: Run, scorer: TrialScorer, show: ShowCounts) -> Results:
         show(*run.counts)
-        self._run_trials(run, scorer, show)
         accepted = []
-        for repeat in range(self.repeats or 0):
-            half = run.half_sample(repeat)
-            self._run_trials(half, scorer.on_half(repeat), show)
-            accepted.append(half.accepted)
+        with self._runner(scorer) as run_all:
+            run_all(run, scorer, show)
+            for repeat in range(self.repeats or 0):
+                half = run.half_sample(repeat)
+                run_all(half, scorer.on_half(repeat), show)
+                accepted.append(half.accepted)
         return run.finish(accepted)
+
+    def _runner(self, scorer: TrialScorer) -> AbstractContextManager[RunTrials]:
+        if self.client is None:
+            return nullcontext(self._run_trials)
+        from .._dask.running import on_cluster
+
+        return on_cluster(self.client, scorer)
 
     def _run_trials(self, run: Run, scorer: TrialScorer, show: ShowCounts) -> None:
         if type(scorer) is TrialScorer:
@@ -271,6 +297,14 @@ class BorutaSelector(FittedSelector):
             run.advance(show)
         else:
             run_trials(run, scorer, show)
+
+    def __sklearn_clone__(self) -> "BorutaSelector":
+        """A clone shares the client, which cannot be copied."""
+        unconnected = object.__new__(type(self))
+        unconnected.__dict__.update(vars(self), client=None)
+        twin = FittedSelector.__sklearn_clone__(unconnected)
+        twin.client = self.client
+        return twin
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -41,6 +41,18 @@ class TrialScorer:
         scorer.half = repeat
         return scorer
 
+    def on_table(self, problem: Problem) -> "TrialScorer":
+        """The same scorer for other rows of the same columns."""
+        return TrialScorer(problem, self.options)
+
+    def use_one_thread(self) -> None:
+        """For a copy in a process that runs a trial on each of its threads."""
+        self.problem.threads = 1
+
+    def prepare(self) -> None:
+        """Makes what all trials share, so that threads do not each make it."""
+        _ = self._native
+
     def settings(self) -> dict[str, Any]:
         """Entries of the result's settings that differ from what the options say."""
         return {}
@@ -53,6 +65,9 @@ class TrialScorer:
         """Leaves out what is made on first use."""
         is_cached = [isinstance(getattr(type(self), name, None), cached_property) for name in vars(self)]
         return dict(item for item, skip in zip(vars(self).items(), is_cached, strict=True) if not skip)
+
+
+RunTrials = Callable[[Run, TrialScorer, ShowCounts], None]
 
 
 def run_trials(run: Run, score: Callable[[Trial], Scores], show: ShowCounts) -> None:

@@ -1,0 +1,1 @@
+"""Runs trials on a Dask cluster. Importing this module and `arguments` needs no Dask."""

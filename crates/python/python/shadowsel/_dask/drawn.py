@@ -1,0 +1,59 @@
+"""Rows drawn from a partitioned table, as a problem that takes its automatic settings from the whole."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._selection.problem import Problem
+from .._table import Column, Table, read_table
+
+
+@dataclass(frozen=True)
+class Whole:
+    """What is known of the whole table."""
+
+    features: Any
+    """An empty pandas frame of the columns that have no role."""
+    roles: dict[str, Any]
+    """An empty pandas series for each role."""
+    labels: list[Any] | None
+    """The target's values, unless there are many."""
+    counts: NDArray[np.int64]
+    """Rows by partition and label, or in one column if there are no labels."""
+
+    def series(self, role: str, numbers: NDArray[Any]) -> Any:
+        """A role's rows, from the numbers that stand for them."""
+        like = self.roles[role]
+        if role != "y" or self.labels is None:
+            return pd.Series(numbers, name=like.name)
+        dtype = "category" if isinstance(like.dtype, pd.CategoricalDtype) else like.dtype
+        return pd.Series(self.labels, name=like.name, dtype=dtype).take(numbers)
+
+
+class Drawn(Problem):
+    def __init__(
+        self,
+        whole: Whole,
+        column: Callable[[int], Column],
+        roles: Mapping[str, NDArray[Any]],
+        *,
+        sets_aside: bool,
+        **options: Any,
+    ) -> None:
+        self.whole, self._column, self._rows = whole, column, len(roles["y"])
+        series = {role: whole.series(role, numbers) for role, numbers in roles.items()}
+        super().__init__(whole.features, **series, **options)
+        shape = int(whole.counts.sum()), int(whole.counts.sum(axis=0).min())
+        self.roles = replace(self.roles, whole=shape, sets_aside=sets_aside)
+
+    @cached_property
+    def table(self) -> Table:
+        return replace(read_table(self.X), rows=self._rows)
+
+    def column(self, place: int) -> Column:
+        return self._column(place)
