@@ -135,7 +135,7 @@ impl Design {
         self.clusters.as_ref().map_or(self.rows, |clusters| clusters.len())
     }
 
-    /// Each row's stratum, numbered from 0, if there are strata.
+    /// Each row's stratum, if there are strata. They are numbered from 0 in the order of their first rows.
     pub fn strata(&self) -> Option<Vec<usize>> {
         self.strata.as_ref().map(|strata| (0..self.rows as u32).map(|row| strata.part_of(row)).collect())
     }
@@ -179,8 +179,7 @@ impl Design {
         self.clusters.as_ref().map_or(row as usize, |clusters| clusters.part_of(row))
     }
 
-    /// A row's stratum. Strata are numbered from 0 in the order of their first rows.
-    pub fn stratum_of(&self, row: u32) -> usize {
+    pub(crate) fn stratum_of(&self, row: u32) -> usize {
         self.strata.as_ref().map_or(0, |strata| strata.part_of(row))
     }
 

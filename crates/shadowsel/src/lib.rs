@@ -24,6 +24,7 @@ mod data;
 mod defaults;
 mod details;
 mod error;
+mod feature;
 mod finish;
 mod plan;
 mod results;
@@ -41,8 +42,9 @@ pub use choices::{
     CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
     TaskChoice,
 };
-pub use data::{Data, DataBuilder, Feature};
+pub use data::{Data, DataBuilder};
 pub use error::Error;
+pub use feature::Feature;
 pub use run::Run;
 pub use scorer::Scorer;
 pub use selector::Selector;

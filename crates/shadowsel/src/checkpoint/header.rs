@@ -127,6 +127,7 @@ fn fingerprints(table: &Table) -> BTreeMap<String, String> {
     };
     let name = |name: &String| xxhash_rust::xxh3::xxh3_64(name.as_bytes());
     let block = table.roles.block.unwrap_or(0) as u64;
+    let strata = design.strata().unwrap_or_else(|| vec![0; rows.len()]);
     let parts = [
         ("number of rows", rows.len().to_string()),
         ("list of features", digest(features().map(|it| name(&it.name)).chain([table.kept.len() as u64]))),
@@ -137,7 +138,7 @@ fn fingerprints(table: &Table) -> BTreeMap<String, String> {
             "groups or blocks",
             digest(rows.clone().map(|row| design.unit_of(row as u32) as u64).chain([block])),
         ),
-        ("strata", digest(rows.map(|row| design.stratum_of(row as u32) as u64))),
+        ("strata", digest(strata.into_iter().map(|stratum| stratum as u64))),
     ];
     parts.into_iter().map(|(part, digest)| (part.to_owned(), digest)).collect()
 }

@@ -10,8 +10,8 @@ const MOST_PAIRS: usize = 20_000;
 pub(super) fn warning(table: &Table) -> Option<String> {
     let length = table.roles.block?;
     let mut series: Vec<Vec<usize>> = Vec::new();
-    for row in 0..table.target.rows() {
-        let stratum = table.design.stratum_of(row as u32);
+    let strata = table.design.strata().unwrap_or_else(|| vec![0; table.target.rows()]);
+    for (row, stratum) in strata.into_iter().enumerate() {
         series.resize(series.len().max(stratum + 1), Vec::new());
         series[stratum].push(row);
     }
