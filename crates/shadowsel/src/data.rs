@@ -206,6 +206,7 @@ impl DataBuilder {
             roles,
         };
         table.sort_in(self.features, &self.keep)?;
+        crate::contrast::check(&table)?;
         Ok(Data(Arc::new(table)))
     }
 }

@@ -31,6 +31,16 @@ pub enum Error {
          or set the task to regression if the target is a quantity"
     )]
     LoneRow { target: String, class: String },
+    #[error(
+        "the target {target:?} never varies within a stratum of {strata:?}, so its effects cannot be told from \
+         the strata's; use coarser strata or none, or give that column as groups if it names subjects"
+    )]
+    ConstantWithinStrata { target: String, strata: String },
+    #[error(
+        "each stratum of {strata:?} holds a single {unit}, so no shadow can be shuffled; \
+         use smaller {unit}s, or coarser strata or none"
+    )]
+    NothingToShuffle { strata: String, unit: &'static str },
     #[error("column {column:?} must hold numbers, but holds text such as {example:?}")]
     NotNumbers { column: String, example: String },
     #[error("{name} is {given}, but must be {allowed}")]

@@ -20,6 +20,7 @@
 mod cancel;
 mod checkpoint;
 mod choices;
+mod contrast;
 mod data;
 mod defaults;
 mod details;

@@ -51,7 +51,18 @@ fn bad_flags_are_refused_before_the_table_is_read() {
 fn bad_tables_are_refused_by_place() {
     let plain = Table::plain;
     let weighted = || plain().with("w", |_| 1).cell("y", 0, "");
+    let batched = || plain().with("s", |row| row / 50);
+    let flat = || batched().with("y", |row| 0.1 * (row / 50) as f64);
     let cases = [
+        (flat().to_string(), "--strata s", "never varies within a stratum of \"s\""),
+        (batched().with("y", |row| row / 100).to_string(), "--strata s", "never varies"),
+        (
+            flat().cell("y", 0, "9").with("w", |row| row.min(1)).to_string(),
+            "--strata s --weights w",
+            "never varies",
+        ),
+        (batched().to_string(), "--strata s --groups s", "a single group"),
+        (batched().to_string(), "--strata s --block 50", "a single block"),
         (String::new(), "", "no rows"),
         ("a,y\n".into(), "", "no rows"),
         (plain().rows(0..3).to_string(), "", "at least 5 rows"),

@@ -1,0 +1,32 @@
+//! Refuses strata that leave nothing to compare. Every feature would be rejected, however strong.
+
+use crate::Error;
+use crate::data::Table;
+
+pub(crate) fn check(table: &Table) -> Result<(), Error> {
+    let (Some(name), Some(strata)) = (&table.roles.strata, table.design.strata()) else { return Ok(()) };
+    // Rows drawn from a larger table may lack by chance what that table has.
+    if table.roles.whole.is_some() {
+        return Ok(());
+    }
+    let rows = || strata.iter().copied().enumerate();
+    let counts = |row: usize| table.weights.as_ref().is_none_or(|weights| weights[row] > 0.0);
+    let target = |row: usize| match table.target.labels() {
+        Some(labels) => f64::from(labels[row]),
+        None => table.target.value(row, 0),
+    };
+    if !varies_within(rows().filter(|&(row, _)| counts(row)).map(|(row, stratum)| (stratum, target(row)))) {
+        return Err(Error::ConstantWithinStrata { target: table.roles.target.clone(), strata: name.clone() });
+    }
+    if !varies_within(rows().map(|(row, stratum)| (stratum, table.design.unit_of(row as u32)))) {
+        let unit = if table.roles.block.is_some() { "block" } else { "group" };
+        return Err(Error::NothingToShuffle { strata: name.clone(), unit });
+    }
+    Ok(())
+}
+
+/// Whether any stratum comes with two different values.
+fn varies_within<T: Copy + PartialEq>(mut values: impl Iterator<Item = (usize, T)>) -> bool {
+    let mut first = std::collections::HashMap::new();
+    values.any(|(stratum, value)| *first.entry(stratum).or_insert(value) != value)
+}
