@@ -7,6 +7,7 @@ use shadowsel_boruta::{Correction, Preset, Settings};
 use shadowsel_forest::{Boosting, Forest, Learner};
 use shadowsel_importance::{Gain, MeanAbsShap, Metric, OobShap, Permutation, SplitCount};
 
+use crate::data::Table;
 use crate::defaults::{Recipe, Shape, Trees};
 use crate::{
     CorrectionChoice, Cuts, Error, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice,
@@ -60,6 +61,23 @@ impl Plan {
             rule: rule(options, recipe.min_shadows)?,
             shape,
         })
+    }
+
+    /// Refuses, before any trial runs, what smartcore cannot do.
+    pub fn check_learner(&self, table: &Table) -> Result<(), Error> {
+        let is_own = self.options.custom_learner.is_some() || self.options.learner_name.is_some();
+        if is_own || self.learner != LearnerChoice::Smartcore {
+            return Ok(());
+        }
+        let has_balanced_strata = table.roles.strata.is_some() && !table.classes.is_empty();
+        let obstacles = [
+            (table.weights.is_some(), "when rows have weights"),
+            (has_balanced_strata, "for classes with strata, which are balanced by row weights"),
+            (self.recipe.cuts != Cuts::All, "for random cuts"),
+        ];
+        let Some((_, reason)) = obstacles.into_iter().find(|&(present, _)| present) else { return Ok(()) };
+        let allowed = format!("another one, such as forest, {reason}");
+        Err(Error::Parameter { name: "learner", given: self.learner.to_string(), allowed })
     }
 
     /// The learner for a model of this many columns.

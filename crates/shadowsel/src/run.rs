@@ -27,6 +27,7 @@ pub struct Run {
 impl Run {
     pub(crate) fn new(options: &Selector, data: &Data) -> Result<Self, Error> {
         let plan = Plan::new(options, Shape::of(&data.0))?;
+        plan.check_learner(&data.0)?;
         crate::finish::check(options, &data.0)?;
         let features = &data.0.features;
         let constant: Vec<u32> = (0..features.len() as u32)
