@@ -189,6 +189,8 @@ pub enum Stop {
     /// The trials ran out.
     #[default]
     TrialLimit,
+    /// As many trials in a row as `--patience` allows decided nothing.
+    NoChange,
     /// The user stopped it.
     Interrupted,
 }

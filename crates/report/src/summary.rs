@@ -21,6 +21,9 @@ impl Results {
         match self.stopped {
             Stop::AllDecided => format!("Stopped after {run}: every feature was decided."),
             Stop::TrialLimit => format!("Stopped after {run}: the trial limit was reached."),
+            Stop::NoChange => {
+                format!("Stopped after {run}: the last trials decided nothing, and --patience ran out.")
+            }
             Stop::Interrupted => format!("Interrupted after {run}: this is what was decided so far."),
         }
     }

@@ -24,6 +24,7 @@ pub(crate) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results
     results.rule = if is_strict { Rule::MaxT } else { Rule::Binomial };
     results.stopped = match outcome.stop() {
         boruta::Stop::AllDecided => Stop::AllDecided,
+        boruta::Stop::NoChange => Stop::NoChange,
         boruta::Stop::Unfinished => Stop::Interrupted,
         _ => Stop::TrialLimit,
     };

@@ -15,6 +15,16 @@ fn a_lone_relevant_feature_ends_the_run_early() {
 }
 
 #[test]
+fn a_run_that_loses_patience_says_so() {
+    let mut table = Table::new(150, 1);
+    let x = table.add_normal("x");
+    // Nothing can be decided before the fifth trial.
+    let results = select(Selector::new().patience(2), table.with_target(x));
+    assert_eq!((results.trials, results.stopped), (3, Stop::NoChange));
+    assert!(results.to_table().contains("--patience") && results.to_json().contains("no-change"));
+}
+
+#[test]
 fn a_noisy_twin_and_an_exact_copy_are_both_kept() {
     for rows in [300, 20_000] {
         let mut table = Table::new(rows, 2);
