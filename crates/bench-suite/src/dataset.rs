@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use shadowsel::forest::Target;
 use shadowsel::ndarray::Array2;
@@ -8,6 +8,10 @@ use shadowsel::{Column, Data, Feature};
 use shadowsel_table::{Reader, Source};
 
 use crate::Synthetic;
+
+/// The relevant columns of the real Madelon, as published by Kursa and Rudnicki (2010).
+const MADELON_RELEVANT: [usize; 20] =
+    [29, 49, 65, 106, 129, 154, 242, 282, 319, 337, 339, 379, 434, 443, 452, 454, 456, 473, 476, 494];
 
 /// A table of numbers, read or generated, whose target is a quantity or has two classes.
 #[derive(Debug, Clone)]
@@ -45,6 +49,20 @@ impl Dataset {
             (0..names.len()).filter(|&column| column != place).map(numbers).collect::<Result<_>>()?;
         let all = Self { target: (names.remove(place), target), names, columns, relevant: Vec::new() };
         Ok(all.filter(|row| !all.target.1.is_gap(row)))
+    }
+
+    /// Reads the real Madelon, and marks its published columns as relevant.
+    pub fn real_madelon(path: &Path) -> Result<Self> {
+        let mut table = Self::read(std::path::absolute(path)?, None)?;
+        let is_whole =
+            table.columns.len() == 500 && table.columns.iter().flatten().all(|value| value.is_finite());
+        ensure!(
+            is_whole && table.target()?.class_count() == Some(2),
+            "{} must hold Madelon's 500 columns of numbers, then its two classes",
+            path.display()
+        );
+        table.relevant = MADELON_RELEVANT.iter().map(|number| table.names[number - 1].clone()).collect();
+        Ok(table)
     }
 
     /// The number of rows.

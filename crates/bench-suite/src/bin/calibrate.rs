@@ -6,9 +6,8 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::Parser;
 use rayon::prelude::*;
-use shadowsel::{Cuts, Data, Decision, Feature, ImportanceChoice, Mtry, SampleChoice, Selector};
-use shadowsel_bench_suite::workload;
-use shadowsel_table::{Reader, Source};
+use shadowsel::{Cuts, Data, Decision, ImportanceChoice, Mtry, SampleChoice, Selector};
+use shadowsel_bench_suite::{Dataset, workload};
 use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
 /// Each kind of table, and how many of them the study draws for the default and for the strict rule.
@@ -34,10 +33,6 @@ const STUDY: &[(&str, [u64; 2])] = &[
     ("madelon", [10, 10]),
 ];
 
-/// The relevant columns of the real Madelon, as published by Kursa and Rudnicki (2010).
-const MADELON_RELEVANT: [usize; 20] =
-    [29, 49, 65, 106, 129, 154, 242, 282, 319, 337, 339, 379, 434, 443, 452, 454, 456, 473, 476, 494];
-
 /// Prints a Markdown table with 95% confidence intervals. Each seed draws a table and runs a selection.
 #[derive(Parser)]
 struct Arguments {
@@ -52,7 +47,7 @@ struct Arguments {
     /// The rules to measure
     #[arg(long, value_delimiter = ',', default_values = ["default", "strict"], value_parser = ["default", "strict"])]
     rules: Vec<String>,
-    /// The real Madelon, with target `decision`, in place of the generated one
+    /// The real Madelon, with its target last, in place of the generated one
     #[arg(long)]
     madelon: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Settings to try in place of the automatic ones")]
@@ -132,14 +127,13 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Its columns are named as the generated tables' are.
 fn read_madelon(path: &Path) -> Result<Data> {
-    let table = Reader::new(Source::open(path)?).read()?;
-    let target = table.take(table.find("decision")?).context("the target is missing")?;
-    let feature = |index: usize| {
-        let kind = if MADELON_RELEVANT.contains(&(index + 1)) { "rel" } else { "noise" };
-        Some(Feature::new(format!("{kind}{index}"), &table.take(index)?))
-    };
-    Ok(Data::builder("decision", target).features((0..table.names().len()).filter_map(feature)).build()?)
+    let mut table = Dataset::real_madelon(path)?;
+    for (index, name) in table.names.iter_mut().enumerate() {
+        *name = format!("{}{index}", if table.relevant.contains(name) { "rel" } else { "noise" });
+    }
+    table.data()
 }
 
 fn tally(selector: &Selector, data: &Data) -> Result<Tally> {

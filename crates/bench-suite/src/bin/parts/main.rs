@@ -64,7 +64,9 @@ fn main() -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
     pool.install(|| {
         let figures = match options.part {
-            Part::Write { table, out } => return table.load()?.write_csv(BufWriter::new(File::create(out)?)),
+            Part::Write { table, out } => {
+                return table::write_csv(&table.load()?, BufWriter::new(File::create(out)?));
+            }
             Part::WriteMessy { rows, columns, out } => {
                 return messy::write_csv(rows, columns, BufWriter::new(File::create(out)?));
             }

@@ -2,13 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use shadowsel::{CrossValidation, Data, PresetChoice, ScoreChoice, Selector};
 use shadowsel_bench_suite::{Dataset, madelon};
-
-/// The relevant columns of the real Madelon, counting from 1, after Kursa and Rudnicki (2010).
-const PUBLISHED: [usize; 20] =
-    [29, 49, 65, 106, 129, 154, 242, 282, 319, 337, 339, 379, 434, 443, 452, 454, 456, 473, 476, 494];
 
 pub struct Setting {
     pub quick: bool,
@@ -19,7 +15,7 @@ pub struct Setting {
 impl Setting {
     pub fn new(quick: bool, madelon_file: Option<&Path>) -> Result<Self> {
         let madelon = match madelon_file {
-            Some(path) => real_madelon(path)?.filter(|row| !quick || row < 600),
+            Some(path) => Dataset::real_madelon(path)?.filter(|row| !quick || row < 600),
             None if quick => {
                 let mut table = madelon(800, 0);
                 table.columns.truncate(100);
@@ -43,19 +39,6 @@ impl Setting {
     pub fn both_ways(&self) -> [(&'static str, Selector); 2] {
         [("defaults", self.selector()), ("preset", self.selector().preset(PresetChoice::BorutaShap))]
     }
-}
-
-fn real_madelon(path: &Path) -> Result<Dataset> {
-    let mut table = Dataset::read(std::path::absolute(path)?, None)?;
-    let is_whole =
-        table.columns.len() == 500 && table.columns.iter().flatten().all(|value| value.is_finite());
-    ensure!(
-        is_whole && table.target()?.class_count() == Some(2),
-        "{} must hold Madelon's 500 columns of numbers, then its two classes",
-        path.display()
-    );
-    table.relevant = PUBLISHED.iter().map(|number| table.names[number - 1].clone()).collect();
-    Ok(table)
 }
 
 /// The complete rows, which the article's author used.
