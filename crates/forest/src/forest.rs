@@ -84,11 +84,6 @@ impl Forest {
         Self { tree_rows: Some(rows), ..self }
     }
 
-    /// Whether a tree's rows are drawn with replacement.
-    pub fn with_bootstrap(self, bootstrap: bool) -> Self {
-        Self { bootstrap, ..self }
-    }
-
     /// Whether a tree's rows are shared among the design's classes as evenly as their sizes allow.
     /// A rare class is then seen more, and predicted as more likely than it is.
     pub fn with_balanced_bags(self, balanced: bool) -> Self {

@@ -33,21 +33,10 @@ impl Data {
             target: table.target.take(rows),
             weights,
             design: table.design.subset(rows),
-            ..table.without_features()
+            set_aside: table.set_aside.clone(),
+            classes: table.classes.clone(),
+            roles: table.roles.clone(),
         })))
-    }
-
-    /// The table that tests only these features, in its own order. Kept columns stay.
-    pub fn subset_features(&self, names: &[impl AsRef<str>]) -> Result<Self, Error> {
-        let table = &*self.0;
-        let wanted: std::collections::HashSet<&String> =
-            table.columns(names)?.into_iter().map(|feature| &feature.name).collect();
-        let features: Vec<Feature> =
-            table.features.iter().filter(|feature| wanted.contains(&feature.name)).cloned().collect();
-        if features.is_empty() {
-            return Err(Error::NoFeatures);
-        }
-        Ok(Self(Arc::new(Table { features, kept: table.kept.clone(), ..table.without_features() })))
     }
 }
 
@@ -71,18 +60,5 @@ impl Table {
 
     pub fn weights_of(&self, rows: &[u32]) -> Option<Vec<f64>> {
         self.weights.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect())
-    }
-
-    fn without_features(&self) -> Self {
-        Self {
-            features: Vec::new(),
-            kept: Vec::new(),
-            set_aside: self.set_aside.clone(),
-            target: self.target.clone(),
-            classes: self.classes.clone(),
-            weights: self.weights.clone(),
-            design: self.design.clone(),
-            roles: self.roles.clone(),
-        }
     }
 }

@@ -69,6 +69,8 @@ fn another_table_is_refused_and_an_empty_selection_is_not() {
     );
 
     let refusal = |data: Data| data.details(&results, None, &()).unwrap_err().to_string();
-    assert!(refusal(data.subset_features(&["a", "twin", "noise"]).unwrap()).contains("\"b\""));
+    let without_b = ["a", "twin", "noise"].map(|name| feature(name, uniform(50, 1)));
+    let other = Data::builder("y", Column::Numbers(uniform(50, 2))).features(without_b);
+    assert!(refusal(other.build().unwrap()).contains("\"b\""));
     assert!(refusal(planted(50, Some(2)).build().unwrap()).contains("target"));
 }

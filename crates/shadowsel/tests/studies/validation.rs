@@ -109,9 +109,9 @@ fn what_cannot_work_is_refused_at_the_start() {
 #[test]
 fn subsets_keep_the_table_in_order_and_refuse_what_it_lacks() {
     let data = planted(50, None).keep(["twin"]).build().unwrap();
-    let part = data.subset_features(&["noise", "a"]).unwrap().subset_rows(&[0, 2, 4, 6, 8, 49]).unwrap();
-    assert_eq!((part.rows(), part.feature_names().collect::<Vec<_>>()), (6, vec!["a", "noise"]));
-    assert!(matches!(data.subset_features(&["c"]), Err(Error::NoSuchColumn { .. })));
+    let part = data.subset_rows(&[0, 2, 4, 6, 8, 49]).unwrap();
+    assert_eq!((part.rows(), part.feature_names().collect::<Vec<_>>()), (6, vec!["a", "b", "noise"]));
+    assert!(matches!(CrossValidation::new().evaluate(&part, &["c"], &()), Err(Error::NoSuchColumn { .. })));
     for rows in [&[0, 1, 2, 3, 50][..], &[0, 1, 1, 2, 3], &[0, 1]] {
         assert!(data.subset_rows(rows).is_err());
     }
