@@ -18,7 +18,9 @@ fn fmt() -> Result<()> {
 }
 
 fn clippy() -> Result<()> {
-    run(&mut cargo(["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]))
+    run(&mut cargo(["clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]))?;
+    // The library as the README tells a program to depend on it.
+    run(&mut cargo(["clippy", "--package", "shadowsel", "--no-default-features", "--", "-D", "warnings"]))
 }
 
 fn doc() -> Result<()> {
