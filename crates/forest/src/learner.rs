@@ -21,7 +21,7 @@ pub enum FitError {
     Data(#[from] DataError),
     #[error(transparent)]
     Design(#[from] DesignError),
-    #[error("the target's values are too large to fit on; rescale them ({0})")]
+    #[error("the target's values or the weights are too large to fit on; rescale them ({0})")]
     Model(#[from] ModelError),
     #[error("{name} is {given}, but must be {allowed}")]
     Parameter { name: &'static str, given: String, allowed: String },

@@ -41,6 +41,10 @@ pub enum Error {
          use smaller {unit}s, or coarser strata or none"
     )]
     NothingToShuffle { strata: String, unit: &'static str },
+    #[error(
+        "the target {target:?} runs from {low:e} to {high:e}; rescale it to a range between 1e-100 and 1e100"
+    )]
+    TargetScale { target: String, low: f64, high: f64 },
     #[error("column {column:?} must hold numbers, but holds text such as {example:?}")]
     NotNumbers { column: String, example: String },
     #[error("{name} is {given}, but must be {allowed}")]

@@ -5,6 +5,8 @@ use shadowsel_core::{Column, Target};
 use crate::{Error, TaskChoice};
 
 const MOST_NUMBERED_CLASSES: usize = 10;
+/// Far outside these ranges of a target, its squares overflow or vanish, and every score is zero.
+const SPREADS: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 
 /// The target, and its classes' names if it has classes.
 pub(crate) fn read_target(
@@ -19,7 +21,13 @@ pub(crate) fn read_target(
         if values.iter().all(|&value| value == values[0]) {
             return Err(one_class(values[0].to_string()));
         }
-        return Ok((Target::numbers(values)?, Vec::new()));
+        let (low, high) =
+            values.iter().fold((f64::MAX, f64::MIN), |(low, high), &y| (low.min(y), high.max(y)));
+        let target = Target::numbers(values)?;
+        if !SPREADS.contains(&(high - low)) {
+            return Err(Error::TargetScale { target: name.to_owned(), low, high });
+        }
+        return Ok((target, Vec::new()));
     }
 
     let labels = column.into_labels();

@@ -63,6 +63,8 @@ fn bad_tables_are_refused_by_place() {
         ),
         (batched().to_string(), "--strata s --groups s", "a single group"),
         (batched().to_string(), "--strata s --block 50", "a single block"),
+        (plain().with("y", |row| format!("{row}e-300")).to_string(), "", "rescale it"),
+        (plain().with("y", |row| format!("{row}e300")).to_string(), "", "rescale it"),
         (String::new(), "", "no rows"),
         ("a,y\n".into(), "", "no rows"),
         (plain().rows(0..3).to_string(), "", "at least 5 rows"),
