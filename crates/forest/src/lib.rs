@@ -42,6 +42,7 @@ pub use learner::{FitError, Learner};
 pub use model::{Model, ModelBuilder};
 pub use ndarray;
 pub use shadowsel_core::{
-    Codes, Column, DataError, Ensemble, Fitted, Labels, Random, Split, Target, Training, TreeBuilder,
+    Codes, Column, DataError, Ensemble, Fitted, Labels, ModelError, Random, RowSet, Split, Target, Training,
+    Tree, TreeBuilder,
 };
-pub use shadowsel_resample::Design;
+pub use shadowsel_resample::{Design, DesignError, Draw};
