@@ -22,7 +22,7 @@ mod tests {
         ("boruta", &["core", "resample"]),
         ("import", &["core"]),
         ("table", &["core"]),
-        ("report", &["core", "boruta"]),
+        ("report", &[]),
     ];
 
     fn may_use(user: &str, used: &str) -> bool {
