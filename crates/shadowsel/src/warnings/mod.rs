@@ -42,10 +42,11 @@ pub(crate) fn find(table: &Table, rule: &Settings) -> Vec<String> {
 
 fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
     let (trials, needed) = (rule.trials(), rule.trials_needed(features.max(1)));
+    let noun = if features == 1 { "feature" } else { "features" };
     (features > 0 && trials < needed).then(|| {
         format!(
             "Too few trials: the tests can decide nothing with a limit of {trials}. Among {features} \
-             features, a decision needs at least {needed} trials."
+             {noun}, a decision needs at least {needed} trials."
         )
     })
 }
