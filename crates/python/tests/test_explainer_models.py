@@ -16,6 +16,11 @@ from sklearn.exceptions import NotFittedError
 
 from shadowsel import TreeExplainer, save_model
 
+# XGBoost 3.2 is the last that installs on Python 3.11.
+NEEDS_NEW_XGBOOST = pytest.mark.skipif(
+    [int(part) for part in xgb.__version__.split(".")[:2]] < [3, 4], reason="this XGBoost cannot train it"
+)
+
 random = np.random.default_rng(0)
 X = random.normal(size=(400, 4))
 SCORE = X[:, 0] + X[:, 1] * X[:, 2]
@@ -115,7 +120,7 @@ def test_values_add_up_to_the_margin(model, target):
         *[(name, "three", {"num_class": 3}) for name in ["multi:softmax", "multi:softprob"]],
         ("reg:pseudohubererror", "number", {}),
         ("reg:quantileerror", "number", {"quantile_alpha": [0.1, 0.9]}),
-        ("reg:expectileerror", "number", {"expectile_alpha": 0.2}),
+        pytest.param("reg:expectileerror", "number", {"expectile_alpha": 0.2}, marks=NEEDS_NEW_XGBOOST),
     ],
 )
 @pytest.mark.parametrize("start", [{}, {"base_score": 0.3}, {"base_score": 0.99999}])
@@ -232,7 +237,10 @@ def test_histogram_boosting_reads_an_arrays_categories_as_labels():
     assert_adds_up(TreeExplainer(model), rows, model.predict(rows))
 
 
-@pytest.mark.parametrize("kind", [np.uint8, np.int8, np.uint16, np.uint32, np.uint64])
+@pytest.mark.parametrize(
+    "kind",
+    [np.uint8, np.int8, *[pytest.param(kind, marks=NEEDS_NEW_XGBOOST) for kind in [np.uint16, np.uint32, np.uint64]]],
+)
 def test_xgboost_levels_of_every_integer_type(kind):
     levels = np.array([0, 5, min(np.iinfo(kind).max, 2**40)], dtype=kind)
     frame = pd.DataFrame({"store": pd.Categorical.from_codes(TARGETS["three"], levels)})
