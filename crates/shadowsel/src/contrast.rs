@@ -1,14 +1,17 @@
-//! Refuses strata that leave nothing to compare. Every feature would be rejected, however strong.
+//! Refuses groups and strata that leave nothing to compare. Every feature would be rejected, however strong.
 
 use crate::Error;
 use crate::data::Table;
 
 pub(crate) fn check(table: &Table) -> Result<(), Error> {
-    let (Some(name), Some(strata)) = (&table.roles.strata, table.design.strata()) else { return Ok(()) };
     // Rows drawn from a larger table may lack by chance what that table has.
     if table.roles.whole.is_some() {
         return Ok(());
     }
+    if let Some(groups) = table.roles.groups.as_ref().filter(|_| table.design.units() == 1) {
+        return Err(Error::OneGroup { groups: groups.clone() });
+    }
+    let (Some(name), Some(strata)) = (&table.roles.strata, table.design.strata()) else { return Ok(()) };
     let rows = || strata.iter().copied().enumerate();
     let counts = |row: usize| table.weights.as_ref().is_none_or(|weights| weights[row] > 0.0);
     let target = |row: usize| match table.target.labels() {

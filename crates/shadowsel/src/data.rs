@@ -49,6 +49,8 @@ pub struct DataBuilder {
     target: (String, Column),
     task: TaskChoice,
     features: Vec<Feature>,
+    /// A name that a matrix had no column for.
+    surplus_name: Option<String>,
     keep: Vec<String>,
     weights: Option<(String, Column)>,
     groups: Option<(String, Column)>,
@@ -64,6 +66,7 @@ impl Data {
             target: (target_name.into(), target),
             task: TaskChoice::Auto,
             features: Vec::new(),
+            surplus_name: None,
             keep: Vec::new(),
             weights: None,
             groups: None,
@@ -108,15 +111,16 @@ impl DataBuilder {
 
     /// Adds each column of a matrix as a feature. NaN is a gap. Columns past the last name are `x3`, `x4` and so on.
     pub fn matrix<X: Copy + Into<f64>>(
-        self,
+        mut self,
         x: ArrayView2<X>,
         names: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        let mut names = names.into_iter();
-        self.features(x.axis_iter(Axis(1)).enumerate().map(|(index, values)| {
+        let mut names = names.into_iter().fuse();
+        self.features.extend(x.axis_iter(Axis(1)).enumerate().map(|(index, values)| {
             let name = names.next().map_or_else(|| format!("x{index}"), Into::into);
             Feature::new(name, &Column::Numbers(values.iter().map(|&value| value.into()).collect()))
-        }))
+        }));
+        Self { surplus_name: self.surplus_name.or(names.next().map(Into::into)), ..self }
     }
 
     /// Names features that are always fitted and never tested.
@@ -153,6 +157,9 @@ impl DataBuilder {
 
     /// Checks the table.
     pub fn build(self) -> Result<Data, Error> {
+        if let Some(name) = self.surplus_name {
+            return Err(Error::SurplusName { name });
+        }
         let name_of = |role: &Option<(String, Column)>| role.as_ref().map(|(name, _)| name.clone());
         let roles = Roles {
             target: self.target.0,

@@ -16,6 +16,10 @@ pub enum Error {
     NoFeatures,
     #[error("two columns are named {name:?}; rename or drop one")]
     DuplicateName { name: String },
+    #[error(
+        "the matrix has no column for the name {name:?}; give one name a column, and leave out the target's"
+    )]
+    SurplusName { name: String },
     #[error("there is no feature named {name:?} to keep")]
     NoSuchFeature { name: String },
     #[error("the data has no usable column named {name:?}; give the table that the selection ran on")]
@@ -36,6 +40,10 @@ pub enum Error {
          the strata's; use coarser strata or none, or give that column as groups if it names subjects"
     )]
     ConstantWithinStrata { target: String, strata: String },
+    #[error(
+        "{groups:?} puts every row in one group, so no shadow can be shuffled; give the subjects' column, or none"
+    )]
+    OneGroup { groups: String },
     #[error(
         "each stratum of {strata:?} holds a single {unit}, so no shadow can be shuffled; \
          use smaller {unit}s, or coarser strata or none"
