@@ -14,6 +14,7 @@ type Generator = fn(&mut Random) -> Synthetic;
 pub const WORKLOADS: &[(&str, Generator)] = &[
     ("null", |random| noise_target(normal_columns(random, 300, 50), random)),
     ("null-blocks", |random| noise_target(modules(random, 300, 10, 5, 2.0), random)),
+    ("null-mixed", mixed),
     ("grouped-null", |random| grouped(random, 0)),
     ("batched-null", |random| batched(random, 0)),
     ("ar1-null", |random| autoregressive(random, 0)),
@@ -121,6 +122,13 @@ fn cardinality(random: &mut Random) -> Synthetic {
     let score = |row: usize| x[..5].iter().map(|column| 0.5 * (column[row] - 0.5)).sum();
     let target = two_classes(with_noise(random, 1000, score));
     Synthetic::new(x, 5, target)
+}
+
+/// Nothing is relevant; two of the ten columns are 0/1, so few shadows are of their kind.
+fn mixed(random: &mut Random) -> Synthetic {
+    let mut x = normal_columns(random, 200, 10);
+    x[..2].iter_mut().flatten().for_each(|value| *value = f32::from(*value > 0.0));
+    noise_target(x, random)
 }
 
 /// Two 0/1 columns that each say nothing alone, beside 10 continuous ones.

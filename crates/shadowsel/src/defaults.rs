@@ -54,7 +54,16 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    pub fn of_preset(preset: PresetChoice, shape: Shape) -> Self {
+    /// A preset describes a random forest. Another kind of learner keeps what makes it that kind.
+    pub fn of_preset(preset: PresetChoice, learner: LearnerChoice, shape: Shape) -> Self {
+        let forest = Self::forest_of(preset, shape);
+        match learner {
+            LearnerChoice::Forest | LearnerChoice::Smartcore => forest,
+            _ => forest.adapted_to(learner, shape),
+        }
+    }
+
+    fn forest_of(preset: PresetChoice, shape: Shape) -> Self {
         let is_regression = shape.classes.is_none();
         let full_forest = Self {
             importance: ImportanceChoice::Shap,
@@ -95,17 +104,21 @@ impl Recipe {
         } else {
             Self::for_long(strict, shape)
         };
+        forest.adapted_to(learner, shape)
+    }
+
+    fn adapted_to(self, learner: LearnerChoice, shape: Shape) -> Self {
         match learner {
             LearnerChoice::Tree => {
-                Self { trees: Trees::Count(1), cuts: Cuts::All, mtry: Mtry::Share(1.0), ..forest }
+                Self { trees: Trees::Count(1), cuts: Cuts::All, mtry: Mtry::Share(1.0), ..self }
             }
             LearnerChoice::Boosting => Self {
                 trees: Trees::Count(50),
                 max_depth: Some(6),
                 cuts: Cuts::Random(15),
                 mtry: Mtry::Share(0.3),
-                tree_rows: forest.tree_rows.min(Some(shape.rows.div_ceil(2))),
-                ..forest
+                tree_rows: self.tree_rows.min(Some(shape.rows.div_ceil(2))),
+                ..self
             },
             // Each of its nodes scans all of the tree's rows.
             LearnerChoice::Smartcore => Self {
@@ -115,10 +128,10 @@ impl Recipe {
                 cuts: Cuts::All,
                 mtry: Mtry::Sqrt,
                 tree_rows: Some(shape.rows.min(2000)),
-                ..forest
+                ..self
             },
-            LearnerChoice::ExtraTrees => Self { cuts: Cuts::Random(1), ..forest },
-            _ => forest,
+            LearnerChoice::ExtraTrees => Self { cuts: Cuts::Random(1), ..self },
+            _ => self,
         }
     }
 
@@ -167,7 +180,7 @@ impl Recipe {
             trees: Trees::Count((10 * features.isqrt()).max(100)),
             max_depth: Some((tree_rows / 20).max(8).ilog2() as usize),
             min_leaf: (tree_rows / 20).clamp(1, 10),
-            cuts: Cuts::Random(2),
+            cuts: Cuts::Random(if strict || shape.classes.is_none() { 2 } else { 1 }),
             // The strict rule keeps every shadow to the end, and needs steadier scores.
             mtry: if strict {
                 Mtry::Share((400 / features.isqrt()).clamp(1, 25) as f64 / 100.0)
@@ -182,6 +195,7 @@ impl Recipe {
 
 /// The luckiest noise column of a table is as lucky in every trial, so the best shadow must be the
 /// best of about as many. On a wide table the first trials, with a shadow of every column, do most of that work.
+/// A narrow one gets several shadows of each column, since a lone 0/1 column has no other rivals of its kind.
 fn min_shadows(features: usize) -> usize {
-    (5 * features / 4).clamp(10, 250).max(features / 35)
+    (5 * features / 4).clamp(25, 250).max(features / 30)
 }

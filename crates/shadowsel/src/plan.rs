@@ -36,7 +36,7 @@ impl Plan {
         let learner = options.learner.unwrap_or(LearnerChoice::Forest);
         let strict = options.strict.unwrap_or(false);
         let base = match options.preset {
-            Some(preset) => Recipe::of_preset(preset, shape),
+            Some(preset) => Recipe::of_preset(preset, learner, shape),
             None => Recipe::automatic(learner, strict, shape),
         };
         let recipe = Recipe {

@@ -14,6 +14,7 @@ use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 const STUDY: &[(&str, [u64; 2])] = &[
     ("null", [200, 200]),
     ("null-blocks", [200, 200]),
+    ("null-mixed", [200, 200]),
     ("grouped-null", [100, 100]),
     ("batched-null", [100, 100]),
     ("ar1-null", [60, 60]),

@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use shadowsel::forest::{Design, FitError, Fitted, Forest, Learner, Training};
 use shadowsel::importance::{Importance, ImportanceError, Metric, ScoredRows};
-use shadowsel::{DataBuilder, ImportanceChoice, LearnerChoice, PresetChoice, Selector};
+use shadowsel::ndarray::Array2;
+use shadowsel::{Column, DataBuilder, Error, ImportanceChoice, LearnerChoice, PresetChoice, Selector};
 
 use crate::{Table, accepted, check, select};
 
@@ -52,6 +53,31 @@ fn every_sampler_and_preset_finds_a_clear_signal() {
                 .contains(&"x")
         );
     }
+}
+
+#[test]
+fn a_learner_keeps_its_kind_under_a_preset() {
+    let settings = |learner| {
+        let selector = Selector::new().preset(PresetChoice::R).learner(learner).trials(1);
+        select(selector, easy(50, 2)).settings
+    };
+    assert_eq!(settings(LearnerChoice::Forest)["trees"], 500);
+    assert_eq!(settings(LearnerChoice::Tree)["trees"], 1);
+    assert_eq!(settings(LearnerChoice::ExtraTrees)["cuts"], 1);
+    assert_eq!(settings(LearnerChoice::Boosting)["max-depth"], 6);
+}
+
+#[test]
+fn a_name_without_a_column_is_refused() {
+    let x = Array2::from_shape_fn((20, 2), |(row, column)| (row * (column + 1)) as f64);
+    let built = easy(20, 0).matrix(x.view(), ["a", "b", "y"]).build();
+    assert!(matches!(built, Err(Error::SurplusName { name }) if name == "y"));
+}
+
+#[test]
+fn a_single_group_is_refused() {
+    let built = easy(20, 0).groups("site", Column::Numbers(vec![1.0; 20])).build();
+    assert!(matches!(built, Err(Error::OneGroup { groups }) if groups == "site"));
 }
 
 #[test]
