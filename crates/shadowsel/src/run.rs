@@ -50,12 +50,12 @@ impl Run {
         let pool = thread_pool(self.scorer.plan.options.threads)?;
         let (sender, receiver) = mpsc::channel();
         self.selection.recall();
-        let (mut in_flight, mut last_rejection) = (0, self.selection.progress());
+        let (threads, mut last_rejection) = (pool.current_num_threads(), self.selection.progress());
+        let (mut in_flight, mut next_trial) = (0, last_rejection.trials);
         while !self.selection.is_done() && !observer.is_cancelled() {
-            let calm = self.selection.progress().trials - last_rejection.trials;
-            for trial in
-                self.selection.ask(self.window(pool.current_num_threads(), calm).saturating_sub(in_flight))
-            {
+            let wanted = self.horizon(threads, last_rejection.trials).saturating_sub(next_trial);
+            for trial in self.selection.ask(wanted.min(self.capacity(threads).saturating_sub(in_flight))) {
+                next_trial = trial.index() + 1;
                 let (scorer, sender) = (self.scorer.clone(), sender.clone());
                 in_flight += 1;
                 pool.spawn_fifo(move || {
@@ -71,23 +71,30 @@ impl Run {
 
             let progress = self.selection.progress();
             if progress.rejected > last_rejection.rejected {
-                last_rejection = progress;
+                (last_rejection, next_trial) = (progress, progress.trials);
             }
             observer.progress(progress);
         }
         Ok(())
     }
 
-    /// How many trials to have in flight. A rejection outdates those that ran ahead, so the run goes
-    /// further beyond what is certain the longer it has been calm. Idle threads help within trials.
-    fn window(&self, threads: usize, calm: usize) -> usize {
+    /// The first trial not worth starting yet. A rejection outdates those that ran ahead, and a few
+    /// threads have enough to share within one trial. So only many go beyond what is certain, and
+    /// further the longer the run has been calm.
+    fn horizon(&self, threads: usize, last_rejection: usize) -> usize {
+        let applied = self.selection.progress().trials;
+        applied + self.selection.certain().max((applied - last_rejection).min(threads) / 2)
+    }
+
+    /// The most trials to have in flight.
+    fn capacity(&self, threads: usize) -> usize {
         let progress = self.selection.progress();
         let live = progress.accepted + progress.tentative;
         let columns = live + live.max(self.selection.settings().min_shadows(live + progress.rejected));
         // A trial holds its columns twice: as drawn, and laid out for the learner.
         let affordable = MEMORY_BUDGET / (2 * columns * self.scorer.pool_rows()).max(1);
         let useful = if threads == 1 { 1 } else { threads + 1 };
-        self.selection.certain().max(calm / 2).min(useful).min(affordable).max(1)
+        useful.min(affordable).max(1)
     }
 
     /// What is decided so far.
