@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The values of one column of a table.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,8 +43,17 @@ impl Column {
         match self {
             Self::Categories(labels) => labels,
             Self::Numbers(values) => {
+                let (mut code_of, mut levels) = (BTreeMap::new(), Vec::new());
+                let mut encode = |value: f64| {
+                    *code_of.entry(value.to_bits()).or_insert_with(|| {
+                        levels.push(value.to_string());
+                        levels.len() as u32 - 1
+                    })
+                };
                 // Adding zero makes -0 and 0 one level.
-                Labels::new(values.iter().map(|value| (!value.is_nan()).then(|| (value + 0.0).to_string())))
+                let codes =
+                    values.iter().map(|v| if v.is_nan() { Labels::GAP } else { encode(v + 0.0) }).collect();
+                Labels::from_codes(codes, levels)
             }
         }
     }

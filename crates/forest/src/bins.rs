@@ -3,13 +3,13 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use shadowsel_core::{Codes, Column, Labels, Random};
 
+use crate::sort::sorted;
+
 /// Codes 1 to 63, with the gap, fill a histogram of 64 cells.
 const VALUE_BINS: usize = 63;
 const LEVEL_BINS: usize = 255;
 /// Longer columns choose their edges from this many rows.
 const SAMPLE: usize = 4096;
-
-const GAP_KEY: i64 = i64::MAX;
 
 /// The share of rows below each edge. Edges crowd towards both tails, where few rows can matter much.
 const QUANTILES: [f64; VALUE_BINS - 1] = {
@@ -104,8 +104,7 @@ impl Bins {
 
     fn of_numbers(values: &[f64]) -> Self {
         let sorted = sorted_sample(values);
-        let [lowest, highest] =
-            [sorted.first(), sorted.last()].map(|key| key.map_or(f64::NAN, |&key| unkey(key)));
+        let [lowest, highest] = [sorted.first(), sorted.last()].map(|end| end.copied().unwrap_or(f64::NAN));
         Self(Kind::Numbers { edges: edges(&sorted, values.len() > SAMPLE), lowest, highest })
     }
 }
@@ -120,48 +119,30 @@ fn commonest_levels(labels: &Labels) -> Vec<String> {
     order.into_iter().map(|level| labels.levels()[level].clone()).collect()
 }
 
-/// An integer that sorts as the number does, and faster. Adding zero makes -0 equal to 0.
-fn key(value: f64) -> i64 {
-    if value.is_nan() { GAP_KEY } else { flip_negative((value + 0.0).to_bits() as i64) }
-}
-
-fn unkey(key: i64) -> f64 {
-    f64::from_bits(flip_negative(key) as u64)
-}
-
-fn flip_negative(bits: i64) -> i64 {
-    bits ^ ((bits >> 63) as u64 >> 1) as i64
-}
-
-fn sorted_sample(values: &[f64]) -> Vec<i64> {
-    let sorted = |mut keys: Vec<i64>| {
-        keys.sort_unstable();
-        keys.truncate(keys.partition_point(|&key| key != GAP_KEY));
-        keys
-    };
-    let all_keys = || values.iter().map(|&value| key(value));
+fn sorted_sample(values: &[f64]) -> Vec<f64> {
     if values.len() <= SAMPLE {
-        return sorted(all_keys().collect());
+        return sorted(values);
     }
     // One row at random from each stretch, since evenly spaced rows could fall in step with a cycle.
     let mut random = Random::new(0);
     let drawn =
         (0..SAMPLE).map(|stretch| values[(stretch * values.len() + random.below(values.len())) / SAMPLE]);
-    let mut keys = sorted(drawn.map(key).collect());
+    let mut sample = sorted(&drawn.collect::<Vec<f64>>());
 
-    let mut distinct = keys.clone();
+    let mut distinct = sample.clone();
     distinct.dedup();
     if distinct.len() > VALUE_BINS {
-        return keys;
+        return sample;
     }
     // With bins to spare, values too rare for the sample get their own.
-    keys.extend(all_keys().filter(|key| *key != GAP_KEY && distinct.binary_search(key).is_err()));
-    sorted(keys)
+    let is_new = |value: f64| distinct.get(distinct.partition_point(|&seen| seen < value)) != Some(&value);
+    sample.extend(values.iter().filter(|&&value| !value.is_nan() && is_new(value)));
+    sorted(&sample)
 }
 
-fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
+fn edges(sorted: &[f64], is_sample: bool) -> Vec<f64> {
     let edge_before = |index: usize| {
-        let (below, above) = (unkey(sorted[index - 1]), unkey(sorted[index]));
+        let (below, above) = (sorted[index - 1], sorted[index]);
         Some(below.midpoint(above)).filter(|&middle| middle < above).unwrap_or(below)
     };
     let changes = sorted.windows(2).filter(|pair| pair[0] != pair[1]).count();
@@ -180,7 +161,7 @@ fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
         let start = starts.as_ref().map_or(place, |starts| starts[place as usize]) as usize;
         if start > previous {
             // Rows outside a sample could fall on either side of a midpoint, by scale and not by rank.
-            edges.push(if is_sample { unkey(sorted[start - 1]) } else { edge_before(start) });
+            edges.push(if is_sample { sorted[start - 1] } else { edge_before(start) });
             previous = start;
         }
     }
@@ -189,7 +170,7 @@ fn edges(sorted: &[i64], is_sample: bool) -> Vec<f64> {
 
 /// For each row, where its value starts. A very common value counts as only one bin's worth of rows,
 /// which leaves the other bins to the rest.
-fn starts_of_values(sorted: &[i64]) -> Vec<u32> {
+fn starts_of_values(sorted: &[f64]) -> Vec<u32> {
     let most_repeats = sorted.len().div_ceil(VALUE_BINS);
     let mut starts = vec![0; sorted.len()];
     let (mut start, mut kept) = (0, 0);

@@ -144,8 +144,10 @@ impl Learner for Forest {
             let bag = Bag { rows: &rows, counts: &counts, weights: data.weights() };
             Ok((grower.grow(&layout, response, bag, &growth, seed)?, RowSet::new(&rows)))
         };
+        // Left to itself, rayon hands out runs of trees so long that threads wait for the last one.
+        let run = self.trees.div_ceil(32 * rayon::current_num_threads());
         let grown: Result<(Vec<_>, Vec<_>), FitError> =
-            (0..self.trees).into_par_iter().map_init(Grower::default, grow).collect();
+            (0..self.trees).into_par_iter().with_max_len(run).map_init(Grower::default, grow).collect();
         let (trees, bags) = grown?;
 
         let mut ensemble = Ensemble::new(data.columns().len(), vec![0.0; target.outputs()])?;

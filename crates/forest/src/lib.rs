@@ -31,6 +31,7 @@ mod model;
 mod search;
 #[cfg(feature = "smartcore")]
 mod smartcore;
+mod sort;
 mod sums;
 
 #[cfg(feature = "smartcore")]

@@ -9,6 +9,7 @@ use crate::{Bins, FitError, Learner};
 
 /// Columns copied out of a matrix together, so that a row-major one is read a cache line at a time.
 const COLUMNS_AT_ONCE: usize = 16;
+const ROWS_AT_ONCE: usize = 256;
 
 /// A fitted model that reads rows of floats. NaN is a gap.
 #[derive(Debug, Clone)]
@@ -62,9 +63,11 @@ impl ModelBuilder {
         }
         let strips: Vec<_> = x.axis_chunks_iter(Axis(1), COLUMNS_AT_ONCE).collect();
         let encode_strip = |(strip, x): (usize, ArrayView2<X>)| {
-            let mut columns: Vec<Vec<f64>> = (0..x.ncols()).map(|_| vec![0.0; x.nrows()]).collect();
-            for (row, cells) in x.rows().into_iter().enumerate() {
-                columns.iter_mut().zip(cells).for_each(|(column, &cell)| column[row] = cell.into());
+            let mut columns: Vec<Vec<f64>> = (0..x.ncols()).map(|_| Vec::with_capacity(x.nrows())).collect();
+            for block in x.axis_chunks_iter(Axis(0), ROWS_AT_ONCE) {
+                for (column, cells) in columns.iter_mut().zip(block.columns()) {
+                    column.extend((0..cells.len()).map(|row| cells[row].into()));
+                }
             }
             columns
                 .into_iter()

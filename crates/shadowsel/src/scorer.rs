@@ -117,6 +117,9 @@ impl Scorer {
             Ok(metric.importance(&fitted, &scored, seed(Purpose::Metric))?)
         })?;
 
+        // Freeing many small trees would hold up the next trial.
+        rayon::spawn(move || drop(fitted));
+
         let (scores, real) = (importance.scores(), trial.features().len());
         if scores.len() != rows.columns.len() {
             let allowed = format!("{}, one for each column", rows.columns.len());

@@ -3,7 +3,7 @@
 use shadowsel_core::{Codes, Target};
 
 /// Nearly every column shows within this many rows that it is no copy.
-const GLANCE: usize = 64;
+const GLANCE: usize = 24;
 /// Fewer bins than this may follow a number's order by chance.
 const MIN_ORDERED_BINS: usize = 12;
 /// Codes may match the target's values by chance unless this many rows repeat one.
@@ -30,7 +30,8 @@ struct Spans {
 
 impl Spans {
     fn of(cells: &[u8], target: &Target) -> Self {
-        let (mut spans, mut rows) = (vec![[f64::INFINITY, f64::NEG_INFINITY]; 256], 0);
+        let codes = cells.iter().fold(0, |highest, &code| code.max(highest)) as usize + 1;
+        let (mut spans, mut rows) = (vec![[f64::INFINITY, f64::NEG_INFINITY]; codes], 0);
         for (row, &code) in cells.iter().enumerate().filter(|&(_, &code)| code != Codes::GAP) {
             let value = target.labels().map_or_else(|| target.value(row, 0), |labels| labels[row].into());
             let [low, high] = &mut spans[usize::from(code)];

@@ -1,0 +1,109 @@
+//! A bitonic sorting network in SIMD lanes. Binning a wide table is mostly sorting short columns.
+//!
+//! The order runs down each lane and then on to the next, so all but six steps compare whole rows.
+
+use fearless_simd::{Level, dispatch, f64x8, mask64x8, prelude::*};
+
+const LANES: usize = 8;
+
+type Row = [f64; LANES];
+
+/// The values other than NaN, ascending, with -0 as 0.
+pub(crate) fn sorted(values: &[f64]) -> Vec<f64> {
+    let height = values.len().div_ceil(LANES).next_power_of_two().max(2);
+    let mut rows = vec![[f64::INFINITY; LANES]; height];
+    dispatch!(Level::new(), simd => {
+        for (cell, &value) in rows.as_flattened_mut().iter_mut().zip(values) {
+            *cell = if value.is_nan() { f64::INFINITY } else { value + 0.0 };
+        }
+        sort(simd, &mut rows);
+    });
+    let mut sorted = Vec::with_capacity(height * LANES);
+    (0..LANES).for_each(|lane| sorted.extend(rows.iter().map(|row| row[lane])));
+    sorted.truncate(values.iter().filter(|value| !value.is_nan()).count());
+    sorted
+}
+
+#[inline(always)]
+fn sort<S: Simd>(simd: S, rows: &mut [Row]) {
+    for size in (1..=rows.len().ilog2()).map(|power| 1 << power) {
+        for block in rows.chunks_exact_mut(size) {
+            let (upper, lower) = block.split_at_mut(size / 2);
+            for (first, second) in upper.iter_mut().zip(lower.iter_mut().rev()) {
+                order(simd, first, second);
+            }
+        }
+        settle(simd, rows, size / 2);
+    }
+    merge_lanes::<S, 1>(simd, rows);
+    merge_lanes::<S, 3>(simd, rows);
+    merge_lanes::<S, 7>(simd, rows);
+}
+
+/// Sorts each block of `size` rows, in which each lane rises and then falls, or the reverse.
+#[inline(always)]
+fn settle<S: Simd>(simd: S, rows: &mut [Row], size: usize) {
+    for half in (0..size.ilog2()).rev().map(|power| 1 << power) {
+        for block in rows.chunks_exact_mut(2 * half) {
+            let (upper, lower) = block.split_at_mut(half);
+            for (first, second) in upper.iter_mut().zip(lower) {
+                order(simd, first, second);
+            }
+        }
+    }
+}
+
+/// Merges pairs of sorted runs into runs of `MIRROR + 1` lanes.
+#[inline(always)]
+fn merge_lanes<S: Simd, const MIRROR: usize>(simd: S, rows: &mut [Row]) {
+    let (upper, lower) = rows.split_at_mut(rows.len() / 2);
+    for (first, second) in upper.iter_mut().zip(lower.iter_mut().rev()) {
+        (*first, *second) = (meet::<S, MIRROR>(simd, first, second), meet::<S, MIRROR>(simd, second, first));
+        for row in [first, second] {
+            if MIRROR > 3 {
+                *row = meet::<S, 2>(simd, row, row);
+            }
+            if MIRROR > 1 {
+                *row = meet::<S, 1>(simd, row, row);
+            }
+        }
+    }
+    settle(simd, rows, rows.len());
+}
+
+#[inline(always)]
+fn order<S: Simd>(simd: S, first: &mut Row, second: &mut Row) {
+    let (a, b) = (f64x8::load_array_ref(simd, first), f64x8::load_array_ref(simd, second));
+    (*first, *second) = (*a.min(b), *a.max(b));
+}
+
+/// Each lane of `own` meets lane `lane ^ FLIP` of `other`, and keeps the lesser value if it comes first.
+#[inline(always)]
+fn meet<S: Simd, const FLIP: usize>(simd: S, own: &Row, other: &Row) -> Row {
+    let comes_first = (0..LANES).fold(0, |lanes, lane| lanes | u64::from(lane < lane ^ FLIP) << lane);
+    let own = f64x8::load_array_ref(simd, own);
+    let other = f64x8::load_array(simd, std::array::from_fn(|lane| other[lane ^ FLIP]));
+    *mask64x8::from_bitmask(simd, comes_first).select(own.min(other), own.max(other))
+}
+
+#[cfg(test)]
+mod tests {
+    use shadowsel_core::Random;
+
+    #[test]
+    fn agrees_with_the_standard_sort() {
+        let special = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324, f64::MAX];
+        let mut random = Random::new(0);
+        for length in (0..300).chain([1023, 1024, 1025, 4096, 5000]) {
+            let spread = 1 + random.below(2 * length + 1);
+            let value = |_| match random.below(60) {
+                kind if kind < special.len() => special[kind],
+                _ => random.below(spread) as f64 - 3.0,
+            };
+            let values: Vec<f64> = (0..length).map(value).collect();
+            let mut expected: Vec<f64> = values.iter().filter(|v| !v.is_nan()).map(|v| v + 0.0).collect();
+            expected.sort_by(f64::total_cmp);
+            assert_eq!(format!("{:?}", super::sorted(&values)), format!("{expected:?}"));
+        }
+    }
+}
