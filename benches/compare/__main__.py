@@ -16,7 +16,8 @@ from .bench import ROOT, Bench
 from .parts import fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
-from .selections import against_one_thread, against_peer, growth, huge, messy, very_wide
+from .selections import against_peer, growth, huge, messy, very_wide
+from .threads import against_one_thread
 
 TABLES = ["madelon", "wide", "tall"]
 

@@ -70,17 +70,17 @@ class Bench:
         )
         return figures | {"results": results}
 
-    def select(self, table: Path, *options: object, threads: int | None = None) -> Figures:
-        """Times `shadowsel select`."""
+    def select_once(self, table: Path, seed: int, threads: int, *options: object) -> tuple[float, Figures]:
         command = [self.binaries / "shadowsel", "select", table, "--target", "y", "--format", "json"]
-        flags = ["--threads", threads or self.threads, *options]
+        flags = ["--threads", threads, "--seed", seed, *options]
+        seconds, result = execute([*command, *flags], threads, self.timeout)
+        accepted = [each["name"] for each in result["features"] if each["decision"] == "accepted"]
+        costs = {name: result[name] for name in ["peak_bytes", "busy_seconds"]}
+        return seconds, {"seconds": seconds, "accepted": accepted, **costs}
 
-        def run(seed: int) -> tuple[float, Figures]:
-            seconds, result = execute([*command, *flags, "--seed", seed], self.threads, self.timeout)
-            accepted = [each["name"] for each in result["features"] if each["decision"] == "accepted"]
-            return seconds, {"seconds": seconds, "accepted": accepted, "peak_bytes": result["peak_bytes"]}
-
-        figures, results = repeat(run, self.repeats)
+    def select(self, table: Path, *options: object) -> Figures:
+        """Times `shadowsel select`."""
+        figures, results = repeat(lambda seed: self.select_once(table, seed, self.threads, *options), self.repeats)
         return figures | {"results": results}
 
     def peer(self, name: str, measure: Callable[[], Figures]) -> Figures:

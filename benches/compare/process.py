@@ -23,7 +23,7 @@ class NoResult(Exception):
 
 
 def execute(command: Sequence[object], threads: int, timeout: float) -> tuple[float, Figures]:
-    """The process's seconds, and the JSON that it printed, with `peak_bytes` added."""
+    """The process's seconds, and the JSON that it printed, with `peak_bytes` and `busy_seconds` added."""
     environment = {name: value for name, value in os.environ.items() if name not in UNSET_VARIABLES}
     environment |= dict.fromkeys(THREAD_VARIABLES, str(threads))
     environment["PYTHONPATH"] = str(Path(__file__).resolve().parents[1])
@@ -49,7 +49,8 @@ def execute(command: Sequence[object], threads: int, timeout: float) -> tuple[fl
         text = output.read()
     # Some peers talk before the result.
     figures = json.loads(text[text.rfind("\n{") + 1 :] or "{}")
-    return seconds, figures | {"peak_bytes": usage.ru_maxrss * BYTES_IN_MAXRSS}
+    costs = {"peak_bytes": usage.ru_maxrss * BYTES_IN_MAXRSS, "busy_seconds": usage.ru_utime + usage.ru_stime}
+    return seconds, figures | costs
 
 
 def explain_failure(errors: str) -> str:

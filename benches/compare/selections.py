@@ -21,7 +21,6 @@ PRESET_TARGET = 10
 # The fewest relevant and the most noise columns that the defaults may accept, on average.
 REQUIRED = {"madelon": (19, 0), "wide": (16, 1.5), "tall": (10, 0.3)}
 SMOKE_TRIALS = 12
-THREAD_EFFICIENCY = 0.925
 # Ten times the data may cost about ten times as much.
 GROWTH_LIMIT = 11
 
@@ -62,32 +61,6 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
             PRESET_TARGET,
             both(describe, ours, theirs),
         )
-
-
-def against_one_thread(bench: Bench, name: str) -> Iterator[Row]:
-    threads = max(bench.threads, 2)
-    table = bench.table(name)
-    many, one = bench.select(table, threads=threads), bench.select(table, threads=1)
-    runs = min(many["runs"], one["runs"])
-    if many["runs"] != one["runs"]:
-        # Seeds differ in their work, so both medians must cover the same ones.
-        many, one = first_runs(many, runs), first_runs(one, runs)
-    serial = (many["seconds"] / one["seconds"] - 1 / threads) / (1 - 1 / threads)
-    is_same = all(
-        a["accepted"] == b["accepted"] for a, b in zip(many["results"], one["results"], strict=True)
-    )
-    quality = f"Karp-Flatt serial fraction {serial:.1%}; {'the same' if is_same else 'different'} answers"
-    work = f"Whole run on {threads} threads, {name}"
-    yield race(work, "one thread", many, one, THREAD_EFFICIENCY * threads, quality, is_same)
-
-
-def first_runs(figures: Figures, runs: int) -> Figures:
-    results = figures["results"][:runs]
-    return {
-        "seconds": statistics.median(result["seconds"] for result in results),
-        "runs": runs,
-        "results": results,
-    }
 
 
 def peak_bytes(figures: Figures) -> int:
