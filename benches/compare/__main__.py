@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from .bench import ROOT, Bench
-from .parts import fit, shap
+from .parts import explainer, fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
 from .selections import against_peer, growth, huge, messy, very_wide
@@ -29,6 +29,7 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "shap-boosted": partial(
         shap, tool="xgboost", trees="300 boosted trees of depth 6", targets={"f32": [15]}
     ),
+    "shap-python": partial(explainer, target=60),
     "fit-madelon": partial(fit, name="madelon", targets={"onedal": 4, "sklearn": 10}),
     "fit-wide": partial(fit, name="wide", targets={"onedal": 4}),
     "fit-tall": partial(fit, name="tall", targets={"onedal": 4}),

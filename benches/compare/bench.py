@@ -80,7 +80,9 @@ class Bench:
 
     def select(self, table: Path, *options: object) -> Figures:
         """Times `shadowsel select`."""
-        figures, results = repeat(lambda seed: self.select_once(table, seed, self.threads, *options), self.repeats)
+        figures, results = repeat(
+            lambda seed: self.select_once(table, seed, self.threads, *options), self.repeats
+        )
         return figures | {"results": results}
 
     def peer(self, name: str, measure: Callable[[], Figures]) -> Figures:

@@ -52,6 +52,12 @@ def shap(bench: Bench, tool: str, trees: str, targets: dict[str, list[float]]) -
             yield Row(f"{work}, avx2 forced", ours=str(problem), met="unknown")
 
 
+def explainer(bench: Bench, target: float) -> Iterator[Row]:
+    result = bench.run(*bench.script("explainer"), bench.table("madelon"), bench.threads, bench.repeats)
+    work, gap = "Python `TreeExplainer`, conversion included, madelon", result["gap"]
+    yield race(work, "shap", result["ours"], result["theirs"], target, f"gap {gap:.1e}", gap <= 1e-5)
+
+
 def share_of_peak(bench: Bench, ours: Figures) -> Row:
     rate = ours["operations_a_second"]
     peak = bench.parts("peak", *["--rounds", 10_000] * bench.smoke)["operations_a_second"]

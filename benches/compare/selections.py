@@ -17,7 +17,9 @@ NAMES = {
     "borutashap": "BorutaShap",
 }
 PRESETS = {"r", "borutapy", "borutashap"}
-PRESET_TARGET = 10
+COMPAT = {"borutapy", "borutashap"}
+LIKE_FOR_LIKE_TARGET = 10
+R_SCRIPT = Path(__file__).parent / "peers/boruta.R"
 # The fewest relevant and the most noise columns that the defaults may accept, on average.
 REQUIRED = {"madelon": (19, 0), "wide": (16, 1.5), "tall": (10, 0.3)}
 SMOKE_TRIALS = 12
@@ -27,14 +29,13 @@ GROWTH_LIMIT = 11
 
 def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[Row]:
     table = bench.table(name)
-    program = (
-        [bench.rscript, Path(__file__).parent / "peers/boruta.R"]
-        if tool == "r"
-        else [*bench.script("selection"), tool]
-    )
 
-    def command(seed: int) -> list[object]:
-        return [*program, table, bench.threads, seed, *[SMOKE_TRIALS] * bench.smoke]
+    def run_script(tool: str) -> Figures:
+        is_r = tool == "r"
+        program = [bench.rscript, R_SCRIPT] if is_r else [*bench.script("selection"), tool]
+        return bench.selections(
+            lambda seed: [*program, table, bench.threads, seed, *[SMOKE_TRIALS] * bench.smoke]
+        )
 
     def describe(figures: Figures) -> str:
         return (
@@ -42,7 +43,7 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
         )
 
     ours = bench.select(table)
-    theirs = bench.peer(f"{tool}-{name}", partial(bench.selections, command))
+    theirs = bench.peer(f"{tool}-{name}", partial(run_script, tool))
     quality = both(describe, ours, theirs)
     if "problem" not in theirs:
         theirs["version"] = theirs["results"][0]["version"]
@@ -51,16 +52,15 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
     relevant, noise = count_accepted(ours)
     is_right = name not in REQUIRED or (relevant >= REQUIRED[name][0] and noise <= REQUIRED[name][1])
     yield race(f"Whole run, {name}", NAMES[tool], ours, theirs, target, quality, is_right)
+
+    def like_for_like(work: str, ours: Figures) -> Row:
+        quality = both(describe, ours, theirs)
+        return race(f"`{work}`, {name}", NAMES[tool], ours, theirs, LIKE_FOR_LIKE_TARGET, quality)
+
     if tool in PRESETS:
-        ours = bench.select(table, "--preset", tool)
-        yield race(
-            f"`--preset {tool}`, {name}",
-            NAMES[tool],
-            ours,
-            theirs,
-            PRESET_TARGET,
-            both(describe, ours, theirs),
-        )
+        yield like_for_like(f"--preset {tool}", bench.select(table, "--preset", tool))
+    if tool in COMPAT:
+        yield like_for_like(f"compat.{NAMES[tool]}", run_script(f"compat-{tool}"))
 
 
 def peak_bytes(figures: Figures) -> int:
@@ -92,7 +92,8 @@ def huge(bench: Bench) -> Iterator[Row]:
 
 
 def very_wide(bench: Bench) -> Iterator[Row]:
-    yield alone("Whole run, 200 × 100,000", bench.select(bench.signal(200, 100_000)))
+    table = bench.write("wide", *bench.size(200, 100_000))
+    yield alone("Whole run, `wide` at 200 × 100,000", bench.select(table))
 
 
 def messy(bench: Bench) -> Iterator[Row]:

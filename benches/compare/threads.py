@@ -15,7 +15,7 @@ EFFICIENCY = 0.925
 def against_one_thread(bench: Bench, name: str) -> Iterator[Row]:
     threads, table = max(bench.threads, 2), bench.table(name)
     bench.select_once(table, 0, threads)
-    # The three kinds of run take turns, since a shared machine's speed drifts by more than the ratio's margin.
+    # The runs take turns, since a shared machine's speed drifts by more than the ratio's margin.
     many, one, crowded = [], [], []
     for seed in range(2 * bench.repeats):
         many.append(bench.select_once(table, seed, threads)[1])
@@ -24,7 +24,9 @@ def against_one_thread(bench: Bench, name: str) -> Iterator[Row]:
 
     ours, alone = summarise(many), summarise(one)
     ceiling = threads * alone["seconds"] / statistics.median(crowded)
-    idle = statistics.median((threads * run["seconds"] / run["busy_seconds"] - 1) / (threads - 1) for run in many)
+    idle = statistics.median(
+        (threads * run["seconds"] / run["busy_seconds"] - 1) / (threads - 1) for run in many
+    )
     karp_flatt = (threads * ours["seconds"] / alone["seconds"] - 1) / (threads - 1)
     is_same = all(a["accepted"] == b["accepted"] for a, b in zip(many, one, strict=True))
     quality = (

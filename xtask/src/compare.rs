@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::python::SYSTEM_PYTHON;
+use crate::python::{Environment, SYSTEM_PYTHON, outside};
 use crate::shell::{cargo, command, root, run, target};
 
 pub fn compare(arguments: &[String]) -> Result<()> {
@@ -18,7 +18,13 @@ pub fn compare(arguments: &[String]) -> Result<()> {
         run(&mut cargo(["build", "--release", "--package", "shadowsel-bench-suite", "--bin", "parts"]))?;
     }
     if is_timing && !is_given("--python") {
-        scoreboard.arg("--python").arg(install("python", python_peers).join("bin/python"));
+        let python = install("python", python_peers).join("bin/python");
+        if python.exists() {
+            let wheel = Environment::shared()?.build_wheel(outside().join("wheel"), &target())?;
+            let install = ["-m", "pip", "install", "--quiet", "--force-reinstall", "--no-deps"];
+            run(command(&python, install).arg(wheel))?;
+        }
+        scoreboard.arg("--python").arg(python);
     }
     if is_timing && !is_given("--rscript") {
         scoreboard.arg("--rscript").arg(install("r", r_peers).join("bin/Rscript"));

@@ -6,6 +6,8 @@ Each function imports only its own package, since the whole process is timed.
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -39,21 +41,20 @@ def fru(x: Any, y: Any, threads: int, seed: int, trials: int = 100) -> Select:
     return select
 
 
-def borutapy(x: Any, y: Any, threads: int, seed: int, trials: int = 100) -> Select:
-    from boruta import BorutaPy
+def borutapy(module: str, x: Any, y: Any, threads: int, seed: int, trials: int = 100) -> Select:
     from sklearn.ensemble import RandomForestClassifier
 
     forest = RandomForestClassifier(class_weight="balanced", max_depth=5, n_jobs=threads)
-    selector = BorutaPy(forest, n_estimators="auto", max_iter=trials, random_state=seed)
+    selector = import_module(module).BorutaPy(forest, n_estimators="auto", max_iter=trials, random_state=seed)
     return lambda: selector.fit(x.to_numpy(), y.to_numpy()).support_
 
 
-def borutashap(x: Any, y: Any, threads: int, seed: int, trials: int = 20) -> Select:
-    from BorutaShap import BorutaShap
+def borutashap(module: str, x: Any, y: Any, threads: int, seed: int, trials: int = 20) -> Select:
     from sklearn.ensemble import RandomForestClassifier
 
+    selector = import_module(module).BorutaShap(RandomForestClassifier(n_jobs=threads))
+
     def select() -> Any:
-        selector = BorutaShap(RandomForestClassifier(n_jobs=threads))
         selector.fit(x.to_pandas(), y.to_pandas(), n_trials=trials, random_state=seed, verbose=False)
         return [name in selector.accepted for name in x.columns]
 
@@ -63,8 +64,10 @@ def borutashap(x: Any, y: Any, threads: int, seed: int, trials: int = 20) -> Sel
 TOOLS: dict[str, tuple[str, Callable[..., Select]]] = {
     "bankai": ("bankai-boruta", bankai),
     "fru": ("boruta-fru", fru),
-    "borutapy": ("boruta", borutapy),
-    "borutashap": ("borutashap-modern", borutashap),
+    "borutapy": ("boruta", partial(borutapy, "boruta")),
+    "borutashap": ("borutashap-modern", partial(borutashap, "BorutaShap")),
+    "compat-borutapy": ("shadowsel", partial(borutapy, "shadowsel.compat")),
+    "compat-borutashap": ("shadowsel", partial(borutashap, "shadowsel.compat")),
 }
 
 

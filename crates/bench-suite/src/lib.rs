@@ -8,4 +8,4 @@ mod workloads;
 pub use dataset::{Dataset, repository};
 pub use madelon::madelon;
 pub use synthetic::Synthetic;
-pub use workloads::{WORKLOADS, signal, workload};
+pub use workloads::{WORKLOADS, signal, wide, workload};

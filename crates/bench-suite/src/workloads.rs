@@ -26,7 +26,7 @@ pub const WORKLOADS: &[(&str, Generator)] = &[
     ("cardinality", cardinality),
     ("friedman", friedman),
     ("xor", exclusive_or),
-    ("wide", wide),
+    ("wide", |random| shifted_means(random, 200, 10_000)),
     ("omics", |random| omics(random, 30)),
     ("tall", |random| signal(100_000, 50, random.bits())),
     ("rare", |random| shifted_signal(random, 100_000, 50, 0.0, 4.7)),
@@ -104,10 +104,14 @@ fn omics(random: &mut Random, relevant: usize) -> Synthetic {
     Synthetic::new(x, relevant, numbered(classes))
 }
 
-/// 200 × 10,000. Twenty columns shift with the class, by 0.5 to 1.2 standard deviations.
-fn wide(random: &mut Random) -> Synthetic {
-    let mut x = normal_columns(random, 200, 10_000);
-    let classes = even_classes(random, 200, 2);
+/// Twenty columns, of at least as many, shift with the class by 0.5 to 1.2 standard deviations.
+pub fn wide(rows: usize, columns: usize, seed: u64) -> Synthetic {
+    shifted_means(&mut Random::new(seed), rows, columns)
+}
+
+fn shifted_means(random: &mut Random, rows: usize, columns: usize) -> Synthetic {
+    let mut x = normal_columns(random, rows, columns);
+    let classes = even_classes(random, rows, 2);
     for (index, column) in x[..20].iter_mut().enumerate() {
         let shift = 0.25 + 0.35 * index as f32 / 19.0;
         add(column, |row| if classes[row] == 1 { shift } else { -shift });

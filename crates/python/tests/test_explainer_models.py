@@ -239,7 +239,11 @@ def test_histogram_boosting_reads_an_arrays_categories_as_labels():
 
 @pytest.mark.parametrize(
     "kind",
-    [np.uint8, np.int8, *[pytest.param(kind, marks=NEEDS_NEW_XGBOOST) for kind in [np.uint16, np.uint32, np.uint64]]],
+    [
+        np.uint8,
+        np.int8,
+        *[pytest.param(kind, marks=NEEDS_NEW_XGBOOST) for kind in [np.uint16, np.uint32, np.uint64]],
+    ],
 )
 def test_xgboost_levels_of_every_integer_type(kind):
     levels = np.array([0, 5, min(np.iinfo(kind).max, 2**40)], dtype=kind)

@@ -2,16 +2,16 @@ use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
 use shadowsel::forest::Random;
-use shadowsel_bench_suite::{Dataset, madelon, signal, workload};
+use shadowsel_bench_suite::{Dataset, madelon, signal, wide, workload};
 
 #[derive(clap::Args)]
 pub struct TableOptions {
     /// A workload, such as madelon, wide or tall, or a CSV file of numbers whose last column holds two classes.
     table: String,
-    /// The rows of madelon or signal.
+    /// The rows of madelon, signal or wide.
     #[arg(long)]
     rows: Option<usize>,
-    /// The columns of signal.
+    /// The columns of signal or wide.
     #[arg(long, requires = "rows")]
     columns: Option<usize>,
     /// Adds a shuffled copy of each column.
@@ -27,12 +27,13 @@ impl TableOptions {
     pub fn load(&self) -> Result<Dataset> {
         let mut table: Dataset = match (self.table.as_str(), self.rows, self.columns) {
             ("signal", Some(rows), Some(columns @ 11..)) => signal(rows, columns, self.seed).into(),
+            ("wide", Some(rows), Some(columns @ 20..)) => wide(rows, columns, self.seed).into(),
             ("madelon", Some(rows), None) => madelon(rows, self.seed).into(),
             (name, None, None) => match workload(name, self.seed) {
                 Some(table) => table.into(),
                 None => Dataset::read(std::path::absolute(name)?, None)?,
             },
-            _ => bail!("only madelon (--rows) and signal (--rows, and --columns from 11) can be sized"),
+            _ => bail!("madelon takes --rows; signal and wide take that and --columns, from 11 and from 20"),
         };
         ensure!(
             table.target()?.class_count() == Some(2),
