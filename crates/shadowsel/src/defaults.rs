@@ -197,5 +197,5 @@ impl Recipe {
 /// best of about as many. On a wide table the first trials, with a shadow of every column, do most of that work.
 /// A narrow one gets several shadows of each column, since a lone 0/1 column has no other rivals of its kind.
 fn min_shadows(features: usize) -> usize {
-    (5 * features / 4).clamp(25, 250).max(features / 30)
+    (4 * features / 5).clamp(25, 250).max(features / 30)
 }

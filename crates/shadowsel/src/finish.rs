@@ -108,17 +108,13 @@ pub(crate) fn check(options: &Selector, table: &Table) -> Result<(), Error> {
     let refuse = |name, given: &dyn ToString, allowed: String| {
         Err(Error::Parameter { name, given: given.to_string(), allowed })
     };
-    let is_indivisible = table.design.units() < 2;
     match options.repeats {
         Some(repeats) if !(2..=MOST_REPEATS).contains(&repeats) => {
             refuse("repeats", &repeats, format!("from 2 to {MOST_REPEATS}"))
         }
-        Some(repeats) if is_indivisible || table.target.rows() < 2 * MIN_ROWS => {
+        Some(repeats) if table.target.rows() < 2 * MIN_ROWS => {
             let rows = 2 * MIN_ROWS;
-            refuse("repeats", &repeats, format!("left out for a table of one group or under {rows} rows"))
-        }
-        _ if is_indivisible && options.minimal == Some(true) => {
-            refuse("minimal", &true, "left out for a table of one group".to_owned())
+            refuse("repeats", &repeats, format!("left out for a table of under {rows} rows"))
         }
         _ => Ok(()),
     }

@@ -22,7 +22,7 @@ const STUDY: &[(&str, [u64; 2])] = &[
     ("grouped", [10, 10]),
     ("batched", [10, 10]),
     ("ar1", [10, 10]),
-    ("signal", [100, 30]),
+    ("signal", [200, 30]),
     ("cardinality", [40, 20]),
     ("friedman", [40, 20]),
     ("xor", [40, 20]),

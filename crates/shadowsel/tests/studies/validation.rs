@@ -92,13 +92,11 @@ fn the_minimal_subset_holds_one_of_two_twins_at_any_thread_count() {
 #[test]
 fn what_cannot_work_is_refused_at_the_start() {
     let (numbers, classes) = (planted(50, None).build().unwrap(), planted(50, Some(2)).build().unwrap());
-    let one_group = planted(50, None).groups("id", Column::Numbers(vec![1.0; 50])).build().unwrap();
     for (options, data, name) in [
         (quick().score(ScoreChoice::Auc), &numbers, "score"),
         (quick().score(ScoreChoice::Rmse), &classes, "score"),
         (quick().repeats(1), &numbers, "repeats"),
         (quick().repeats(2), &planted(9, None).build().unwrap(), "repeats"),
-        (quick().minimal(true), &one_group, "minimal"),
     ] {
         assert!(options.start(data).err().unwrap().to_string().starts_with(name));
     }
