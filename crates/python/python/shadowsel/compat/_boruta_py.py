@@ -148,7 +148,9 @@ def _ranking(found: Found) -> NDArray[np.int_]:
     is_rejected = found.decisions == "rejected"
     if not is_rejected.any():
         return ranking
-    places = np.ma.masked_invalid(rankdata(-found.history()[:, is_rejected], axis=1, nan_policy="omit"))
-    medians = np.ma.filled(np.ma.median(places, axis=0), np.inf) if len(places) else np.zeros(places.shape[1])
+    places = rankdata(-found.history()[:, is_rejected], axis=1, nan_policy="omit")
+    medians, was_scored = np.full(is_rejected.sum(), np.inf), ~np.isnan(places).all(axis=0)
+    if was_scored.any():
+        medians[was_scored] = np.nanmedian(places[:, was_scored], axis=0)
     ranking[is_rejected] = rankdata(medians, method="dense") + (2 if found.named("tentative") else 1)
     return ranking
