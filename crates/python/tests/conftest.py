@@ -1,5 +1,9 @@
 import os
+import signal
 
 # The models are tiny, and the other libraries' threads only slow them down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "Agg")
+
+# A job that a shell runs in the background starts with Ctrl-C ignored, and tests that wait for one would hang.
+signal.signal(signal.SIGINT, signal.default_int_handler)

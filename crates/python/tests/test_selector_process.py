@@ -3,7 +3,6 @@
 import _thread
 import io
 import multiprocessing
-import signal
 import sys
 import threading
 
@@ -35,10 +34,7 @@ class Terminal(io.StringIO):
         return super().write(text)
 
 
-def test_another_thread_runs_and_ctrl_c_leaves_what_was_decided(monkeypatch, request):
-    # A job that a shell runs in the background starts with Ctrl-C ignored.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
+def test_another_thread_runs_and_ctrl_c_leaves_what_was_decided(monkeypatch):
     terminal = Terminal()
     monkeypatch.setattr(sys, "stderr", terminal)
     threading.Thread(
