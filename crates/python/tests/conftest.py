@@ -5,5 +5,5 @@ import signal
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "Agg")
 
-# A job that a shell runs in the background starts with Ctrl-C ignored, and tests that wait for one would hang.
+# A background job starts with Ctrl-C ignored, so tests that wait for one would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
