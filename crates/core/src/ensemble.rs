@@ -1,12 +1,22 @@
 use crate::{ModelError, Tree};
 
 /// A base value plus a sum of trees, for each output. A forest's leaves are already divided by its size.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Ensemble {
     features: usize,
     base: Vec<f64>,
     trees: Vec<Tree>,
     first_outputs: Vec<usize>,
+    pub(crate) reads_values: bool,
+}
+
+/// Equal ensembles compute the same function. The mark of [`Ensemble::reading_values`] is no part of it.
+impl PartialEq for Ensemble {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { features, base, trees, first_outputs, reads_values: _ } = self;
+        (features, base, trees, first_outputs)
+            == (&other.features, &other.base, &other.trees, &other.first_outputs)
+    }
 }
 
 impl Ensemble {
@@ -18,7 +28,18 @@ impl Ensemble {
         if !base.iter().all(|value| value.is_finite()) {
             return Err(ModelError::Base);
         }
-        Ok(Self { features, base, trees: Vec::new(), first_outputs: Vec::new() })
+        Ok(Self { features, base, trees: Vec::new(), first_outputs: Vec::new(), reads_values: false })
+    }
+
+    /// Marks the splits as tests of a table's own values, so that whatever would feed them
+    /// [`Codes`](crate::Codes) can refuse.
+    pub fn reading_values(self) -> Self {
+        Self { reads_values: true, ..self }
+    }
+
+    /// Whether the ensemble carries the mark of [`Self::reading_values`].
+    pub fn reads_values(&self) -> bool {
+        self.reads_values
     }
 
     /// Adds a tree whose leaf values count towards the outputs from `first_output` on.

@@ -120,6 +120,13 @@ impl Fitted {
         Self { logits: true, ..self }
     }
 
+    /// Declares that the trees were trained on [`Codes::value`], though they come from a kind of model
+    /// that usually reads a table's own values, such as an imported one.
+    pub fn reading_codes(mut self) -> Self {
+        self.ensemble.reads_values = false;
+        self
+    }
+
     /// The trees.
     pub fn ensemble(&self) -> &Ensemble {
         &self.ensemble

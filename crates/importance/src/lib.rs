@@ -32,7 +32,7 @@ mod splits;
 
 pub use metric::{Importance, ImportanceError, Metric, ScoredRows};
 pub use permutation::Permutation;
-pub use plain::permutation_importance;
+pub use plain::{permutation_importance, try_permutation_importance};
 pub use shadowsel_core::{Codes, Ensemble, Fitted, Split, Target, Training, TreeBuilder};
 pub use shadowsel_resample::Design;
 pub use shap::{MeanAbsShap, OobShap};

@@ -1,4 +1,4 @@
-use shadowsel_core::{Fitted, Training};
+use shadowsel_core::{Fitted, Target, Training};
 use shadowsel_resample::Design;
 
 /// A way to score the columns of a fitted model.
@@ -27,10 +27,41 @@ pub enum ImportanceError {
     Shape { what: &'static str, found: usize, expected: usize },
     #[error("there is no row {row}: the {rows} rows are numbered from 0")]
     NoSuchRow { row: u32, rows: usize },
+    #[error("the weight in row {row} (counting from 0) is {weight}; weights must be finite and at least 0")]
+    Weight { row: usize, weight: f64 },
 }
 
 pub(crate) fn check_shape(what: &'static str, found: usize, expected: usize) -> Result<(), ImportanceError> {
     if found == expected { Ok(()) } else { Err(ImportanceError::Shape { what, found, expected }) }
+}
+
+/// Checks that there is one finite weight a row, and none negative. All may be 0, which scores 0.
+pub(crate) fn check_weights(weights: &[f64], rows: usize) -> Result<(), ImportanceError> {
+    check_shape("weights", weights.len(), rows)?;
+    match weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
+        Some(row) => Err(ImportanceError::Weight { row, weight: weights[row] }),
+        None => Ok(()),
+    }
+}
+
+/// The first of a model's outputs that stands for [`Target::value`]. Of two classes only the second is
+/// scored, though many libraries give an output for each.
+pub(crate) fn first_scored_output(
+    what: &'static str,
+    outputs: usize,
+    target: &Target,
+) -> Result<usize, ImportanceError> {
+    if target.class_count() == Some(2) && outputs == 2 {
+        return Ok(1);
+    }
+    check_shape(what, outputs, target.outputs()).map(|()| 0)
+}
+
+/// Each amount's share of their total; all 0 if the total is.
+pub(crate) fn shares_of(mut amounts: Vec<f64>) -> Vec<f64> {
+    let total = amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    amounts.iter_mut().for_each(|amount| *amount /= total);
+    amounts
 }
 
 /// The rows of a table that a metric looks at.
@@ -62,9 +93,7 @@ impl<'a> ScoredRows<'a> {
         }
         let weight =
             |(place, &row): (usize, &u32)| data.weight(row as usize) * multiples.map_or(1.0, |m| m[place]);
-        let mut shares: Vec<f64> = rows.iter().enumerate().map(weight).collect();
-        let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        shares.iter_mut().for_each(|share| *share /= total);
+        let shares = shares_of(rows.iter().enumerate().map(weight).collect());
         Ok(Self { data, design, rows, shares })
     }
 

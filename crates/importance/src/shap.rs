@@ -1,6 +1,8 @@
-use shadowsel_core::{Codes, Fitted};
+use ndarray::{ArrayView3, Axis, s};
+use shadowsel_core::{Codes, Fitted, Target};
 use shadowsel_treeshap::Explainer;
 
+use crate::metric::{check_shape, check_weights, first_scored_output, shares_of};
 use crate::{Importance, ImportanceError, Metric, ScoredRows};
 
 /// The mean |SHAP| over rows, and over classes: how much the model uses a column.
@@ -12,13 +14,59 @@ pub struct MeanAbsShap;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct OobShap;
 
+impl MeanAbsShap {
+    /// The scores of any model, from its SHAP values by row, column and output, and a weight for each row.
+    ///
+    /// Two outputs are taken for two classes, and only the second is used.
+    pub fn of_values(values: ArrayView3<f64>, weights: &[f64]) -> Result<Importance, ImportanceError> {
+        let (rows, _, outputs) = values.dim();
+        check_weights(weights, rows)?;
+        check_shape("outputs in the SHAP values", outputs, outputs.max(1))?;
+        let values = if outputs == 2 { values.slice_move(s![.., .., 1..]) } else { values };
+        let shares = shares_of(weights.to_vec());
+        let sums = sum_over_rows(values, &shares, |row, _, value| shares[row] * value.abs());
+        Ok(Self::from_sums(sums, values.len_of(Axis(2))))
+    }
+
+    /// From sums by column and then output. A column's score is their mean.
+    fn from_sums(sums: Vec<f64>, outputs: usize) -> Importance {
+        Importance::from_outputs(sums, outputs, 1.0 / outputs as f64)
+    }
+}
+
+impl OobShap {
+    /// The scores of any model, from its SHAP values by row, column and output, and a weight for each row.
+    /// Give it rows that the model was not fitted on.
+    ///
+    /// For two classes there may be one output, which speaks of the second class, or one for each.
+    pub fn of_values(
+        values: ArrayView3<f64>,
+        target: &Target,
+        weights: &[f64],
+    ) -> Result<Importance, ImportanceError> {
+        let (rows, _, outputs) = values.dim();
+        check_shape("rows in the target", target.rows(), rows)?;
+        check_weights(weights, rows)?;
+        let first = first_scored_output("outputs in the SHAP values", outputs, target)?;
+        let shares = shares_of(weights.to_vec());
+        let centred = centred_target(target, &shares, |row| row);
+        let term = |row: usize, output, value| shares[row] * centred(row, output) * value;
+        let sums = sum_over_rows(values.slice_move(s![.., .., first..]), &shares, term);
+        Ok(Self::from_sums(sums, target.outputs()))
+    }
+
+    /// From sums by column and then output. A column's score is their total.
+    fn from_sums(sums: Vec<f64>, outputs: usize) -> Importance {
+        Importance::from_outputs(sums, outputs, 1.0)
+    }
+}
+
 impl Metric for MeanAbsShap {
     fn importance(&self, fitted: &Fitted, rows: &ScoredRows, _: u64) -> Result<Importance, ImportanceError> {
         rows.check_model(fitted)?;
         let explainer = Explainer::<f32>::new(fitted.ensemble());
         let sums = explainer.sum_abs(rows.rows().len(), cells(rows), |place| rows.shares()[place]);
-        let outputs = fitted.ensemble().outputs();
-        Ok(Importance::from_outputs(sums, outputs, 1.0 / outputs as f64))
+        Ok(Self::from_sums(sums, fitted.ensemble().outputs()))
     }
 }
 
@@ -32,22 +80,44 @@ impl Metric for OobShap {
         // A row's values come from only some trees, and are scaled up to the whole model.
         let scale =
             |place| trees as f64 / (0..trees).filter(|&tree| is_unseen(tree, place)).count().max(1) as f64;
-        let y = |place: usize, output| target.value(rows.rows()[place] as usize, output);
-        let mean =
-            |output| rows.shares().iter().enumerate().map(|(place, share)| share * y(place, output)).sum();
-        let means: Vec<f64> = (0..target.outputs()).map(mean).collect();
-
-        let factor = |place: usize, output: usize| {
-            rows.shares()[place] * scale(place) * (y(place, output) - means[output])
-        };
+        let centred = centred_target(target, rows.shares(), |place| rows.rows()[place] as usize);
+        let factor = |place: usize, output| rows.shares()[place] * scale(place) * centred(place, output);
         let explainer = Explainer::<f32>::new(fitted.ensemble());
         let sums = explainer.sum_signed(rows.rows().len(), cells(rows), is_unseen, factor);
-        Ok(Importance::from_outputs(sums, target.outputs(), 1.0))
+        Ok(Self::from_sums(sums, target.outputs()))
     }
 
     fn needs_unseen_rows(&self) -> bool {
         true
     }
+}
+
+/// y − ȳ for an output of the row at an index of `shares`; `row_of` gives that row's number in the target.
+fn centred_target(
+    target: &Target,
+    shares: &[f64],
+    row_of: impl Fn(usize) -> usize,
+) -> impl Fn(usize, usize) -> f64 {
+    let y = move |index, output| target.value(row_of(index), output);
+    let mean = |output| shares.iter().enumerate().map(|(index, share)| share * y(index, output)).sum();
+    let means: Vec<f64> = (0..target.outputs()).map(mean).collect();
+    move |index, output| y(index, output) - means[output]
+}
+
+/// The sums of `term(row, output, value)`, by column and then output. Rows without a share are not read.
+fn sum_over_rows(
+    values: ArrayView3<f64>,
+    shares: &[f64],
+    term: impl Fn(usize, usize, f64) -> f64,
+) -> Vec<f64> {
+    let (_, columns, outputs) = values.dim();
+    let mut sums = vec![0.0; columns * outputs];
+    for (row, values) in values.outer_iter().enumerate().filter(|&(row, _)| shares[row] > 0.0) {
+        for (sum, ((_, output), &value)) in sums.iter_mut().zip(values.indexed_iter()) {
+            *sum += term(row, output, value);
+        }
+    }
+    sums
 }
 
 fn cells(rows: &ScoredRows) -> impl Fn(usize, usize) -> f32 + Sync {

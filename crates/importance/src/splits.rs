@@ -1,7 +1,8 @@
 //! Metrics that read the trees alone.
 
-use shadowsel_core::{Fitted, Split};
+use shadowsel_core::{Ensemble, Fitted, Split};
 
+use crate::metric::shares_of;
 use crate::{Importance, ImportanceError, Metric, ScoredRows};
 
 /// A column's share of the fall in training loss over all splits.
@@ -12,23 +13,35 @@ pub struct Gain;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SplitCount;
 
+impl Gain {
+    /// The scores of any ensemble, whatever its splits read.
+    pub fn of_trees(ensemble: &Ensemble) -> Importance {
+        Importance::new(shares_of(sum_over_splits(ensemble, Split::gain)))
+    }
+}
+
+impl SplitCount {
+    /// The scores of any ensemble, whatever its splits read.
+    pub fn of_trees(ensemble: &Ensemble) -> Importance {
+        Importance::new(sum_over_splits(ensemble, |_| 1.0))
+    }
+}
+
 impl Metric for Gain {
     fn importance(&self, fitted: &Fitted, _: &ScoredRows, _: u64) -> Result<Importance, ImportanceError> {
-        let gains = sum_over_splits(fitted, Split::gain);
-        let total = gains.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        Ok(Importance::new(gains.into_iter().map(|gain| gain / total).collect()))
+        Ok(Self::of_trees(fitted.ensemble()))
     }
 }
 
 impl Metric for SplitCount {
     fn importance(&self, fitted: &Fitted, _: &ScoredRows, _: u64) -> Result<Importance, ImportanceError> {
-        Ok(Importance::new(sum_over_splits(fitted, |_| 1.0)))
+        Ok(Self::of_trees(fitted.ensemble()))
     }
 }
 
-fn sum_over_splits(fitted: &Fitted, amount: impl Fn(&Split) -> f64) -> Vec<f64> {
-    let mut sums = vec![0.0; fitted.ensemble().features()];
-    for split in fitted.ensemble().trees().iter().flat_map(|tree| tree.splits()) {
+fn sum_over_splits(ensemble: &Ensemble, amount: impl Fn(&Split) -> f64) -> Vec<f64> {
+    let mut sums = vec![0.0; ensemble.features()];
+    for split in ensemble.trees().iter().flat_map(|tree| tree.splits()) {
         sums[split.feature()] += amount(split);
     }
     sums
