@@ -16,17 +16,21 @@
 mod codes;
 mod column;
 mod ensemble;
+mod link;
 mod seed;
 mod split;
 mod target;
 mod training;
 mod tree;
+mod value_model;
 
 pub use codes::Codes;
 pub use column::{Column, Labels};
 pub use ensemble::Ensemble;
+pub use link::Link;
 pub use seed::{Random, derive_seed};
 pub use split::Split;
 pub use target::{DataError, Target};
 pub use training::{Fitted, RowSet, Training};
 pub use tree::{ModelError, Tree, TreeBuilder};
+pub use value_model::ValueModel;

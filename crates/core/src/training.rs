@@ -1,4 +1,4 @@
-use crate::{Codes, DataError, Ensemble, Target};
+use crate::{Codes, DataError, Ensemble, Link, Target};
 
 /// What a learner is fitted on: columns of codes, a target and optional row weights, all of one length.
 #[derive(Debug, Clone, Copy)]
@@ -101,13 +101,13 @@ impl RowSet {
 pub struct Fitted {
     ensemble: Ensemble,
     bags: Vec<RowSet>,
-    logits: bool,
+    link: Link,
 }
 
 impl Fitted {
     /// An ensemble whose outputs are on the scale of [`Target::value`], fitted on all rows.
     pub fn new(ensemble: Ensemble) -> Self {
-        Self { ensemble, bags: Vec::new(), logits: false }
+        Self { ensemble, bags: Vec::new(), link: Link::Identity }
     }
 
     /// Marks the ensemble as a mean of trees, and records the rows that each was fitted on.
@@ -117,7 +117,7 @@ impl Fitted {
 
     /// Marks the outputs as log-odds (one output) or as the inputs of a softmax (several).
     pub fn with_logits(self) -> Self {
-        Self { logits: true, ..self }
+        Self { link: Link::Logit, ..self }
     }
 
     /// Declares that the trees were trained on [`Codes::value`], though they come from a kind of model
@@ -137,18 +137,14 @@ impl Fitted {
         self.bags.get(tree)
     }
 
+    /// The scale of the ensemble's raw outputs.
+    pub fn link_kind(&self) -> Link {
+        self.link
+    }
+
     /// Turns the ensemble's raw outputs for one row into the scale of [`Target::value`].
     pub fn link(&self, outputs: &mut [f64]) {
-        match outputs {
-            _ if !self.logits => {}
-            [log_odds] => *log_odds = 1.0 / (1.0 + (-*log_odds).exp()),
-            _ => {
-                let highest = outputs.iter().copied().fold(f64::MIN, f64::max);
-                outputs.iter_mut().for_each(|output| *output = (*output - highest).exp());
-                let total: f64 = outputs.iter().sum();
-                outputs.iter_mut().for_each(|output| *output /= total);
-            }
-        }
+        self.link.invert(outputs);
     }
 
     /// One row's prediction on the scale of [`Target::value`]; `cell` gives the row's value of a feature.

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
-use shadowsel_core::{Codes, Column, Ensemble, Fitted, Split, Target, Training, Tree, TreeBuilder};
+use shadowsel_core::{Codes, Column, Ensemble, Link, Split, Target, Training, Tree, TreeBuilder, ValueModel};
 use shadowsel_resample::Design;
 
 use crate::{Bins, FitError, Learner};
@@ -14,8 +14,8 @@ const ROWS_AT_ONCE: usize = 256;
 /// A fitted model that reads rows of floats. NaN is a gap.
 #[derive(Debug, Clone)]
 pub struct Model {
-    on_codes: Fitted,
     on_values: Ensemble,
+    link: Link,
 }
 
 /// What a fit needs besides the learner, the matrix and the target.
@@ -94,7 +94,7 @@ impl ModelBuilder {
             .into_iter()
             .enumerate()
             .try_for_each(|(index, tree)| on_values.push(tree, source.first_output(index)))?;
-        Ok(Model { on_codes, on_values })
+        Ok(Model { on_values: on_values.reading_values(), link: on_codes.link_kind() })
     }
 
     fn encode(&self, column: usize, values: Vec<f64>) -> Result<(Encoding, Codes), FitError> {
@@ -157,7 +157,7 @@ impl Model {
         }
         let predict_row = |row: usize| {
             let mut outputs = self.on_values.predict(|feature| x[[row, feature]].into());
-            self.on_codes.link(&mut outputs);
+            self.link.invert(&mut outputs);
             outputs
         };
         let rows: Vec<Vec<f64>> = (0..x.nrows()).into_par_iter().map(predict_row).collect();
@@ -168,5 +168,15 @@ impl Model {
     /// classifier's outputs are log-odds.
     pub fn ensemble(&self) -> &Ensemble {
         &self.on_values
+    }
+}
+
+impl ValueModel for Model {
+    fn ensemble(&self) -> &Ensemble {
+        &self.on_values
+    }
+
+    fn link(&self) -> Option<Link> {
+        Some(self.link)
     }
 }

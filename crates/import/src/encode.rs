@@ -1,9 +1,10 @@
 //! Turns a table's columns into the values that a model's trees read.
 
 use std::collections::HashMap;
+use std::error::Error;
 use std::hash::Hash;
 
-use shadowsel_core::{Column, Labels};
+use shadowsel_core::{Column, Ensemble, Labels, Link, ValueModel};
 
 use crate::{ColumnError, Model, Source};
 
@@ -160,6 +161,25 @@ impl Model {
             present().all(|value| levels.find_number(value) != Place::Nowhere)
                 && present().any(|value| levels.find_number(value) != Place::One(value as usize))
         })
+    }
+}
+
+impl ValueModel for Model {
+    fn ensemble(&self) -> &Ensemble {
+        self.ensemble()
+    }
+
+    fn read_column(
+        &self,
+        feature: usize,
+        values: Vec<f64>,
+    ) -> Result<Vec<f64>, Box<dyn Error + Send + Sync>> {
+        Ok(self.encode_array(feature, &values)?)
+    }
+
+    /// Unknown, since a model's objective is not kept.
+    fn link(&self) -> Option<Link> {
+        None
     }
 }
 

@@ -65,7 +65,7 @@ impl Model {
         Self {
             split_by_level: splits.filter_map(|split| split.levels().map(|_| split.feature())).collect(),
             output_names: (0..ensemble.outputs()).map(|output| output.to_string()).collect(),
-            ensemble,
+            ensemble: ensemble.reading_values(),
             source: Source::Shadowsel,
             feature_names: None,
             levels: BTreeMap::new(),

@@ -1,5 +1,5 @@
 use shadowsel_core::{Fitted, Target, Training};
-use shadowsel_resample::Design;
+use shadowsel_resample::{Design, DesignError};
 
 /// A way to score the columns of a fitted model.
 pub trait Metric: Send + Sync {
@@ -29,6 +29,21 @@ pub enum ImportanceError {
     NoSuchRow { row: u32, rows: usize },
     #[error("the weight in row {row} (counting from 0) is {weight}; weights must be finite and at least 0")]
     Weight { row: usize, weight: f64 },
+    #[error(transparent)]
+    Design(DesignError),
+    #[error("the model cannot read column {column} (counting from 0): {reason}")]
+    Column { column: usize, reason: String },
+    #[error(
+        "the trees split on a table's own values, but these rows are bin codes; score the model itself with \
+         `ValueMetric::of_model`, or call `Fitted::reading_codes` if it was trained on codes"
+    )]
+    ReadsValues,
+    #[error(
+        "permutation compares predictions with the target, but the scale of this model's outputs is unknown; \
+         state it with `ValueModel::with_link`: `Link::Logit` for a boosted classifier, `Link::Identity` for a \
+         forest or for squared loss"
+    )]
+    UnknownLink,
 }
 
 pub(crate) fn check_shape(what: &'static str, found: usize, expected: usize) -> Result<(), ImportanceError> {
@@ -118,6 +133,9 @@ impl<'a> ScoredRows<'a> {
     }
 
     pub(crate) fn check_model(&self, fitted: &Fitted) -> Result<(), ImportanceError> {
+        if fitted.ensemble().reads_values() {
+            return Err(ImportanceError::ReadsValues);
+        }
         check_shape("the model's features", fitted.ensemble().features(), self.data.columns().len())?;
         check_shape("the model's outputs", fitted.ensemble().outputs(), self.data.target().outputs())
     }

@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 
+use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
-use shadowsel_core::{Fitted, Target, derive_seed};
+use shadowsel_core::{Fitted, ValueModel, derive_seed};
 
 use crate::detours::Walker;
-use crate::{Importance, ImportanceError, Metric, ScoredRows};
+use crate::plain::{rises_in_error, squared_error};
+use crate::{Importance, ImportanceError, Metric, ScoredRows, ValueMetric, ValueRows};
 
 /// Trees take turns among this many shuffles. One each would cost more than small trees do.
 const SHUFFLES: usize = 32;
@@ -71,13 +73,34 @@ impl Metric for Permutation {
     }
 }
 
+impl ValueMetric for Permutation {
+    fn of_model(
+        &self,
+        model: &dyn ValueModel,
+        rows: &ValueRows,
+        seed: u64,
+    ) -> Result<Importance, ImportanceError> {
+        rows.check_model(model)?;
+        let (ensemble, link) = (model.ensemble(), model.link().ok_or(ImportanceError::UnknownLink)?);
+        let predict = |x: ArrayView2<f64>| {
+            let predict_row = |row: usize| {
+                let mut outputs = ensemble.predict(|column| x[[row, column]]);
+                link.invert(&mut outputs);
+                outputs
+            };
+            let predictions: Vec<Vec<f64>> = (0..x.nrows()).into_par_iter().map(predict_row).collect();
+            Ok(Array2::from_shape_fn((x.nrows(), ensemble.outputs()), |(row, output)| {
+                predictions[row][output]
+            }))
+        };
+        let x = rows.read_by(model)?;
+        rises_in_error(predict, x.view(), rows.target, Some(&rows.weights), &rows.design, seed, 1)
+    }
+}
+
 fn pair_with_donors(rows: &ScoredRows, seed: u64) -> Vec<[u32; 2]> {
     let donors = rows.design().shuffle(seed);
     rows.rows().iter().map(|&row| [row, donors[row as usize]]).collect()
-}
-
-pub(crate) fn squared_error(target: &Target, row: usize, predictions: impl Iterator<Item = f64>) -> f64 {
-    predictions.enumerate().map(|(output, prediction)| (prediction - target.value(row, output)).powi(2)).sum()
 }
 
 /// The features that changed one tree's error, and by how much. `sums` is zeroed scratch, and is left so.

@@ -5,7 +5,6 @@ use shadowsel_core::Target;
 use shadowsel_resample::Design;
 
 use crate::metric::{check_shape, check_weights, first_scored_output};
-use crate::permutation::squared_error;
 use crate::{Importance, ImportanceError};
 
 /// The most cells in a stack of shuffled copies: 16 MiB, enough to hide the fixed cost of a call.
@@ -65,7 +64,7 @@ pub fn try_permutation_importance<E: From<ImportanceError>>(
 }
 
 /// Shuffles each column in turn, with at most `copies` copies of `x` in a call of `predict`.
-fn rises_in_error<X: Copy, E: From<ImportanceError>>(
+pub(crate) fn rises_in_error<X: Copy, E: From<ImportanceError>>(
     mut predict: impl FnMut(ArrayView2<X>) -> Result<Array2<f64>, E>,
     x: ArrayView2<X>,
     target: &Target,
@@ -114,4 +113,8 @@ fn rises_in_error<X: Copy, E: From<ImportanceError>>(
         }
     }
     Ok(Importance::new(scores))
+}
+
+pub(crate) fn squared_error(target: &Target, row: usize, predictions: impl Iterator<Item = f64>) -> f64 {
+    predictions.enumerate().map(|(output, prediction)| (prediction - target.value(row, output)).powi(2)).sum()
 }

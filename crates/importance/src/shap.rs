@@ -1,9 +1,9 @@
 use ndarray::{ArrayView3, Axis, s};
-use shadowsel_core::{Codes, Fitted, Target};
+use shadowsel_core::{Codes, Fitted, Target, ValueModel};
 use shadowsel_treeshap::Explainer;
 
 use crate::metric::{check_shape, check_weights, first_scored_output, shares_of};
-use crate::{Importance, ImportanceError, Metric, ScoredRows};
+use crate::{Importance, ImportanceError, Metric, ScoredRows, ValueMetric, ValueRows};
 
 /// The mean |SHAP| over rows, and over classes: how much the model uses a column.
 #[derive(Debug, Clone, Copy, Default)]
@@ -90,6 +90,45 @@ impl Metric for OobShap {
     fn needs_unseen_rows(&self) -> bool {
         true
     }
+}
+
+impl ValueMetric for MeanAbsShap {
+    fn of_model(
+        &self,
+        model: &dyn ValueModel,
+        rows: &ValueRows,
+        _: u64,
+    ) -> Result<Importance, ImportanceError> {
+        let (first, outputs) = (rows.check_model(model)?, model.ensemble().outputs());
+        let (x, shares) = (rows.read_by(model)?, shares_of(rows.weights.clone()));
+        let explainer = Explainer::<f32>::new(model.ensemble());
+        let sums = explainer.sum_abs(x.nrows(), |row, column| x[[row, column]], |row| shares[row]);
+        Ok(Self::from_sums(outputs_from(first, &sums, outputs), outputs - first))
+    }
+}
+
+impl ValueMetric for OobShap {
+    fn of_model(
+        &self,
+        model: &dyn ValueModel,
+        rows: &ValueRows,
+        _: u64,
+    ) -> Result<Importance, ImportanceError> {
+        let (first, outputs) = (rows.check_model(model)?, model.ensemble().outputs());
+        let (x, shares) = (rows.read_by(model)?, shares_of(rows.weights.clone()));
+        let centred = centred_target(rows.target, &shares, |row| row);
+        let factor = |row: usize, output: usize| {
+            output.checked_sub(first).map_or(0.0, |output| shares[row] * centred(row, output))
+        };
+        let explainer = Explainer::<f32>::new(model.ensemble());
+        let sums = explainer.sum_signed(x.nrows(), |row, column| x[[row, column]], |_, _| true, factor);
+        Ok(Self::from_sums(outputs_from(first, &sums, outputs), outputs - first))
+    }
+}
+
+/// Of sums by column and then output, those of the outputs from `first` on.
+fn outputs_from(first: usize, sums: &[f64], outputs: usize) -> Vec<f64> {
+    sums.chunks_exact(outputs).flat_map(|sums| &sums[first..]).copied().collect()
 }
 
 /// y − ȳ for an output of the row at an index of `shares`; `row_of` gives that row's number in the target.

@@ -1,9 +1,9 @@
 //! Metrics that read the trees alone.
 
-use shadowsel_core::{Ensemble, Fitted, Split};
+use shadowsel_core::{Ensemble, Fitted, Split, ValueModel};
 
 use crate::metric::shares_of;
-use crate::{Importance, ImportanceError, Metric, ScoredRows};
+use crate::{Importance, ImportanceError, Metric, ScoredRows, ValueMetric, ValueRows};
 
 /// A column's share of the fall in training loss over all splits.
 #[derive(Debug, Clone, Copy, Default)]
@@ -36,6 +36,18 @@ impl Metric for Gain {
 impl Metric for SplitCount {
     fn importance(&self, fitted: &Fitted, _: &ScoredRows, _: u64) -> Result<Importance, ImportanceError> {
         Ok(Self::of_trees(fitted.ensemble()))
+    }
+}
+
+impl ValueMetric for Gain {
+    fn of_model(&self, model: &dyn ValueModel, _: &ValueRows, _: u64) -> Result<Importance, ImportanceError> {
+        Ok(Self::of_trees(model.ensemble()))
+    }
+}
+
+impl ValueMetric for SplitCount {
+    fn of_model(&self, model: &dyn ValueModel, _: &ValueRows, _: u64) -> Result<Importance, ImportanceError> {
+        Ok(Self::of_trees(model.ensemble()))
     }
 }
 
