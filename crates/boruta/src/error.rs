@@ -27,6 +27,33 @@ pub enum SettingsError {
     NotWithStrict(&'static str),
 }
 
+impl SettingsError {
+    /// The method of [`SettingsBuilder`](crate::SettingsBuilder) that was given the value at fault.
+    pub fn setting(&self) -> &'static str {
+        match *self {
+            Self::OutOfRange { name, .. } => name,
+            Self::TooFewTrials { .. } => "trials",
+            Self::NotWithStrict(phrase) => Conflict::ALL
+                .iter()
+                .find(|known| known.phrase == phrase)
+                .map_or(phrase, |known| known.setting),
+        }
+    }
+}
+
+/// A setting that the strict rule refuses, and how a message speaks of it.
+pub(crate) struct Conflict {
+    setting: &'static str,
+    pub phrase: &'static str,
+}
+
+impl Conflict {
+    pub const PERCENTILE: Self = Self { setting: "percentile", phrase: "a percentile below 100" };
+    pub const ROUGH_FIX: Self = Self { setting: "rough_fix", phrase: "the rough fix" };
+    pub const PATIENCE: Self = Self { setting: "patience", phrase: "patience" };
+    const ALL: [Self; 3] = [Self::PERCENTILE, Self::ROUGH_FIX, Self::PATIENCE];
+}
+
 /// Why a selection refused what it was given. The selection is left as it was.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

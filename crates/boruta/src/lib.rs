@@ -33,7 +33,6 @@
 //!
 //! To run trials side by side, or on other machines, use [`Selection::ask`] and [`Selection::tell`].
 
-mod binomial;
 mod error;
 mod outcome;
 mod rule;
@@ -41,13 +40,16 @@ mod run;
 mod scores;
 mod selection;
 mod settings;
+mod status;
 mod trial;
 
 pub use error::{RunError, SelectionError, SettingsError};
-pub use outcome::{Advice, Basis, Decision, FeatureOutcome, Outcome, Stop};
-pub use run::{ImportanceSource, Observer, Progress};
+pub use outcome::{Advice, FeatureOutcome, Outcome};
+pub use rule::Correction;
+pub use run::{ImportanceSource, Observer};
 pub use scores::{Record, Scores, ShadowSummary};
 pub use selection::Selection;
-pub use settings::{Correction, Preset, Settings, SettingsBuilder};
+pub use settings::{Preset, Settings, SettingsBuilder};
 pub use shadowsel_resample::{Design, DesignError};
+pub use status::{Basis, Decision, Progress, Stop};
 pub use trial::{Shadow, Trial};

@@ -2,53 +2,10 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::binomial::tail;
-use crate::rule::adjusted_p_value;
+use crate::rule::tail;
 use crate::scores::median;
 use crate::selection::Standing;
-use crate::{Selection, ShadowSummary};
-
-/// The verdict on a feature.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Decision {
-    /// It beats the shadows.
-    Accepted,
-    /// The trials did not settle it.
-    Tentative,
-    /// It does not beat the shadows.
-    Rejected,
-}
-
-/// What decided a feature.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Basis {
-    /// The binomial tests, or the strict rule.
-    Test,
-    /// The rough fix, which is no test.
-    RoughFix,
-    /// [BorutaPy's](crate::Preset::BorutaPy) last step: it was tentative, with a low median.
-    LowMedian,
-    /// It was [excluded](Selection::excluding) before the start.
-    Excluded,
-}
-
-/// Why a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Stop {
-    /// The rule decided every feature.
-    AllDecided,
-    /// The trials ran out.
-    TrialLimit,
-    /// [Patience](crate::SettingsBuilder::patience) ran out.
-    NoChange,
-    /// It has not ended: it was cancelled, or is still going.
-    Unfinished,
-}
+use crate::{Basis, Decision, Selection, ShadowSummary, Stop};
 
 /// What would settle a tentative feature.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,19 +150,20 @@ impl Selection {
 
     /// The features as the rule left them.
     fn tested_features(&self) -> Vec<FeatureOutcome> {
-        let mut p_values = HashMap::new();
+        let (rule, mut p_values) = (self.rule(), HashMap::new());
+        let classes = self.records().iter().map(|record| record.details.len()).max().unwrap_or(0);
         // Records hold the live features in order, so each is read from front to back.
-        let mut places = vec![0; self.records().len()];
+        let mut next_entries = vec![0; self.records().len()];
         let feature = |&Standing { decision, hits, decided_at }| {
-            let trials = decided_at.filter(|_| decision == Decision::Rejected).unwrap_or(places.len());
+            let trials = decided_at.filter(|_| decision == Decision::Rejected).unwrap_or(next_entries.len());
             let mut history = Vec::with_capacity(trials);
-            let mut details = vec![0.0; self.records().first().map_or(0, |first| first.details.len())];
-            for (record, place) in self.records().iter().zip(&mut places[..trials]) {
-                history.push(record.real[*place]);
+            let mut details = vec![0.0; classes];
+            for (record, entry) in self.records().iter().zip(&mut next_entries[..trials]) {
+                history.push(record.real[*entry]);
                 for (mean, class) in details.iter_mut().zip(&record.details) {
-                    *mean += class[*place] / trials as f64;
+                    *mean += class[*entry] / trials as f64;
                 }
-                *place += 1;
+                *entry += 1;
             }
             let tails = || [hits, trials - hits].map(|count| tail(count, trials));
             FeatureOutcome {
@@ -217,7 +175,7 @@ impl Selection {
                 history,
                 details,
                 p_values: *p_values.entry((hits, trials)).or_insert_with(tails),
-                adjusted_p_value: self.settings.is_strict().then(|| adjusted_p_value(trials - hits, trials)),
+                adjusted_p_value: rule.adjusted_p_value(trials - hits, trials),
                 advice: None,
             }
         };

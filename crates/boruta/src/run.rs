@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Outcome, RunError, Scores, Selection, Trial};
+use crate::{Outcome, Progress, RunError, Scores, Selection, Trial};
 
 /// Whatever fits a model on a trial's columns and scores them. A closure of `&Trial` is one.
 pub trait ImportanceSource {
@@ -17,22 +17,6 @@ impl<F: FnMut(&Trial) -> Result<Scores, E>, E> ImportanceSource for F {
     fn score(&mut self, trial: &Trial) -> Result<Scores, E> {
         self(trial)
     }
-}
-
-/// How far a selection has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The trials applied.
-    pub trials: usize,
-    /// The most trials that will run.
-    pub trial_limit: usize,
-    /// The features accepted.
-    pub accepted: usize,
-    /// The features not yet decided.
-    pub tentative: usize,
-    /// The features rejected, also before the start.
-    pub rejected: usize,
 }
 
 /// Watches a run, and may cancel it. `()` does neither; an [`AtomicBool`] cancels once it is set.

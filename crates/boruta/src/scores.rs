@@ -17,6 +17,12 @@ impl Scores {
         Self { real, shadows, details: Vec::new() }
     }
 
+    /// The scores of a trial that had nothing to learn from: no feature earns a hit. They go with
+    /// any number of [details](Self::with_details) in the other trials.
+    pub fn blank(trial: &Trial) -> Self {
+        Self::new(vec![0.0; trial.features().len()], vec![0.0; trial.shadows().len()])
+    }
+
     /// Adds a list of the real features' scores for each class. They are averaged for the outcome,
     /// and decide nothing. Every trial of a run must give the same number of lists.
     #[must_use]
@@ -99,6 +105,12 @@ impl Record {
         Ok(record)
     }
 
+    /// The number of lists of details, unless the scores were [blank](Scores::blank).
+    pub(crate) fn classes(&self) -> Option<usize> {
+        let is_blank = self.details.is_empty() && self.real.iter().all(|&score| score == 0.0);
+        (!is_blank).then_some(self.details.len())
+    }
+
     pub(crate) fn check(&self, features: &[u32]) -> Result<(), SelectionError> {
         let features = || features.iter().copied();
         check(self.index, ["scores of features", "the score of feature"], &self.real, features())?;
@@ -130,11 +142,11 @@ fn check(
 
 /// The linearly interpolated percentile of at least one value. It reorders them.
 pub(crate) fn percentile(values: &mut [f64], percent: f64) -> f64 {
-    let place = (values.len() - 1) as f64 * (percent / 100.0);
-    let (_, &mut low, higher) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let position = (values.len() - 1) as f64 * (percent / 100.0);
+    let (_, &mut low, higher) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
     let high = higher.iter().copied().reduce(f64::min).unwrap_or(low);
     // The ends are scaled apart, since their difference may overflow.
-    (low * (1.0 - place.fract()) + high * place.fract()).clamp(low, high)
+    (low * (1.0 - position.fract()) + high * position.fract()).clamp(low, high)
 }
 
 pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {

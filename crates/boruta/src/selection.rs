@@ -187,14 +187,13 @@ impl Selection {
         }
     }
 
-    pub(crate) fn rule(&self) -> Rule<'_> {
-        Rule::new(&self.settings, self.lineup.tested(), self.lineup.live.len())
+    pub(crate) fn rule(&self) -> Box<dyn Rule> {
+        self.settings.rule(self.lineup.tested(), self.lineup.live.len())
     }
 
     fn patience_ends(&self) -> usize {
-        self.settings
-            .patience()
-            .map_or(usize::MAX, |patience| patience.saturating_add(self.last_decision.max(1)))
+        let Some(patience) = self.settings.patience() else { return usize::MAX };
+        patience.saturating_add(self.last_decision.max(self.settings.grace(self.lineup.tested())))
     }
 
     /// Says whether the record was kept.
@@ -208,8 +207,8 @@ impl Selection {
             return Ok(false);
         }
         record.check(&self.lineup.live)?;
-        let (given, earlier) = (record.details.len(), self.records.first().or(self.early.values().next()));
-        if let Some(expected) = earlier.map(|earlier| earlier.details.len()).filter(|&lists| lists != given) {
+        let earlier = self.records.iter().chain(self.early.values()).find_map(Record::classes);
+        if let Some((given, expected)) = record.classes().zip(earlier).filter(|(now, before)| now != before) {
             return Err(SelectionError::Length {
                 trial: record.index,
                 what: "lists of details",
@@ -238,7 +237,7 @@ impl Selection {
 
         let trials = self.records.len();
         let hits = self.lineup.live.iter().map(|&feature| self.standings[feature as usize].hits);
-        let thresholds = self.rule().thresholds(trials, hits);
+        let thresholds = self.rule().thresholds(trials, &hits.collect::<Vec<_>>());
         for &feature in &self.lineup.live {
             let standing = &mut self.standings[feature as usize];
             let decision = thresholds.decide(standing.hits);

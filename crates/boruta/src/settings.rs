@@ -1,25 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use crate::SettingsError;
-use crate::rule::{Rule, strict_trials_needed};
+use crate::error::Conflict;
+use crate::rule::{Binomial, MOST_TRIALS, MaxT, Rule};
+use crate::{Correction, SettingsError};
 
-pub(crate) const MOST_TRIALS: usize = 100_000;
 const MOST_SHADOWS: usize = 1_000_000;
-
-/// How the binomial tests allow for there being many features.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Correction {
-    /// p times the number of features at the start must be below alpha.
-    Bonferroni,
-    /// p times the number of features not yet rejected must be below alpha, as in BorutaShap.
-    BonferroniRemaining,
-    /// p must pass Benjamini-Hochberg, and be at most alpha over the trials run, as in BorutaPy.
-    TwoStep,
-    /// p must be below alpha.
-    None,
-}
 
 /// Another tool's decision rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +49,8 @@ pub struct Settings {
     seed: u64,
     pub(crate) floor: Floor,
     pub(crate) rejects_weak_tentatives: bool,
+    /// Whether patience counts only from the first trial that can decide something.
+    patience_waits: bool,
 }
 
 impl Default for Settings {
@@ -79,6 +66,7 @@ impl Default for Settings {
             seed: 0,
             floor: Floor::Auto,
             rejects_weak_tentatives: false,
+            patience_waits: true,
         }
     }
 }
@@ -91,13 +79,14 @@ impl Settings {
 
     /// Starts from another tool's rule.
     pub fn preset(preset: Preset) -> SettingsBuilder {
-        let classic = Self { trials: 99, floor: Floor::DoubledToFive, ..Self::default() };
+        let classic =
+            Self { trials: 99, floor: Floor::DoubledToFive, patience_waits: false, ..Self::default() };
         match preset {
             Preset::R => SettingsBuilder(classic).alpha(0.01),
             Preset::BorutaPy => SettingsBuilder(Self { rejects_weak_tentatives: true, ..classic })
                 .correction(Correction::TwoStep),
             Preset::BorutaShap => {
-                Self::builder().trials(20).min_shadows(0).correction(Correction::BonferroniRemaining)
+                SettingsBuilder(classic).trials(20).min_shadows(0).correction(Correction::BonferroniRemaining)
             }
         }
     }
@@ -155,11 +144,22 @@ impl Settings {
     /// The fewest trials in which one of `feature_count` features can be accepted. With a lower
     /// limit the tests decide nothing.
     pub fn trials_needed(&self, feature_count: usize) -> usize {
+        self.rule(feature_count, feature_count).trials_needed()
+    }
+
+    /// The rule, for a run that began with `tested` features and still has `live`.
+    pub(crate) fn rule(&self, tested: usize, live: usize) -> Box<dyn Rule> {
+        let Self { alpha, correction, .. } = *self;
         if self.strict {
-            return strict_trials_needed(self.alpha);
+            Box::new(MaxT { alpha, trial_limit: self.trials })
+        } else {
+            Box::new(Binomial { alpha, correction, tested, live })
         }
-        let rule = Rule::new(self, feature_count, feature_count);
-        (1..MOST_TRIALS).find(|&trials| rule.may_accept(trials, trials)).unwrap_or(MOST_TRIALS)
+    }
+
+    /// The trials at the start of a run that [patience](SettingsBuilder::patience) does not count.
+    pub(crate) fn grace(&self, feature_count: usize) -> usize {
+        if self.patience_waits { self.trials_needed(feature_count).max(2) - 1 } else { 1 }
     }
 }
 
@@ -212,7 +212,8 @@ impl SettingsBuilder {
         Self(Settings { rough_fix, ..self.0 })
     }
 
-    /// Ends the run when this many trials in a row, after the first, decide nothing. Default: never.
+    /// Ends the run when this many trials in a row decide nothing. Default: never. The count starts
+    /// at the first trial that can decide something or, under a preset, at the second, as BorutaPy's does.
     pub fn patience(self, trials: usize) -> Self {
         Self(Settings { patience: Some(trials), ..self.0 })
     }
@@ -242,14 +243,14 @@ impl SettingsBuilder {
         }
         if strict {
             let conflicts = [
-                (percentile < 100.0, "a percentile below 100"),
-                (rough_fix, "the rough fix"),
-                (patience.is_some(), "patience"),
+                (percentile < 100.0, Conflict::PERCENTILE),
+                (rough_fix, Conflict::ROUGH_FIX),
+                (patience.is_some(), Conflict::PATIENCE),
             ];
-            if let Some((_, what)) = conflicts.into_iter().find(|&(present, _)| present) {
-                return Err(SettingsError::NotWithStrict(what));
+            if let Some((_, conflict)) = conflicts.into_iter().find(|&(present, _)| present) {
+                return Err(SettingsError::NotWithStrict(conflict.phrase));
             }
-            let needed = strict_trials_needed(alpha);
+            let needed = self.0.trials_needed(1);
             if trials < needed {
                 return Err(SettingsError::TooFewTrials { trials, alpha, needed });
             }

@@ -3,6 +3,7 @@ use shadowsel_core::{Random, derive_seed};
 use shadowsel_resample::Design;
 
 use crate::Settings;
+use crate::rule::Shuffles;
 use crate::settings::Floor;
 
 /// What a trial's seeds are for.
@@ -117,11 +118,12 @@ impl Lineup {
     pub(crate) fn trial(&self, index: usize, settings: &Settings) -> Trial {
         let seed = |purpose: Purpose| derive_seed(derive_seed(settings.seed(), index as u64), purpose as u64);
         let shuffles = seed(Purpose::Shuffles);
-        let shadows = if settings.is_strict() {
+        let shares_one_shuffle = settings.rule(self.tested(), self.live.len()).shuffles() == Shuffles::Shared;
+        let shadows = if shares_one_shuffle {
             self.all().into_iter().map(|source| Shadow { source, seed: shuffles }).collect()
         } else {
             let sources = self.sources(settings, &mut Random::new(seed(Purpose::Filling)));
-            let shadow = |(source, place)| Shadow { source, seed: derive_seed(shuffles, place) };
+            let shadow = |(source, position)| Shadow { source, seed: derive_seed(shuffles, position) };
             sources.into_iter().zip(0..).map(shadow).collect()
         };
         Trial {
@@ -129,7 +131,7 @@ impl Lineup {
             seed: seed(Purpose::Model),
             features: self.live.clone(),
             shadows,
-            shares_one_shuffle: settings.is_strict(),
+            shares_one_shuffle,
             stamp: self.stamp,
         }
     }

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use shadowsel_boruta::{
-    Observer, Preset, Progress, Record, RunError, Scores, SelectionError, Settings, SettingsBuilder, Stop,
-    Trial,
+    Decision, Observer, Preset, Progress, Record, RunError, Scores, SelectionError, Settings,
+    SettingsBuilder, Stop, Trial,
 };
 use shadowsel_core::{Random, derive_seed};
 
@@ -89,7 +89,25 @@ fn certain_reaches_the_first_possible_rejection() {
     // 500 · P(at most 1 hit) is 0.069 at 17 trials and 0.036 at 18.
     assert_eq!(selection.certain(), 16);
     assert_eq!(start(500, Settings::builder().strict(true)).certain(), 5);
-    assert_eq!(start(500, Settings::builder().patience(3)).certain(), 4);
+    assert_eq!(start(500, Settings::preset(Preset::BorutaPy).patience(3)).certain(), 4);
+}
+
+#[test]
+fn patience_counts_from_the_first_trial_that_can_decide() {
+    // 30 · 2⁻¹⁰ is the first such p-value below 0.05. Features that hit every other time are never decided.
+    let undecided = run_script(30, Settings::builder().patience(5), |_, trial| trial % 2 == 0);
+    assert_eq!((undecided.trials(), undecided.stop()), (14, Stop::NoChange));
+    let clear = run_script(30, Settings::builder().patience(1), |feature, _| feature == 0);
+    assert_eq!((clear.trials(), clear.with_decision(Decision::Accepted)), (10, vec![0]));
+}
+
+#[test]
+fn a_blank_trial_goes_with_any_number_of_classes() {
+    let outcome = finish(&mut start(1, Settings::builder().trials(4)), |trial| match trial.index() % 2 {
+        0 => Scores::blank(trial),
+        _ => scripted(trial, |_, _| true).with_details(vec![vec![4.0]; 3]),
+    });
+    assert_eq!((outcome.features()[0].hits(), outcome.features()[0].details()), (2, &[2.0; 3][..]));
 }
 
 #[test]

@@ -26,3 +26,10 @@ pub(crate) fn least(range: std::ops::RangeInclusive<usize>, holds: impl Fn(usize
     }
     Some(low)
 }
+
+/// Makes a p-value that equals its limit count as equal, despite rounding.
+pub(crate) const ROUNDING: f64 = 1e-11;
+
+pub(crate) fn at_most(value: f64, limit: f64) -> bool {
+    value <= limit * (1.0 + ROUNDING)
+}

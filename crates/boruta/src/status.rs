@@ -1,0 +1,61 @@
+//! Where a feature stands, and where a run does.
+
+use serde::{Deserialize, Serialize};
+
+/// The verdict on a feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    /// It beats the shadows.
+    Accepted,
+    /// The trials did not settle it.
+    Tentative,
+    /// It does not beat the shadows.
+    Rejected,
+}
+
+/// What decided a feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Basis {
+    /// The binomial tests, or the strict rule.
+    Test,
+    /// The rough fix, which is no test.
+    RoughFix,
+    /// [BorutaPy's](crate::Preset::BorutaPy) last step: it was tentative, with a low median.
+    LowMedian,
+    /// It was [excluded](Selection::excluding) before the start.
+    Excluded,
+}
+
+/// Why a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// The rule decided every feature.
+    AllDecided,
+    /// The trials ran out.
+    TrialLimit,
+    /// [Patience](crate::SettingsBuilder::patience) ran out.
+    NoChange,
+    /// It has not ended: it was cancelled, or is still going.
+    Unfinished,
+}
+
+/// How far a selection has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The trials applied.
+    pub trials: usize,
+    /// The most trials that will run.
+    pub trial_limit: usize,
+    /// The features accepted.
+    pub accepted: usize,
+    /// The features not yet decided.
+    pub tentative: usize,
+    /// The features rejected, also before the start.
+    pub rejected: usize,
+}
