@@ -1,7 +1,7 @@
 use shadowsel_core::Random;
 
 use crate::Design;
-use crate::dice::{roll_below, roll_rising};
+use crate::bounded::{draw_below, draw_rising};
 use crate::partition::Partition;
 
 /// How many rows a bag draws, and how. Whole groups and blocks move together, so with those the
@@ -169,7 +169,7 @@ impl Tally {
         self.repeats.resize(kept + count, 0);
         let (marks, repeats) = (self.marks.as_mut_slice(), self.repeats.as_mut_slice());
         // Writing every draw and keeping some avoids a branch that cannot be predicted.
-        roll_below(random, count, size, |place| {
+        draw_below(random, count, size, |place| {
             let item = item(place);
             repeats[kept] = item;
             kept += usize::from(mark(marks, item));
@@ -180,7 +180,7 @@ impl Tally {
     /// Floyd's sampling: one draw for each item taken.
     fn without_replacement(&mut self, random: &mut Random, count: usize, items: &[u32]) {
         let marks = self.marks.as_mut_slice();
-        roll_rising(random, items.len() - count..items.len(), |last, place| {
+        draw_rising(random, items.len() - count..items.len(), |last, place| {
             let taken = mark(marks, items[place]);
             marks[items[last] as usize / 64] |= u64::from(taken) << (items[last] % 64);
         });

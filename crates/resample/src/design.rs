@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::partition::Partition;
-use crate::shuffle::Pieces;
+use crate::pieces::Pieces;
 
 /// Why a design, or its folds, cannot be made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -161,6 +161,11 @@ impl Design {
     /// The same rows, classes and strata, with every row a unit of its own.
     pub fn ungrouped(self) -> Self {
         Self { clusters: None, block_length: None, derived: Arc::default(), ..self }
+    }
+
+    /// The same rows and classes, with every stratum a unit.
+    pub(crate) fn strata_as_groups(&self) -> Self {
+        Self { clusters: self.strata.clone(), strata: None, ..self.clone().ungrouped() }
     }
 
     fn partition(&self, what: &'static str, labels: &[u32]) -> Result<Option<Arc<Partition>>, DesignError> {

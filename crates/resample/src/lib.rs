@@ -21,10 +21,12 @@
 //! ```
 
 mod bag;
+mod bounded;
 mod design;
-mod dice;
 mod fold;
 mod partition;
+mod pieces;
+mod pool;
 mod shuffle;
 
 pub use bag::{Bag, Draw};

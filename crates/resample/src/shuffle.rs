@@ -1,32 +1,10 @@
 use shadowsel_core::Random;
 
 use crate::Design;
-use crate::dice::roll_rising;
-use crate::partition::Partition;
-
-/// Groups or blocks, cut where they cross strata. A piece is the rows of one unit in one stratum.
-#[derive(Debug)]
-pub(crate) struct Pieces {
-    rows: Partition,
-    of_unit: Partition,
-    stratum: Vec<usize>,
-    /// Each stratum's pieces, in the order of their units.
-    of_stratum: Vec<Vec<u32>>,
-}
+use crate::bounded::draw_rising;
+use crate::pieces::Pieces;
 
 impl Pieces {
-    fn new(design: &Design, units: &Partition) -> Self {
-        let label = |row| (units.part_of(row), design.stratum_of(row));
-        let rows = Partition::by((0..design.rows as u32).map(label));
-        let of_unit = Partition::by(rows.parts().map(|piece| units.part_of(piece[0])));
-        let stratum: Vec<usize> = rows.parts().map(|piece| design.stratum_of(piece[0])).collect();
-        let mut of_stratum = vec![Vec::new(); design.stratum_count()];
-        for &piece in of_unit.parts().flatten() {
-            of_stratum[stratum[piece as usize]].push(piece);
-        }
-        Self { rows, of_unit, stratum, of_stratum }
-    }
-
     /// Each piece's stratum and rows, with the units in a random order. One order serves all strata,
     /// so a subject seen in every batch has one donor in all of them.
     fn donors(&self, random: &mut Random) -> impl Iterator<Item = (usize, &[u32])> {
@@ -61,7 +39,8 @@ impl Design {
             (None, None) => permute(&mut random, sources),
             (None, Some(strata)) => strata.parts().for_each(|rows| permute_among(&mut random, rows, sources)),
             (Some(units), _) => {
-                let pieces = self.derived.pieces.get_or_init(|| Pieces::new(self, units));
+                let pieces =
+                    self.derived.pieces.get_or_init(|| Pieces::new(self.rows, units, self.strata.as_deref()));
                 if self.block_length.is_some() {
                     self.lay_blocks(pieces, &mut random, sources);
                 } else {
@@ -101,14 +80,14 @@ fn fill(receiver: &[u32], donor: &[u32], sources: &mut [u32]) {
 
 /// Fisher-Yates from the inside out, which needs no first pass to number the places.
 fn permute(random: &mut Random, order: &mut [u32]) {
-    roll_rising(random, 0..order.len(), |next, other| {
+    draw_rising(random, 0..order.len(), |next, other| {
         order[next] = order[other];
         order[other] = next as u32;
     });
 }
 
 fn permute_among(random: &mut Random, rows: &[u32], sources: &mut [u32]) {
-    roll_rising(random, 0..rows.len(), |next, other| {
+    draw_rising(random, 0..rows.len(), |next, other| {
         sources[rows[next] as usize] = sources[rows[other] as usize];
         sources[rows[other] as usize] = rows[next];
     });

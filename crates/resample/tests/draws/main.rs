@@ -2,6 +2,7 @@
 
 mod bags;
 mod folds;
+mod pools;
 mod shuffles;
 
 use std::collections::BTreeMap;

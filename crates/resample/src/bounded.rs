@@ -12,24 +12,25 @@ const TWO_A_WORD: usize = 1 << 22;
 
 /// Calls `visit(step, draw)` for each step, with a draw in `0..=step`.
 #[inline]
-pub(crate) fn roll_rising(random: &mut Random, steps: Range<usize>, mut visit: impl FnMut(usize, usize)) {
+pub(crate) fn draw_rising(random: &mut Random, steps: Range<usize>, mut visit: impl FnMut(usize, usize)) {
     let until = |limit: usize| steps.end.min(limit);
-    let next = roll::<4>(random, steps.start..until(FOUR_A_WORD), |step| step + 1, &mut visit);
-    let next = roll::<2>(random, next..until(TWO_A_WORD), |step| step + 1, &mut visit);
-    roll::<1>(random, next..steps.end, |step| step + 1, &mut visit);
+    let next = draw_from_words::<4>(random, steps.start..until(FOUR_A_WORD), |step| step + 1, &mut visit);
+    let next = draw_from_words::<2>(random, next..until(TWO_A_WORD), |step| step + 1, &mut visit);
+    draw_from_words::<1>(random, next..steps.end, |step| step + 1, &mut visit);
 }
 
 /// Calls `visit` with `count` draws in `0..bound`.
 #[inline]
-pub(crate) fn roll_below(random: &mut Random, count: usize, bound: usize, mut visit: impl FnMut(usize)) {
+pub(crate) fn draw_below(random: &mut Random, count: usize, bound: usize, mut visit: impl FnMut(usize)) {
     let mut visit = |_, draw| visit(draw);
-    let next = if bound <= TWO_A_WORD { roll::<2>(random, 0..count, |_| bound, &mut visit) } else { 0 };
-    roll::<1>(random, next..count, |_| bound, &mut visit);
+    let next =
+        if bound <= TWO_A_WORD { draw_from_words::<2>(random, 0..count, |_| bound, &mut visit) } else { 0 };
+    draw_from_words::<1>(random, next..count, |_| bound, &mut visit);
 }
 
 /// Takes as many steps as fill whole words, and returns the first step not taken.
 #[inline(always)]
-fn roll<const PER_WORD: usize>(
+fn draw_from_words<const PER_WORD: usize>(
     random: &mut Random,
     steps: Range<usize>,
     bound: impl Fn(usize) -> usize,
