@@ -77,8 +77,9 @@ pub(crate) fn headings(columns: &[Column]) -> Vec<String> {
 
 /// A feature's row of a table for people.
 pub(crate) fn cells(feature: &Feature, columns: &[Column], name_width: usize) -> Vec<String> {
-    let decision =
-        format!("{}{}", feature.decision.as_str(), if feature.rough_fixed { " (rough fix)" } else { "" });
+    let remark = feature.reason.as_deref().or(feature.rough_fixed.then_some("rough fix"));
+    let remark = remark.map(|remark| format!(" ({})", shortened(remark, 20))).unwrap_or_default();
+    let decision = format!("{}{remark}", feature.decision.as_str());
     let words = [shortened(&feature.name, name_width), decision];
     words.into_iter().chain(columns.iter().map(|column| column.text(feature))).collect()
 }

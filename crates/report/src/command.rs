@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::Results;
+use crate::stored::by_key;
 use crate::text::is_unsafe;
 
 impl Results {
@@ -17,7 +18,7 @@ impl Results {
             ("strata", json!(self.strata)),
         ];
         let roles = roles.iter().filter(|(flag, _)| !self.settings.contains_key(*flag));
-        let settings = self.settings.iter().map(|(flag, value)| (flag.as_str(), value));
+        let settings = by_key(&self.settings);
         let mut command = String::from("shadowsel select FILE");
         for (flag, value) in roles.map(|(flag, value)| (*flag, value)).chain(settings) {
             push_flag(&mut command, &shell_word(&format!("--{flag}")), value);

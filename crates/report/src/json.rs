@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io;
 
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 
 use crate::text::{is_unsafe, quoted, shortened};
@@ -112,35 +112,6 @@ impl Header {
 /// The parser's message quotes the file, which may hold anything at any length.
 fn describe(error: serde_json::Error) -> String {
     shortened(&error.to_string(), 200)
-}
-
-/// The `format_version` key, which has only one right value.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct CurrentVersion;
-
-impl Serialize for CurrentVersion {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(Results::FORMAT_VERSION)
-    }
-}
-
-impl<'de> Deserialize<'de> for CurrentVersion {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u64::deserialize(deserializer)? {
-            Results::FORMAT_VERSION => Ok(Self),
-            other => Err(serde::de::Error::custom(format!("unknown format_version {other}"))),
-        }
-    }
-}
-
-/// JSON has no NaN or infinity. They are written as `null`, and that must read back.
-pub(crate) fn number_or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NAN))
-}
-
-pub(crate) fn numbers_or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
-    let numbers = Vec::<Option<f64>>::deserialize(deserializer)?;
-    Ok(numbers.into_iter().map(|number| number.unwrap_or(f64::NAN)).collect())
 }
 
 /// Indents the two outer levels and packs the rest, so that a feature takes one line.

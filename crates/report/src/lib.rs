@@ -34,7 +34,9 @@ mod notebook;
 mod number;
 mod plot;
 mod results;
+mod spelling;
 mod spreadsheet;
+mod stored;
 mod summary;
 mod terminal;
 mod text;
@@ -46,5 +48,6 @@ pub use results::{
     Advice, Decision, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability, Stop,
     Task,
 };
+pub use spelling::{Mention, Spelling};
 pub use spreadsheet::spreadsheet_safe;
 pub use text::terminal_safe;

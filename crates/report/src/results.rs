@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::json::{CurrentVersion, number_or_nan, numbers_or_nan};
+use crate::Spelling;
+use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Results {
     format_version: CurrentVersion,
+    #[serde(skip)]
+    pub(crate) spelling: Spelling,
     /// The version of the program that made the result.
     #[serde(default)]
     pub version: String,
@@ -33,7 +36,7 @@ pub struct Results {
     pub stopped: Stop,
     /// Each flag of `select`, without its dashes, and the value used. `true` stands for a bare flag,
     /// `false` and `null` for an absent one, and an array for a repeated one. No paths and no times.
-    #[serde(default)]
+    #[serde(default, serialize_with = "write_by_key")]
     pub settings: Map<String, Value>,
     /// Columns that were always fitted and never tested.
     #[serde(default)]
@@ -71,7 +74,13 @@ pub struct Results {
 
 impl Results {
     /// The version of the JSON format that this crate writes, and the newest that it reads.
-    pub const FORMAT_VERSION: u64 = 1;
+    pub const FORMAT_VERSION: u64 = FORMAT_VERSION;
+
+    /// Makes its tables and reports name options as another front end than the command line does.
+    #[must_use]
+    pub fn with_spelling(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
 
     /// The features with the given decision, in the file's column order.
     pub fn with_decision(&self, decision: Decision) -> impl Iterator<Item = &Feature> {
@@ -115,6 +124,9 @@ pub struct Feature {
     /// Whether the rough fix made the decision, after the test had left it tentative.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough_fixed: bool,
+    /// Why it was rejected without a trial, if it was: `constant`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// What would settle it, if it is tentative.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<Advice>,

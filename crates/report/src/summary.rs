@@ -2,7 +2,7 @@
 
 use crate::number::{count, counted, figure};
 use crate::text::{listed, quoted, shortened, terminal_safe};
-use crate::{Decision, Feature, Minimal, Results, Rule, Stop};
+use crate::{Decision, Feature, Mention, Minimal, Results, Rule, Stop};
 
 impl Results {
     /// The outcome in one sentence, safe to print on a terminal.
@@ -22,7 +22,8 @@ impl Results {
             Stop::AllDecided => format!("Stopped after {run}: every feature was decided."),
             Stop::TrialLimit => format!("Stopped after {run}: the trial limit was reached."),
             Stop::NoChange => {
-                format!("Stopped after {run}: the last trials decided nothing, and --patience ran out.")
+                let patience = self.spelling.of(Mention::Option("patience"));
+                format!("Stopped after {run}: the last trials decided nothing, and {patience} ran out.")
             }
             Stop::Interrupted => format!("Interrupted after {run}: this is what was decided so far."),
         }
@@ -36,6 +37,7 @@ impl Results {
             self.set_aside.iter().map(|it| format!("{} ({})", quoted(&it.name), terminal_safe(&it.reason)));
         let notes = [
             self.empty_subset_note(),
+            self.no_split_note(),
             (fixed > 0).then(|| {
                 format!("The rough fix settled {} by medians, without a test.", counted(fixed, "feature"))
             }),
@@ -49,12 +51,35 @@ impl Results {
     fn empty_subset_note(&self) -> Option<String> {
         let is_absent = |decision| self.with_decision(decision).next().is_none();
         let why = match is_absent(Decision::Tentative) {
-            true => "None beat its shuffled copies reliably; a weak effect may need more rows to show.",
-            false => "More trials may settle the tentative ones.",
+            _ if self.scored_nothing() => "",
+            true => " None beat its shuffled copies reliably; a weak effect may need more rows to show.",
+            false => " More trials may settle the tentative ones.",
         };
         let subset = if self.kept.is_empty() { "is empty" } else { "holds only the kept columns" };
         is_absent(Decision::Accepted)
-            .then(|| format!("No feature was accepted, so the subset {subset}. {why}"))
+            .then(|| format!("No feature was accepted, so the subset {subset}.{why}"))
+    }
+
+    /// Whether trials ran, and gave every feature and every shadow a score of 0.
+    fn scored_nothing(&self) -> bool {
+        let mut scores = self.features.iter().flat_map(|feature| &feature.history);
+        !self.shadows.is_empty()
+            && self.shadows.iter().all(|shadows| shadows.min == 0.0 && shadows.max == 0.0)
+            && scores.all(|&score| score == 0.0)
+    }
+
+    fn no_split_note(&self) -> Option<String> {
+        self.scored_nothing().then(|| match self.settings.get("min-leaf").and_then(|rows| rows.as_u64()) {
+            Some(rows) => format!(
+                "No tree split, so every score was 0. A split needs {} on each side; lower {}, or raise {}.",
+                counted(rows as usize, "row"),
+                self.spelling.of(Mention::Option("min-leaf")),
+                self.spelling.of(Mention::Option("tree-rows")),
+            ),
+            None => {
+                "Every score was 0: no tree split, or the model used no column. Check its settings.".into()
+            }
+        })
     }
 
     fn stability_note(&self) -> Option<String> {
@@ -71,11 +96,14 @@ impl Results {
     }
 
     /// What the p-values do and do not mean.
-    pub(crate) fn p_value_note(&self) -> &'static str {
+    pub(crate) fn p_value_note(&self) -> String {
         match self.rule {
-            Rule::Binomial => "The hit p-value is not an error rate; --strict controls false acceptances.",
+            Rule::Binomial => format!(
+                "The hit p-value is not an error rate; {} controls false acceptances.",
+                self.spelling.of(Mention::Switch("strict"))
+            ),
             Rule::MaxT => {
-                "The adjusted p-value allows for testing all the features; the hit p-value does not."
+                "The adjusted p-value allows for testing all the features; the hit p-value does not.".into()
             }
         }
     }
@@ -83,19 +111,20 @@ impl Results {
     /// Each tentative feature that has advice, ranked, with that advice as a phrase.
     pub(crate) fn advice(&self) -> Vec<(&Feature, String)> {
         let tentative = self.ranked().into_iter().filter(|feature| feature.decision == Decision::Tentative);
-        tentative.filter_map(|feature| Some((feature, advice_phrase(feature)?))).collect()
+        let rough_fix = self.spelling.of(Mention::Switch("rough-fix"));
+        tentative.filter_map(|feature| Some((feature, advice_phrase(feature, &rough_fix)?))).collect()
     }
 }
 
-fn advice_phrase(feature: &Feature) -> Option<String> {
+fn advice_phrase(feature: &Feature, rough_fix: &str) -> Option<String> {
     let advice = feature.advice?;
     let trials = match advice.more_trials {
         Some(more) => format!("about {} should decide it", counted(more, "more trial")),
         None => "more trials are unlikely to decide it".into(),
     };
     Some(match advice.rough_fix {
-        Some(Decision::Accepted) => format!("{trials}; --rough-fix would accept it"),
-        Some(Decision::Rejected) => format!("{trials}; --rough-fix would reject it"),
+        Some(Decision::Accepted) => format!("{trials}; {rough_fix} would accept it"),
+        Some(Decision::Rejected) => format!("{trials}; {rough_fix} would reject it"),
         _ => trials,
     })
 }

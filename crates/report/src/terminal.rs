@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::columns::{Column, cells, headings};
 use crate::number::{counted, figure};
 use crate::text::shortened;
-use crate::{Decision, Feature, Results};
+use crate::{Decision, Feature, Mention, Results};
 
 /// Up to this many rejected features are all listed.
 const FULL_LIST: usize = 1000;
@@ -21,7 +21,7 @@ impl Results {
         // The verdict comes last, where a long table leaves the reader.
         let mut outcome = vec![self.verdict(), self.why_stopped()];
         outcome.extend(self.notes());
-        outcome.push(self.p_value_note().into());
+        outcome.push(self.p_value_note());
         let parts = [self.ranking_lines(), self.advice_lines(), self.minimal_lines(), outcome];
         let parts = parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
         parts.collect::<Vec<_>>().join("\n")
@@ -37,13 +37,12 @@ impl Results {
             ranked[..ranked.len() - hidden].iter().map(|feature| cells(feature, &columns, NAME_WIDTH)),
         );
 
-        let mut lines = aligned(&rows, 2);
+        let (mut lines, csv) = (aligned(&rows, 2), self.spelling.of(Mention::Format("csv")));
         if hidden > 0 {
-            lines
-                .push(format!("… and {}; --format csv lists all.", counted(hidden, "more rejected feature")));
+            lines.push(format!("… and {}; {csv} lists all.", counted(hidden, "more rejected feature")));
         }
         if columns.len() < Column::all(self).len() {
-            lines.push("Only the first classes are shown; --format csv lists all.".into());
+            lines.push(format!("Only the first classes are shown; {csv} lists all."));
         }
         lines
     }
@@ -57,7 +56,8 @@ impl Results {
         }
         if advice.len() > ADVISED {
             let more = counted(advice.len() - ADVISED, "more tentative feature");
-            lines.push(format!("  … and {more}; --format json has advice for all."));
+            let json = self.spelling.of(Mention::Format("json"));
+            lines.push(format!("  … and {more}; {json} has advice for all."));
         }
         lines
     }

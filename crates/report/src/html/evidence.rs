@@ -1,6 +1,7 @@
 //! The sections of the report that come from [`Details`].
 
-use super::{chips, effect, note, plain_table, section};
+use super::effect;
+use super::parts::{chips, note, plain_table, section};
 use crate::markup::escaped;
 use crate::number::{count, figure};
 use crate::{Details, Effect, Validation};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::note;
+use super::parts::note;
 use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, label, line, svg};
 use crate::number::{count, plain};
 use crate::plot::axis::Axis;

@@ -3,8 +3,10 @@
 mod effect;
 mod evidence;
 mod hits;
+mod parts;
 mod table;
 
+use self::parts::{chips, note, plain_table, prose, section};
 use crate::markup::{element, escaped};
 use crate::number::{count, counted, figure};
 use crate::text::{listed, quoted, shortened};
@@ -47,36 +49,6 @@ impl Results {
     }
 }
 
-/// A section with no content is left out.
-fn section(heading: &str, content: &str) -> String {
-    if content.is_empty() {
-        return String::new();
-    }
-    let id = heading.to_lowercase().replace(' ', "-");
-    format!("<section id=\"{id}\">\n{}\n{content}</section>\n", element("h2", heading))
-}
-
-/// Escaped text in which the flags that it recommends are set as code.
-fn prose(text: &str) -> String {
-    let mark = |html: String, flag: &&str| html.replace(flag, &element("code", flag));
-    ["--strict", "--rough-fix"].iter().fold(escaped(text), mark)
-}
-
-fn note(text: &str) -> String {
-    format!("<p class=\"note\">{}</p>\n", prose(text))
-}
-
-fn chips<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    names.map(|name| format!("<span class=\"chip\">{}</span> ", escaped(&shortened(name, 60)))).collect()
-}
-
-/// A table that does not sort. Its cells are HTML already.
-fn plain_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let headings: String = headings.iter().map(|heading| element("th", heading)).collect();
-    let rows: String = rows.map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))).collect();
-    format!("<table class=\"plain\"><thead><tr>{headings}</tr></thead><tbody>\n{rows}</tbody></table>\n")
-}
-
 fn header(results: &Results, title: &str) -> String {
     let task = match results.task {
         Task::Regression => "Regression".into(),
@@ -117,7 +89,7 @@ fn advice(results: &Results) -> String {
     }
     let rows = advice.iter().take(ADVISED).map(|(feature, phrase)| {
         let hits = format!("{}/{}", feature.hits, feature.trials);
-        vec![chips([&feature.name].into_iter()), hits, prose(phrase)]
+        vec![chips([&feature.name].into_iter()), hits, prose(phrase, results.spelling)]
     });
     let mut html =
         note("The trials ended before these were decided. The advice assumes that their hit rates hold.");

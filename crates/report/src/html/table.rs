@@ -1,6 +1,6 @@
 //! The report's table. The first rows are plain HTML; `report.js` draws any others from embedded JSON.
 
-use super::note;
+use super::parts::prose;
 use crate::columns::{Column, cells, headings};
 use crate::markup::{element, escaped};
 use crate::number::count;
@@ -23,11 +23,12 @@ pub(super) fn table(results: &Results) -> String {
     let body: String = rows[..shown].iter().map(|cells| row(cells)).collect();
     // No "<" may stand in a script element, where it could open a comment or a closing tag.
     let json = serde_json::to_string(&rows).expect("text always serialises").replace('<', "\\u003c");
-    let explanation = note(&format!(
+    let explanation = format!(
         "In each trial a model is fitted on the features and on shadows, which are shuffled copies of them. \
          A feature earns a hit when it scores above the shadows. {}",
         results.p_value_note()
-    ));
+    );
+    let explanation = format!("<p class=\"note\">{}</p>\n", prose(&explanation, results.spelling));
     format!(
         "{explanation}{}<div class=\"scroll\"><table id=\"ranking\"><thead><tr>{head}</tr></thead>\n\
          <tbody>\n{body}</tbody></table></div>\n\

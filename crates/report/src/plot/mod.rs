@@ -53,7 +53,7 @@ impl<'a> BoxPlot<'a> {
 
     /// The plot as an SVG file.
     pub fn to_svg(&self) -> String {
-        let panels = Panels::new(self, ALONE);
+        let panels = Panels::new(self.results, self.only, self.is_linear, ALONE);
         let title = self.title();
         let captions = [
             format!(
@@ -79,7 +79,12 @@ impl<'a> BoxPlot<'a> {
     #[cfg(feature = "html")]
     pub(crate) fn to_inline_svg(self, width: f64, name_cells: usize) -> String {
         let limits = Limits { all: 50, each: [100, 25, 12] };
-        let panels = Panels::new(&self, Layout { limits, most_panels: 1, width, name_cells });
+        let panels = Panels::new(
+            self.results,
+            self.only,
+            self.is_linear,
+            Layout { limits, most_panels: 1, width, name_cells },
+        );
         svg(panels.size(), &self.title(), &panels.draw([0.0, 0.0]))
     }
 

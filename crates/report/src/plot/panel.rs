@@ -1,11 +1,11 @@
 //! Laying out and drawing the box plot's rows, in one panel or several side by side.
 
-use super::BoxPlot;
 use super::axis::Axis;
 use super::rows::{Group, Limits, Row, groups, summary};
 use crate::markup::{GRID, GUIDE, MUTED, MUTED_MIDDLE, element, label, label_width, line};
 use crate::number::{figure, plain};
 use crate::text::shortened;
+use crate::{Decision, Results};
 
 /// A panel takes this many rows before another opens beside it.
 const PANEL_ROWS: usize = 80;
@@ -40,9 +40,9 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    pub(super) fn new(plot: &BoxPlot, layout: Layout) -> Self {
+    pub(super) fn new(results: &Results, only: Option<Decision>, is_linear: bool, layout: Layout) -> Self {
         let Layout { limits, most_panels, width, name_cells } = layout;
-        let groups = groups(plot.results, plot.only, limits);
+        let groups = groups(results, only, limits);
         let rows = || groups.iter().flat_map(|group| &group.rows);
         let slots = (groups.len() + rows().count()).max(1);
         let panel_count = slots.div_ceil(PANEL_ROWS).min(most_panels);
@@ -53,11 +53,11 @@ impl Panels {
         let boxes_width = if panel_count == 1 { (width - names_width).max(width / 2.0) } else { 400.0 };
         let pixels = [names_width + PADDING, names_width + PADDING + boxes_width];
 
-        let threshold = summary(plot.results.shadows.iter().map(|trial| trial.threshold)).map(|five| five[2]);
+        let threshold = summary(results.shadows.iter().map(|trial| trial.threshold)).map(|five| five[2]);
         let mut values: Vec<f64> = rows().filter_map(|row| row.summary).flatten().chain(threshold).collect();
-        values.extend(plot.is_linear.then_some(0.0));
-        let axis = if plot.is_linear { Axis::linear(&values, pixels) } else { Axis::log(&values, pixels) };
-        let metric = plot.results.settings.get("importance").and_then(|name| name.as_str());
+        values.extend(is_linear.then_some(0.0));
+        let axis = if is_linear { Axis::linear(&values, pixels) } else { Axis::log(&values, pixels) };
+        let metric = results.settings.get("importance").and_then(|name| name.as_str());
         let metric = metric.map_or(String::new(), |name| format!("{}; ", shortened(name, 16)));
         Self {
             axis_title: format!("importance ({metric}{})", axis.description()),

@@ -2,7 +2,7 @@
 
 mod places;
 
-use super::note;
+use super::parts::note;
 use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, escaped, label, line, svg};
 use crate::number::plain;
 use crate::plot::axis::Axis;
