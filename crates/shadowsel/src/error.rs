@@ -1,3 +1,5 @@
+use std::io;
+
 use shadowsel_boruta::{SelectionError, SettingsError};
 use shadowsel_core::DataError;
 use shadowsel_forest::FitError;
@@ -12,6 +14,10 @@ use shadowsel_sampling::SamplingError;
 pub enum Error {
     #[error("there are only {rows} rows (n_samples = {rows}); a selection needs at least {needed}")]
     TooFewRows { rows: usize, needed: usize },
+    #[error(
+        "only {rows} of the rows have a weight above 0 in {weights:?}; a selection needs at least {needed}"
+    )]
+    TooFewWeightedRows { weights: String, rows: usize, needed: usize },
     #[error("there is no column to test; give at least one besides the target and the kept columns")]
     NoFeatures,
     #[error("two columns are named {name:?}; rename or drop one")]
@@ -58,9 +64,12 @@ pub enum Error {
     #[error("{name} is {given}, but must be {allowed}")]
     Parameter { name: &'static str, given: String, allowed: String },
     #[error("{}: {problem}", .path.display())]
-    Checkpoint { path: std::path::PathBuf, problem: crate::CheckpointError },
+    Checkpoint { path: std::path::PathBuf, problem: CheckpointError },
     #[error("could not start threads: {0}; ask for fewer")]
     Threads(String),
+    /// What a binding's estimator or cluster raised.
+    #[error(transparent)]
+    External(Box<dyn std::error::Error + Send + Sync>),
     #[error(transparent)]
     Data(#[from] DataError),
     #[error(transparent)]
@@ -75,4 +84,44 @@ pub enum Error {
     Importance(#[from] ImportanceError),
     #[error(transparent)]
     Sampling(#[from] SamplingError),
+}
+
+impl Error {
+    pub(crate) fn parameter(name: &'static str, given: impl ToString, allowed: impl Into<String>) -> Self {
+        Self::Parameter { name, given: given.to_string(), allowed: allowed.into() }
+    }
+}
+
+/// Why a checkpoint cannot be used. The file is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum CheckpointError {
+    #[error("cannot use the checkpoint: {0}")]
+    Io(io::Error),
+    #[error("this is not a shadowsel checkpoint, so it is left alone; name a new file")]
+    NotACheckpoint,
+    #[error("the checkpoint is damaged; delete it to start again")]
+    Damaged,
+    #[error("the checkpoint has format version {0}, which this program cannot read; update shadowsel")]
+    NewerVersion(u64),
+    #[error("another run is using this checkpoint; wait for it, or name a new file")]
+    InUse,
+    #[error(
+        "the checkpoint was made from other data (it differs in {}); use that data, or name a new file",
+        .0.join(", ")
+    )]
+    OtherData(Vec<String>),
+    #[error(
+        "the checkpoint was made with other settings ({}); only trials may change, and only upwards. \
+         Restore them, or name a new file",
+        .0.join("; ")
+    )]
+    OtherSettings(Vec<String>),
+}
+
+impl From<io::Error> for CheckpointError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
 }

@@ -17,42 +17,29 @@
 //! under way, for callers who want progress, cancellation or to score trials elsewhere. The crates
 //! that this one wires together are re-exported, and each works alone.
 
-mod cancel;
-mod checkpoint;
-mod choices;
-mod contrast;
-mod data;
-mod defaults;
-mod details;
+mod analysis;
+#[doc(hidden)]
+pub mod binding;
+mod dataset;
 mod error;
-mod feature;
-mod finish;
-mod plan;
-mod results;
+mod options;
 mod run;
-mod scorer;
-mod selector;
-mod strata;
-mod subset;
-mod task;
-mod validation;
-mod warnings;
+mod threads;
+mod trial;
+mod wording;
 
-pub use checkpoint::CheckpointError;
-pub use choices::{
+pub use analysis::CrossValidation;
+pub use dataset::{Binner, Data, DataBuilder, Feature};
+pub use error::{CheckpointError, Error};
+pub use options::{
     CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
     TaskChoice,
 };
-pub use data::{Data, DataBuilder};
-pub use error::Error;
-pub use feature::Feature;
-pub use run::Run;
-pub use scorer::Scorer;
-pub use selector::Selector;
+pub use run::{Run, Selector};
 pub use shadowsel_boruta::{Observer, Progress};
 pub use shadowsel_core::{Column, Labels};
 pub use shadowsel_report::{Decision, Results};
-pub use validation::CrossValidation;
+pub use trial::Scorer;
 pub use {
     ndarray, shadowsel_boruta as boruta, shadowsel_forest as forest, shadowsel_importance as importance,
     shadowsel_report as report, shadowsel_sampling as sampling,

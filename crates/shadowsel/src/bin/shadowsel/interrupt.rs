@@ -8,8 +8,6 @@ use std::{panic, thread};
 
 use anyhow::{Context, Result};
 
-use crate::console;
-
 pub const STATUS: u8 = 130;
 
 static HAS_COME: AtomicBool = AtomicBool::new(false);
@@ -23,7 +21,7 @@ pub fn listen() -> Result<()> {
                 // Clears the line of a progress bar.
                 io::stderr().write_all(b"\r\x1b[2K").ok();
             }
-            console::say("Interrupted.");
+            io::stderr().write_all(b"Interrupted.\n").ok();
             shadowsel_table::discard_drafts();
             std::process::exit(STATUS.into());
         }

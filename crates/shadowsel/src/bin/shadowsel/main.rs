@@ -9,6 +9,7 @@ mod load;
 mod opening;
 mod outputs;
 mod reading;
+mod roles;
 mod saved;
 mod select;
 mod wording;

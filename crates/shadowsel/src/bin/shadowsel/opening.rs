@@ -4,7 +4,8 @@ use shadowsel::TaskChoice;
 use shadowsel_table::Kind;
 
 use crate::console;
-use crate::load::{Loaded, Roles};
+use crate::load::Loaded;
+use crate::roles::Roles;
 use crate::wording::{counted, listed};
 
 const KINDS: [(Kind, &str); 4] = [
@@ -19,6 +20,8 @@ pub fn announce(loaded: &Loaded, roles: &Roles) {
     console::say(task(loaded, roles));
     let dropped = [
         (loaded.dropped_rows > 0).then(|| format!("{} with no target", counted(loaded.dropped_rows, "row"))),
+        (loaded.weightless_rows > 0)
+            .then(|| format!("{} of weight 0", counted(loaded.weightless_rows, "row"))),
         (!roles.drop.is_empty())
             .then(|| format!("{} ({})", counted(roles.drop.len(), "column"), listed(&roles.drop))),
     ];
@@ -46,7 +49,7 @@ fn shape(Loaded { data, kinds, .. }: &Loaded, roles: &Roles) -> String {
     let by_kind: Vec<String> = KINDS.iter().filter_map(of_kind).collect();
     format!(
         "{}{units}, {}: {}.",
-        counted(data.rows(), "row"),
+        counted(data.counted_rows(), "row"),
         counted(kinds.len(), "feature"),
         by_kind.join(", ")
     )

@@ -11,8 +11,9 @@ use shadowsel_table::Reader;
 
 use crate::args::{Plot, Report, Subset, Which};
 use crate::console;
-use crate::load::{Roles, load};
+use crate::load::load;
 use crate::outputs::{self, PlotFile};
+use crate::roles::Roles;
 use crate::wording;
 
 fn read(path: &Path) -> Result<Results> {
@@ -50,7 +51,8 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
     ensure!(!reading.lacks_labels(&results), "the result was made with a second file; give it with --labels");
     let table = load(&roles.instruct(reading.open(&data)?), &roles)?.data;
     ensure!(
-        table.rows() == results.rows,
+        // Earlier results count rows of weight 0 too.
+        [table.counted_rows(), table.rows()].contains(&results.rows),
         "{} has {} with a target, but the result was made from {}; give --data the same table",
         data.display(),
         wording::counted(table.rows(), "row"),

@@ -12,9 +12,10 @@ use shadowsel_table::{Kind, Reader};
 
 use crate::args::{Format, Select};
 use crate::console::{self, Bar};
-use crate::load::{Loaded, Roles, load};
+use crate::load::{Loaded, load};
 use crate::outputs::{self, PlotFile};
 use crate::reading::Reading;
+use crate::roles::Roles;
 use crate::{interrupt, lists, opening, wording};
 
 /// A selection whose every argument has been checked, as far as can be without reading the table.
@@ -36,9 +37,9 @@ pub struct Job {
 
 impl Job {
     pub fn new(arguments: Select, threads: Option<usize>) -> Result<Self> {
-        let selector = arguments.selector().threads(threads);
+        let Select { file, columns, selector, output, reading } = arguments;
+        let selector = selector.threads(threads);
         selector.check().map_err(wording::of_run)?;
-        let Select { file, columns, output, reading, .. } = arguments;
         let roles = Roles {
             drop: lists::names("--drop", &columns.drop)?,
             categorical: lists::names("--categorical", &columns.categorical)?,

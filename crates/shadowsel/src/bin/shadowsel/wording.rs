@@ -2,43 +2,15 @@
 
 use anyhow::anyhow;
 use shadowsel::Error;
-use shadowsel::boruta::SettingsError;
+use shadowsel::report::Spelling;
 use shadowsel_core::DataError;
-use shadowsel_resample::DesignError;
 use shadowsel_table::{Place, Problem, TableError};
 
-use crate::load::Roles;
+use crate::roles::Roles;
 
-/// An error in the options, or in a run.
+/// An error in the options, or in a run. Its message already holds those of its causes.
 pub fn of_run(error: Error) -> anyhow::Error {
-    match error {
-        Error::Parameter { name, given, allowed } if !name.contains(' ') => {
-            anyhow!("--{name} is {given}, but must be {allowed}")
-        }
-        Error::Settings(SettingsError::OutOfRange { name, given, allowed }) => {
-            anyhow!("--{} is {given}, but must be {allowed}", name.replace('_', "-"))
-        }
-        Error::Settings(SettingsError::TooFewTrials { trials, alpha, needed }) => {
-            anyhow!("--strict needs at least {needed} trials at --alpha {alpha}, but --trials is {trials}")
-        }
-        Error::Settings(SettingsError::NotWithStrict(what)) => {
-            let what = what.replace("the rough fix", "--rough-fix").replace("a percentile", "a --percentile");
-            let what = what.replace("patience", "--patience");
-            anyhow!(
-                "--strict cannot be combined with {what}, which would void its error rate; drop one of them"
-            )
-        }
-        Error::Design(DesignError::BlockLength { length, rows }) => {
-            anyhow!("--block is {length}, but must be at least 1 and less than the {rows} rows")
-        }
-        Error::Design(DesignError::GroupsWithBlocks) => {
-            anyhow!(
-                "--groups and --block cannot be combined; for one series a subject, use --strata with --block"
-            )
-        }
-        // Its message already holds those of its causes.
-        other => anyhow!("{other}"),
-    }
+    anyhow!("{}", error.worded(Spelling::default()))
 }
 
 /// An error in the data. `place` finds a row of a named column in its file.
@@ -68,10 +40,6 @@ pub fn of_data(error: Error, roles: &Roles, place: impl Fn(&str, usize) -> Optio
             "the target {:?} has more classes than the limit of {}; merge some, or give --task regression",
             roles.target,
             shadowsel_core::Target::MAX_CLASSES
-        ),
-        Error::LoneRow { target, class } => anyhow!(
-            "class {class:?} of the target {target:?} has only one row; remove it, merge it with another \
-             class, or give --task regression if the target is a quantity"
         ),
         other => of_run(other),
     }

@@ -1,0 +1,147 @@
+//! SHAP values of a forest on the accepted features, binned by each feature's value.
+
+use shadowsel_core::{Codes, derive_seed};
+use shadowsel_report::{Bin, BinValues, Effect, OutputEffect};
+use shadowsel_resample::Draw;
+use shadowsel_treeshap::Explainer;
+
+use super::limits::FEWEST_ROWS;
+use crate::analysis::validation::{Effort, RowSample};
+use crate::dataset::Table;
+use crate::{Error, Feature};
+
+const MOST_EFFECTS: usize = 100;
+const MOST_BINS: usize = 20;
+const HISTOGRAM_PARTS: usize = 24;
+/// The most SHAP values held at once.
+const MOST_VALUES: usize = 1 << 24;
+
+/// A bin's values, and the indices of its rows.
+type Members = (BinValues, Vec<usize>);
+
+pub(super) fn affordable_rows(table: &Table, columns: usize) -> usize {
+    (MOST_VALUES / (columns * table.target().outputs()).max(1)).max(FEWEST_ROWS)
+}
+
+/// The effects of the first `accepted` columns in a model of all, at these rows.
+pub(super) fn measure(
+    table: &Table,
+    columns: &[&Feature],
+    accepted: usize,
+    rows: &[u32],
+    seed: u64,
+) -> Result<Vec<Effect>, Error> {
+    if accepted == 0 || rows.len() < FEWEST_ROWS {
+        return Ok(Vec::new());
+    }
+    let Effort { trees, rows: most } = Effort::THOROUGH;
+    let fitted = RowSample::draw(table, Draw::without_replacement(most), derive_seed(seed, 4)).fit(
+        columns,
+        trees,
+        derive_seed(seed, 5),
+    )?;
+    let row_cells = |&row: &u32| columns.iter().map(move |column| column.codes.value(row as usize));
+    let cells: Vec<f64> = rows.iter().flat_map(row_cells).collect();
+    let values = Explainer::<f64>::new(fitted.ensemble()).shap_values(&cells);
+    let values = values.expect("there is a cell for each row and column");
+
+    let outputs = table.target().outputs();
+    let effect = |(index, column): (usize, &&Feature)| {
+        let codes = column.codes.take(rows);
+        let bins = bins(column, &codes);
+        let output_effect = |output: usize| {
+            let shap = values[index * outputs + output..].iter().step_by(columns.len() * outputs);
+            let mut effect = summarise(shap.copied().collect(), &bins);
+            // The one output of two classes speaks of the second.
+            effect.class =
+                table.classes().get(output + usize::from(outputs == 1)).cloned().unwrap_or_default();
+            effect
+        };
+        let mut effect = Effect::default();
+        (effect.feature, effect.outputs) = (column.name.clone(), (0..outputs).map(output_effect).collect());
+        for (values, indices) in bins {
+            let mut bin = Bin::default();
+            (bin.values, bin.rows) = (values, indices.len());
+            effect.bins.push(bin);
+        }
+        effect
+    };
+    let effects = columns.iter().enumerate().take(accepted.min(MOST_EFFECTS)).map(effect);
+    Ok(effects.filter(|effect| !effect.bins.is_empty()).collect())
+}
+
+fn bins(column: &Feature, codes: &Codes) -> Vec<Members> {
+    let mut by_code = vec![Vec::new(); 256];
+    codes.cells().iter().enumerate().for_each(|(index, &code)| by_code[usize::from(code)].push(index));
+    let gaps = std::mem::take(&mut by_code[usize::from(Codes::GAP)]);
+    let mut bins = if codes.is_categorical() {
+        levels(column, by_code)
+    } else {
+        let centre = |indices: &[usize]| mean(indices, |index| column.bins.value(codes.cells()[index]));
+        ranges(by_code).into_iter().map(|indices| (BinValues::Number(centre(&indices)), indices)).collect()
+    };
+    bins.push((BinValues::Gap, gaps));
+    bins.retain(|(_, indices)| indices.len() >= FEWEST_ROWS);
+    bins
+}
+
+/// The commonest levels, then all others as one.
+fn levels(column: &Feature, by_code: Vec<Vec<usize>>) -> Vec<Members> {
+    let mut counts: Vec<usize> = by_code.iter().map(Vec::len).collect();
+    counts.sort_unstable_by(|a, b| b.cmp(a));
+    let needed = FEWEST_ROWS.max(counts[MOST_BINS] + 1);
+    let (mut bins, mut others) = (Vec::new(), Vec::new());
+    for (code, indices) in (0..=u8::MAX).zip(by_code) {
+        match column.bins.level(code).filter(|_| indices.len() >= needed) {
+            Some(level) => bins.push((BinValues::Level(level.to_owned()), indices)),
+            None => others.extend(indices),
+        }
+    }
+    bins.push((BinValues::Level("other levels".to_owned()), others));
+    bins
+}
+
+/// Joins neighbouring codes into ranges of about equal size. Where there are few codes, only rare ones are joined.
+fn ranges(mut by_code: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+    by_code.retain(|indices| !indices.is_empty());
+    let even =
+        if by_code.len() > MOST_BINS { by_code.iter().map(Vec::len).sum::<usize>() / MOST_BINS } else { 0 };
+    let mut ranges: Vec<Vec<usize>> = Vec::new();
+    for indices in by_code {
+        match ranges.last_mut() {
+            Some(open) if open.len() < even.max(FEWEST_ROWS) => open.extend(indices),
+            _ => ranges.push(indices),
+        }
+    }
+    if let [.., before, last] = &mut ranges[..]
+        && last.len() < FEWEST_ROWS
+    {
+        before.append(last);
+        ranges.pop();
+    }
+    ranges
+}
+
+fn summarise(mut shap: Vec<f64>, bins: &[Members]) -> OutputEffect {
+    let mut effect = OutputEffect::default();
+    for (_, indices) in bins {
+        let centre = mean(indices, |index| shap[index]);
+        effect.means.push(centre);
+        effect.deviations.push(mean(indices, |index| (shap[index] - centre).powi(2)).sqrt());
+    }
+    // Each end is a mean of several rows, and those beyond it count in the outermost part.
+    shap.sort_by(f64::total_cmp);
+    let tail = FEWEST_ROWS.min(shap.len() / 2);
+    let [low, high] = [&shap[..tail], &shap[shap.len() - tail..]].map(|end| mean(end, |value| value));
+    effect.range = [low, high];
+    effect.histogram = vec![0; HISTOGRAM_PARTS];
+    for value in shap {
+        let part = ((value - low) / (high - low) * HISTOGRAM_PARTS as f64) as usize;
+        effect.histogram[part.min(HISTOGRAM_PARTS - 1)] += 1;
+    }
+    effect
+}
+
+fn mean<T: Copy>(items: &[T], value: impl Fn(T) -> f64) -> f64 {
+    items.iter().map(|&item| value(item)).sum::<f64>() / items.len() as f64
+}

@@ -1,0 +1,9 @@
+//! What is worked out from a selection's decisions.
+
+mod details;
+mod stability;
+mod validation;
+
+pub(crate) use stability::add_stability;
+pub use validation::CrossValidation;
+pub(crate) use validation::ranked_accepted;

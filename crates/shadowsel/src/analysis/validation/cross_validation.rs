@@ -1,0 +1,113 @@
+use shadowsel_report::Minimal;
+
+use super::folds::{Effort, Folds};
+use super::forward;
+use crate::threads::cancellable;
+use crate::{Data, Error, Observer, ScoreChoice};
+
+const MOST_STEPS: usize = 30;
+
+/// Five-fold cross-validation of an ordinary random forest.
+///
+/// Folds respect the table's classes, groups, strata and blocks, weights count in fitting and in
+/// scoring, and kept columns are in every model. A long table is scored on a sample of at most
+/// 20,000 rows. A cancelled call returns [`Error::Cancelled`].
+///
+/// ```
+/// use shadowsel::{Column, CrossValidation, Data, ScoreChoice, ndarray::Array2};
+///
+/// let x = Array2::from_shape_fn((200, 2), |(row, column)| ((row * row * (column + 3)) as f64).sin());
+/// let data = Data::builder("y", Column::Numbers(x.column(1).to_vec())).matrix(x.view(), ["a", "b"]).build()?;
+/// assert!(CrossValidation::new().score(ScoreChoice::R2).evaluate(&data, &["b"], &())? > 0.95);
+/// # Ok::<(), shadowsel::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct CrossValidation {
+    score: Option<ScoreChoice>,
+    most_steps: Option<usize>,
+    seed: u64,
+    threads: Option<usize>,
+}
+
+impl CrossValidation {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The measure. Default: log-loss for classes, and RMSE for numbers.
+    pub fn score(self, score: impl Into<Option<ScoreChoice>>) -> Self {
+        Self { score: score.into(), ..self }
+    }
+
+    /// The most features that forward selection adds. Default: 30.
+    pub fn most_steps(self, steps: usize) -> Self {
+        Self { most_steps: Some(steps), ..self }
+    }
+
+    /// The seed of the folds and the forests. Default: 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The number of threads, which never changes the result. Default: one for each core.
+    pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// The score of these features. It is optimistic if they were selected on the same rows.
+    pub fn evaluate(
+        &self,
+        data: &Data,
+        features: &[impl AsRef<str>],
+        observer: &dyn Observer,
+    ) -> Result<f64, Error> {
+        let (folds, columns) = (self.folds(data)?, data.table.kept_and(features)?);
+        cancellable(self.threads, observer, |cancellation| folds.evaluate(&columns, cancellation))
+    }
+
+    /// The score of a way to select, on the folds of [`Self::evaluate`]. `select` gets each fold's
+    /// training rows, as a table and by number, and names the features for that fold's model.
+    pub fn evaluate_selection<E: From<Error>>(
+        &self,
+        data: &Data,
+        mut select: impl FnMut(&Data, &[u32]) -> Result<Vec<String>, E>,
+        observer: &dyn Observer,
+    ) -> Result<f64, E> {
+        let folds = self.folds(data)?;
+        let mut columns = Vec::new();
+        for part in &folds.parts {
+            if observer.is_cancelled() {
+                return Err(Error::Cancelled.into());
+            }
+            let rows = data.given_rows(&part.train.rows);
+            columns.push(data.table.kept_and(&select(&data.subset_rows(&rows)?, &rows)?)?);
+        }
+        Ok(cancellable(self.threads, observer, |stop| folds.evaluate_each(|fold| &columns[fold], stop))?)
+    }
+
+    /// Adds, one at a time, the candidate that helps the score most, with a small forest on at most
+    /// 3,000 rows. It ends at the last step that added 1% to the gain so far, and looks three steps past that.
+    ///
+    /// Give the likeliest candidates first. The first step tries 500 at most, and each later step the
+    /// 40 that helped most when last tried.
+    pub fn forward_selection(
+        &self,
+        data: &Data,
+        candidates: &[impl AsRef<str>],
+        observer: &dyn Observer,
+    ) -> Result<Minimal, Error> {
+        let (kept, columns) = (data.table.kept_and(&[""; 0])?.len(), data.table.kept_and(candidates)?);
+        let folds = Folds::new(&data.table, self.score, Effort::QUICK, columns.len(), self.seed)?;
+        cancellable(self.threads, observer, |cancellation| {
+            let most_steps = self.most_steps.unwrap_or(MOST_STEPS);
+            forward::search(&folds, &columns, kept, most_steps, cancellation)
+        })
+    }
+
+    pub(crate) fn folds(&self, data: &Data) -> Result<Folds, Error> {
+        let columns = data.table.columns().filter(|column| !column.codes.is_constant()).count();
+        Folds::new(&data.table, self.score, Effort::THOROUGH, columns, self.seed)
+    }
+}

@@ -1,0 +1,81 @@
+//! The ordinary forest by which subsets are judged, on a bounded sample of a table's rows.
+
+use rayon::prelude::*;
+use shadowsel_core::{Codes, Ensemble, Fitted, Target, Training};
+use shadowsel_forest::{FitError, Forest, Learner};
+use shadowsel_resample::{Design, Draw};
+
+use crate::dataset::Table;
+use crate::{Error, Feature};
+
+const MOST_TREE_ROWS: usize = 5000;
+const MIN_LEAF: usize = 5;
+/// Regression tries a third of the columns at a split, but of a wide table only this many or √columns.
+const AMPLE_MTRY: usize = 32;
+/// If few columns were tried of few, a copy of a strong one would seem to help, just by being drawn in its index.
+const FEWEST_MTRY: usize = 4;
+
+/// Some of a table's rows, without their features.
+pub(crate) struct RowSample {
+    /// Their numbers in the table.
+    pub rows: Vec<u32>,
+    pub target: Target,
+    pub weights: Option<Vec<f64>>,
+    pub design: Design,
+}
+
+impl RowSample {
+    /// Rows are drawn singly, so that a few large groups are all represented.
+    pub fn draw(table: &Table, draw: Draw, seed: u64) -> Self {
+        let rows = table.design().clone().ungrouped().bag(draw, seed).rows().to_vec();
+        let (target, weights) = (table.target().take(&rows), table.observations.weights_of(&rows));
+        Self { design: table.design().subset(&rows), rows, target, weights }
+    }
+
+    /// The rows at these ascending indices in the sample.
+    pub fn take(&self, indices: &[u32]) -> Self {
+        Self {
+            rows: indices.iter().map(|&index| self.rows[index as usize]).collect(),
+            target: self.target.take(indices),
+            weights: self.weights.as_ref().map(|all| indices.iter().map(|&at| all[at as usize]).collect()),
+            design: self.design.subset(indices),
+        }
+    }
+
+    pub fn weight(&self, index: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[index])
+    }
+
+    fn total_weight(&self) -> f64 {
+        (0..self.rows.len()).map(|index| self.weight(index)).sum()
+    }
+
+    /// The best prediction that reads no column.
+    pub fn mean(&self) -> Vec<f64> {
+        let total = self.total_weight().max(f64::MIN_POSITIVE);
+        let share = |index, output| self.weight(index) / total * self.target.value(index, output);
+        (0..self.target.outputs())
+            .map(|output| (0..self.rows.len()).map(|index| share(index, output)).sum())
+            .collect()
+    }
+
+    /// Fits a forest, or only the mean if there is nothing to learn from.
+    pub fn fit(&self, columns: &[&Feature], trees: usize, seed: u64) -> Result<Fitted, Error> {
+        if columns.is_empty() || self.total_weight() == 0.0 {
+            return Ok(Fitted::new(Ensemble::new(columns.len(), self.mean()).map_err(FitError::from)?));
+        }
+        let codes: Vec<Codes> = columns.par_iter().map(|column| column.codes.take(&self.rows)).collect();
+        let codes: Vec<&Codes> = codes.iter().collect();
+        let root = columns.len().isqrt();
+        let mtry = match self.target.class_count() {
+            Some(_) => root,
+            None => columns.len().div_ceil(3).min(AMPLE_MTRY.max(root)),
+        };
+        let forest = Forest::random()
+            .with_trees(trees)
+            .with_mtry(mtry.max(FEWEST_MTRY))
+            .with_tree_rows(self.rows.len().min(MOST_TREE_ROWS))
+            .with_min_leaf((self.rows.len() / 20).clamp(1, MIN_LEAF));
+        Ok(forest.fit(&Training::new(&codes, &self.target, self.weights.as_deref())?, &self.design, seed)?)
+    }
+}

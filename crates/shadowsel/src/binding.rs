@@ -1,0 +1,83 @@
+//! What a language binding needs besides the public interface: options by name, a user's own estimator,
+//! trials on other machines, and tables in partitions.
+//!
+//! Bindings are released together with this crate, so nothing here is promised to stay.
+
+use serde_json::{Map, Value};
+use shadowsel_boruta::{Scores, Trial};
+
+use crate::dataset::target_number;
+use crate::options::Options;
+pub use crate::run::{Executor, Workers};
+pub use crate::trial::{
+    Abilities, DrawnRows, Estimator, EstimatorMetric, FittedEstimator, OwnEstimator, PartitionDraw,
+    Partitions, TrainingRows,
+};
+use crate::{Data, Error, Observer, Results, Run, Scorer, Selector};
+
+/// The keys of the options that a result records, such as `min-leaf`.
+pub fn option_names() -> impl Iterator<Item = &'static str> {
+    Options::names()
+}
+
+/// A selector with options by their keys, which fits the estimator if there is one.
+pub fn selector(options: Map<String, Value>, estimator: Option<OwnEstimator>) -> Result<Selector, Error> {
+    let mut selector = Selector::from_settings(options)?;
+    selector.estimator = estimator;
+    Ok(selector)
+}
+
+/// The names of the tested columns and then the kept ones. A column's number is its index here.
+pub fn column_names(data: &Data) -> impl Iterator<Item = &str> {
+    data.table.columns().map(|column| column.name.as_str())
+}
+
+/// The rows that have weight, each with its quantity or the number of its class.
+pub fn target(data: &Data) -> impl Iterator<Item = (u32, f64)> {
+    (0..data.table.rows()).map(|row| (data.given_row(row as u32), target_number(data.table.target(), row)))
+}
+
+/// Runs the remaining trials on the executor, and then those of each half-sample.
+pub fn select_on(
+    run: &mut Run,
+    executor: &mut dyn Executor,
+    observer: &dyn Observer,
+) -> Result<Results, Error> {
+    run.advance_on(executor, observer)?;
+    run.finish_by(|half| half.advance_on(executor, observer), observer)
+}
+
+/// Which half-sample a scorer is for, if not the whole table. [`Run::half_sample`] makes the same one elsewhere.
+pub fn repeat_of(scorer: &Scorer) -> Option<usize> {
+    scorer.repeat
+}
+
+/// Scores a trial on as many threads as the options say, and none of rayon's global ones.
+pub fn score(scorer: &Scorer, trial: &Trial) -> Result<Scores, Error> {
+    scorer.on_own_threads(|| scorer.score(trial))
+}
+
+/// The trials of a partitioned table. The scorer's own data is the sample that stands for that table.
+#[derive(Clone)]
+pub struct PartitionedScorer {
+    scorer: Scorer,
+    partitions: Partitions,
+}
+
+impl PartitionedScorer {
+    /// `None` if the plan sets no bound on the rows of a trial.
+    pub fn new(scorer: Scorer, partitions: Partitions) -> Option<Self> {
+        scorer.pool_bound().map(|_| Self { scorer, partitions })
+    }
+
+    /// What to gather for a trial: the numbers of the columns, and each partition's rows.
+    pub fn draw(&self, trial: &Trial) -> Result<(Vec<usize>, Vec<PartitionDraw>), Error> {
+        let draws = self.scorer.partition_draws(trial, &self.partitions).unwrap_or_default();
+        Ok((self.scorer.columns_of(trial)?, draws))
+    }
+
+    /// Scores a trial on what was gathered.
+    pub fn score(&self, trial: &Trial, drawn: DrawnRows) -> Result<Scores, Error> {
+        self.scorer.on_own_threads(|| self.scorer.score_drawn(trial, &self.partitions, drawn))
+    }
+}

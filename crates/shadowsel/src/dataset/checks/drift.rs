@@ -1,0 +1,47 @@
+//! Series that wander for longer than a block, such as trends and random walks.
+
+use crate::dataset::Table;
+
+/// A series whose values half a block apart correlate above this outlasts its blocks.
+const PERSISTENT: f64 = 0.5;
+/// A long table is judged on about this many pairs of rows.
+const MOST_PAIRS: usize = 20_000;
+
+pub(super) fn warning(table: &Table) -> Option<String> {
+    let length = table.roles.block?;
+    let mut series: Vec<Vec<usize>> = Vec::new();
+    let strata = table.design().strata().unwrap_or_else(|| vec![0; table.rows()]);
+    for (row, stratum) in strata.into_iter().enumerate() {
+        series.resize(series.len().max(stratum + 1), Vec::new());
+        series[stratum].push(row);
+    }
+    let step = table.rows().div_ceil(MOST_PAIRS);
+    let drifts =
+        |value: &dyn Fn(usize) -> f64| correlation(&series, length.div_ceil(2), step, value) > PERSISTENT;
+
+    let features = table.tested.iter().filter(|feature| !feature.codes.is_categorical());
+    let features =
+        features.filter(|feature| drifts(&|row| feature.codes.value(row))).map(|feature| &feature.name);
+    let target = drifts(&|row| table.target().value(row, 0)).then_some(&table.roles.target);
+    let names: Vec<&str> = target.into_iter().chain(features).map(String::as_str).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "Some series trend or wander like a random walk, for longer than a block of {length} rows: {}. \
+             Unrelated series that do so look related; use longer blocks, or the changes from row to row.",
+            super::names::listed(&names)
+        )
+    })
+}
+
+/// The correlation of values `lag` rows apart within each series: 1 − E(x₀ − x₁)² / 2·Var x. Gaps are skipped.
+fn correlation(series: &[Vec<usize>], lag: usize, step: usize, value: &dyn Fn(usize) -> f64) -> f64 {
+    let (mut apart, mut spread) = (0.0, 0.0);
+    for rows in series {
+        let pairs = rows.iter().zip(rows.iter().skip(lag)).step_by(step).map(|(&a, &b)| [value(a), value(b)]);
+        let pairs: Vec<[f64; 2]> = pairs.filter(|[a, b]| !a.is_nan() && !b.is_nan()).collect();
+        let mean = pairs.iter().flatten().sum::<f64>() / (2 * pairs.len()) as f64;
+        apart += pairs.iter().map(|[a, b]| (a - b).powi(2)).sum::<f64>();
+        spread += pairs.iter().flatten().map(|value| (value - mean).powi(2)).sum::<f64>();
+    }
+    if spread > 0.0 { 1.0 - apart / spread } else { 0.0 }
+}

@@ -1,0 +1,65 @@
+//! Signs that a selection will mislead. Together they cost about one pass over the codes.
+
+use shadowsel_boruta::Settings;
+
+use super::names::listed;
+use super::{copies, drift, duplicates};
+use crate::Feature;
+use crate::dataset::Table;
+
+/// With fewer groups or blocks, shadows have too few ways to differ from their sources.
+const FEW_UNITS: usize = 10;
+
+pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
+    let named = |is_suspect: &dyn Fn(&Feature) -> bool| -> Vec<&str> {
+        let features = table.tested.iter().filter(|feature| is_suspect(feature));
+        features.map(|feature| feature.name.as_str()).collect()
+    };
+    let set_aside: Vec<&str> = table.set_aside.iter().map(|(name, _)| name.as_str()).collect();
+    let warnings = [
+        too_few_trials(table.varying_features(), rule),
+        about(&set_aside, "an ID, since every value is different. Such a column is set aside and not tested"),
+        about(
+            &named(&|feature| feature.looks_like_id),
+            "an ID or a row counter. If the rows are sorted or were numbered over time, such a column may be \
+             accepted and still be useless on new rows; name it as the ID, or drop it",
+        ),
+        about(
+            &named(&|feature| copies::is_copy(&feature.codes, table.target())),
+            "a copy of the target. Such a column can hide the others; drop it unless it is known in advance",
+        ),
+        duplicates::warning(table),
+        drift::warning(table),
+        few_units(table),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
+    let (trials, needed) = (rule.trials(), rule.trials_needed(features.max(1)));
+    let noun = if features == 1 { "feature" } else { "features" };
+    (features > 0 && trials < needed).then(|| {
+        format!(
+            "Too few trials: the tests can decide nothing with a limit of {trials}. Among {features} \
+             {noun}, a decision needs at least {needed} trials."
+        )
+    })
+}
+
+fn few_units(table: &Table) -> Option<String> {
+    let (what, advice) = match (&table.roles.groups, table.roles.block) {
+        (Some(_), _) => ("groups", "if they are batches and not subjects, give them as strata"),
+        (_, Some(_)) => ("blocks", "shorter blocks give more of them"),
+        _ => return None,
+    };
+    let units = table.design().units();
+    (units < FEW_UNITS).then(|| {
+        format!("There are very few {what} ({units}), so the decisions rest on little evidence; {advice}.")
+    })
+}
+
+fn about(columns: &[&str], likeness: &str) -> Option<String> {
+    let verb = if columns.len() == 1 { "looks" } else { "each look" };
+    let noun = if columns.len() == 1 { "Column" } else { "Columns" };
+    (!columns.is_empty()).then(|| format!("{noun} {} {verb} like {likeness}.", listed(columns)))
+}

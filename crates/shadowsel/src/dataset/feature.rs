@@ -1,0 +1,82 @@
+use std::sync::Arc;
+
+use shadowsel_core::{Codes, Column};
+use shadowsel_forest::Bins;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::identifiers::looks_like_id;
+use super::observations::MIN_ROWS;
+
+/// One column, binned to a byte a row. Making it is the costly step, so make many side by side.
+#[derive(Debug, Clone)]
+pub struct Feature {
+    pub(crate) name: String,
+    pub(crate) bins: Bins,
+    pub(crate) codes: Codes,
+    /// Why it cannot be tested, if so.
+    pub(crate) set_aside: Option<&'static str>,
+    pub(crate) looks_like_id: bool,
+    /// If only some rows chose its bins, the digest that it would have otherwise.
+    digest_of_all_rows: Option<u64>,
+}
+
+impl Feature {
+    /// Bins a column. Text in which every value is different is set aside, since no model can learn from it.
+    pub fn new(name: impl Into<String>, column: &Column) -> Self {
+        let is_identifier = matches!(column, Column::Categories(labels)
+            if labels.levels().len() >= MIN_ROWS && labels.counts().iter().all(|&rows| rows == 1));
+        let (name, (bins, codes)): (String, _) = (name.into(), Bins::fit_encode(column));
+        Self {
+            looks_like_id: looks_like_id(&name, column),
+            name,
+            bins,
+            codes,
+            set_aside: is_identifier.then_some("every value is different"),
+            digest_of_all_rows: None,
+        }
+    }
+
+    /// For rows drawn from a table in which this column is known to be tested.
+    #[doc(hidden)]
+    pub fn never_set_aside(self) -> Self {
+        Self { set_aside: None, ..self }
+    }
+
+    pub(crate) fn take(&self, rows: &[u32]) -> Self {
+        let (name, bins, codes) = (self.name.clone(), self.bins.clone(), self.codes.take(rows));
+        Self { name, bins, codes, digest_of_all_rows: None, ..*self }
+    }
+
+    /// What a checkpoint knows the column by. It does not depend on the rows' weights.
+    pub(crate) fn digest(&self) -> u64 {
+        self.digest_of_all_rows.unwrap_or_else(|| digest(&self.codes))
+    }
+}
+
+fn digest(codes: &Codes) -> u64 {
+    xxh3_64_with_seed(codes.cells(), codes.is_categorical().into())
+}
+
+/// Makes the features of a table with weights, so that rows of weight 0 have no say in their bins.
+/// It comes from [`DataBuilder::binner`](crate::DataBuilder::binner), and threads may share it.
+#[derive(Debug, Clone, Default)]
+pub struct Binner {
+    /// The rows with weight, unless all have.
+    pub(super) counted: Option<Arc<[u32]>>,
+}
+
+impl Binner {
+    /// As [`Feature::new`].
+    pub fn feature(&self, name: impl Into<String>, column: &Column) -> Feature {
+        // A column that is too short is refused when the table is built.
+        let fits = |rows: &&[u32]| rows.last().is_some_and(|&last| (last as usize) < column.rows());
+        let Some(counted) = self.counted.as_deref().filter(fits) else { return Feature::new(name, column) };
+        let feature = Feature::new(name, &column.take(counted));
+        let (_, by_all_rows) = Bins::fit_encode(column);
+        Feature {
+            digest_of_all_rows: Some(digest(&by_all_rows)),
+            codes: feature.bins.encode(column).unwrap_or(by_all_rows),
+            ..feature
+        }
+    }
+}

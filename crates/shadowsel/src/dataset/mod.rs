@@ -1,0 +1,20 @@
+//! A table, binned once and checked, with the roles of its columns.
+
+mod builder;
+mod checks;
+mod data;
+mod feature;
+mod fingerprints;
+mod identifiers;
+mod observations;
+mod table;
+mod target;
+
+pub use builder::DataBuilder;
+pub(crate) use checks::warnings;
+pub use data::Data;
+pub use feature::{Binner, Feature};
+pub(crate) use fingerprints::Fingerprints;
+pub(crate) use observations::{MIN_ROWS, Observations, class_sizes, target_number};
+pub(crate) use table::Table;
+pub(crate) use target::Relabelled;

@@ -1,0 +1,75 @@
+use std::sync::Arc;
+
+use shadowsel_core::Target;
+use shadowsel_resample::Design;
+
+use super::target::{Relabelled, Response};
+use crate::Error;
+
+/// With fewer rows, no tree has both a split to make and a row to be judged by.
+pub(crate) const MIN_ROWS: usize = 5;
+
+/// All that is known of some rows but their features. Every row has a weight above 0.
+#[derive(Debug, Clone)]
+pub(crate) struct Observations {
+    pub response: Arc<dyn Response>,
+    pub weights: Option<Vec<f64>>,
+    pub design: Design,
+}
+
+impl Observations {
+    pub fn rows(&self) -> usize {
+        self.design.rows()
+    }
+
+    /// These ascending rows.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        Self {
+            response: self.response.take(rows),
+            weights: self.weights_of(rows),
+            design: self.design.subset(rows),
+        }
+    }
+
+    pub fn weights_of(&self, rows: &[u32]) -> Option<Vec<f64>> {
+        self.weights.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect())
+    }
+
+    /// The target and weights as they were given.
+    pub fn plain(&self) -> Relabelled {
+        Relabelled { columns: self.response.columns().clone(), weights: self.weights.clone() }
+    }
+
+    /// The target and weights that a built-in learner fits.
+    pub fn relabel(&self) -> Result<Relabelled, Error> {
+        match self.design.strata() {
+            Some(strata) => Ok(self.response.relabel(self.weights.as_deref(), &strata)?),
+            None => Ok(self.plain()),
+        }
+    }
+
+    /// The number of rows in each class; none without classes.
+    pub fn class_sizes(&self) -> Vec<f64> {
+        class_sizes(self.response.columns(), 0..self.rows())
+    }
+}
+
+/// How many of these rows are in each class.
+pub(crate) fn class_sizes(target: &Target, rows: impl Iterator<Item = usize>) -> Vec<f64> {
+    let mut sizes = vec![0.0; target.class_count().unwrap_or(0)];
+    if let Some(labels) = target.labels() {
+        rows.for_each(|row| sizes[labels[row] as usize] += 1.0);
+    }
+    sizes
+}
+
+/// A row's class or quantity as one number, by which rows can be told equal.
+pub(crate) fn target_number(target: &Target, row: usize) -> f64 {
+    target.labels().map_or_else(|| target.value(row, 0), |labels| labels[row].into())
+}
+
+/// The rows that count, unless all do.
+pub(super) fn rows_with_weight(weights: &[f64]) -> Option<Vec<u32>> {
+    let counted = || (0..).zip(weights).filter(|(_, weight)| **weight != 0.0).map(|(row, _)| row).collect();
+    weights.contains(&0.0).then(counted)
+}

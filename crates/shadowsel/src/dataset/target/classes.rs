@@ -1,0 +1,56 @@
+use std::sync::Arc;
+
+use shadowsel_core::{DataError, Target};
+use shadowsel_report::Task;
+
+use super::response::{Relabelled, Response, stratum_count};
+use crate::ScoreChoice;
+
+/// One of several named classes.
+#[derive(Debug)]
+pub(super) struct Classes {
+    pub labels: Target,
+    pub names: Arc<[String]>,
+}
+
+impl Response for Classes {
+    fn task(&self) -> Task {
+        Task::Classification
+    }
+
+    fn classes(&self) -> &[String] {
+        &self.names
+    }
+
+    fn scores(&self) -> &'static [ScoreChoice] {
+        &[ScoreChoice::LogLoss, ScoreChoice::Auc, ScoreChoice::Accuracy]
+    }
+
+    fn columns(&self) -> &Target {
+        &self.labels
+    }
+
+    fn with_columns(&self, labels: Target) -> Arc<dyn Response> {
+        Arc::new(Self { labels, names: Arc::clone(&self.names) })
+    }
+
+    /// Weights under which the classes of a stratum weigh the same. A stratum counts for more the more
+    /// mixed it is, and for nothing if it holds one class.
+    fn relabel(&self, weights: Option<&[f64]>, strata: &[usize]) -> Result<Relabelled, DataError> {
+        let (labels, classes) = (self.labels.labels().unwrap_or_default(), self.names.len());
+        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let cell = |row: usize| strata[row] * classes + labels[row] as usize;
+        let mut totals = vec![0.0; stratum_count(strata) * classes];
+        (0..labels.len()).for_each(|row| totals[cell(row)] += weight(row));
+        let mixture = |totals: &[f64]| {
+            let total: f64 = totals.iter().sum();
+            totals.iter().map(|part| part * (1.0 - part / total)).sum()
+        };
+        let mixtures: Vec<f64> = totals.chunks_exact(classes).map(mixture).collect();
+        let balanced = |row: usize| weight(row) / totals[cell(row)] * mixtures[strata[row]];
+        Ok(Relabelled {
+            columns: self.labels.clone(),
+            weights: Some((0..labels.len()).map(balanced).collect()),
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! The options of a selection as a user gives them. Each is defined here, once: its type, its key in
+//! stored settings, its method on `Selector` and its flag. Its comment is the flag's help.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::choices::{
+    CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
+};
+use crate::Error;
+
+#[cfg(feature = "cli")]
+mod heading {
+    pub const MODEL: &str = "Model";
+    pub const DECISION: &str = "Decision";
+    pub const SEQUEL: &str = "After the selection";
+}
+
+/// `None` leaves an option to the preset, or to the table's shape.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, derive_setters::Setters)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+#[setters(into, generate_delegates(ty = "crate::Selector", field = "options"))]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+#[allow(dead_code, reason = "users call the methods that are made for `Selector`, and not these")]
+pub(crate) struct Options {
+    /// Start from another tool's rule, metric and forest; other options override it
+    #[cfg_attr(feature = "cli", arg(long, help_heading = heading::MODEL))]
+    pub preset: Option<PresetChoice>,
+    /// How columns are scored (default: auto)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "METRIC", help_heading = heading::MODEL))]
+    pub importance: Option<ImportanceChoice>,
+    /// The model fitted in each trial (default: forest)
+    #[cfg_attr(feature = "cli", arg(long, help_heading = heading::MODEL))]
+    pub learner: Option<LearnerChoice>,
+    /// Trees in a trial, or rounds of boosting (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub trees: Option<usize>,
+    /// The most splits from root to leaf (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub max_depth: Option<usize>,
+    /// The fewest rows in a leaf (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub min_leaf: Option<usize>,
+    /// Random thresholds tried on a column at a split: a count, or all (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub cuts: Option<Cuts>,
+    /// Columns tried at a split: a count, a share such as 0.1, or sqrt (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub mtry: Option<Mtry>,
+    /// Rows drawn for a tree (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub tree_rows: Option<usize>,
+    /// Rows explained in a trial: auto, all, a count, isolation, isolation-weighted or kmeans
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ROWS", help_heading = heading::MODEL))]
+    pub sample: Option<SampleChoice>,
+    /// The seed of every random choice (default: 0)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::MODEL))]
+    pub seed: Option<u64>,
+
+    /// The most trials to run (default: 100)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::DECISION))]
+    pub trials: Option<usize>,
+    /// The level of each one-sided test, or the error rate of the strict rule (default: 0.05)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "P", help_heading = heading::DECISION))]
+    pub alpha: Option<f64>,
+    /// The percentile of the shadows' scores that a hit must beat (default: 100)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "P", help_heading = heading::DECISION))]
+    pub percentile: Option<f64>,
+    /// How the tests allow for there being many features (default: bonferroni)
+    #[cfg_attr(feature = "cli", arg(long, help_heading = heading::DECISION))]
+    pub correction: Option<CorrectionChoice>,
+    /// The fewest shadows in a trial (default: by the table's shape)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::DECISION))]
+    pub min_shadows: Option<usize>,
+    /// Bound the chance of any false acceptance by alpha, with the max-T permutation test
+    #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::DECISION))]
+    pub strict: Option<bool>,
+    /// Settle tentative features by their medians at the end, without a test
+    #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::DECISION))]
+    pub rough_fix: Option<bool>,
+    /// Stop when this many trials in a row decide nothing, once a decision is possible (default: never)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::DECISION))]
+    pub patience: Option<usize>,
+
+    /// Repeat the selection on this many half-samples, to measure its stability
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::SEQUEL))]
+    pub repeats: Option<usize>,
+    /// Find a small subset of the accepted features, by cross-validated forward selection
+    #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::SEQUEL))]
+    pub minimal: Option<bool>,
+    /// The measure in cross-validation (default: log-loss for classes, rmse for numbers)
+    #[cfg_attr(feature = "cli", arg(long, help_heading = heading::SEQUEL))]
+    pub score: Option<ScoreChoice>,
+
+    /// The number of threads, which never changes the result (default: one for each core)
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip_serializing)]
+    pub threads: Option<usize>,
+    /// Whether the model is fitted without a share of the rows. The stand-in for BorutaShap offers this.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip_serializing)]
+    #[setters(skip)]
+    pub hold_out: Option<bool>,
+    /// Whether a trial's scores are standardised, as the stand-in for BorutaShap reports them.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip_serializing)]
+    #[setters(skip)]
+    pub z_scores: bool,
+}
+
+impl Options {
+    /// The keys of stored settings.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        static UNSET: LazyLock<Map<String, Value>> = LazyLock::new(|| Options::default().to_settings());
+        UNSET.keys().map(String::as_str)
+    }
+
+    pub fn to_settings(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(settings)) => settings,
+            _ => unreachable!("a struct of plain values becomes an object"),
+        }
+    }
+
+    /// These options, with others in place of all that settings record.
+    pub fn with_settings(&self, settings: Map<String, Value>) -> Result<Self, Error> {
+        let Self { threads, hold_out, z_scores, .. } = *self;
+        Ok(Self { threads, hold_out, z_scores, ..Self::from_settings(settings)? })
+    }
+
+    /// Reads some of the options among stored settings, which may hold other keys and callers' own names.
+    pub fn from_stored(settings: &Map<String, Value>, keys: &[&str]) -> Result<Self, Error> {
+        let wanted = settings.iter().filter(|(key, _)| keys.contains(&key.as_str()));
+        Self::from_settings(wanted.map(|(key, value)| (key.clone(), value.clone())).collect())
+    }
+
+    /// Reads options by their keys. An error names the option.
+    pub fn from_settings(settings: Map<String, Value>) -> Result<Self, Error> {
+        let read = |settings: Map<String, Value>| serde_json::from_value::<Self>(settings.into());
+        for (key, value) in &settings {
+            let Err(expected) = read(Map::from_iter([(key.clone(), value.clone())])) else { continue };
+            let name = Self::names().find(|name| name == key).unwrap_or("an option");
+            return Err(Error::Parameter { name, given: value.to_string(), allowed: expected.to_string() });
+        }
+        Ok(read(settings).expect("each option was read alone"))
+    }
+}

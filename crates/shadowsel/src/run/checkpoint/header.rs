@@ -1,0 +1,106 @@
+//! What a checkpoint belongs to: fingerprints of the data, and the plan.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::dataset::Fingerprints;
+use crate::options::Options;
+use crate::trial::Model;
+use crate::{CheckpointError, Scorer};
+
+/// Options for what follows the trials, which may change from run to run.
+const UNRECORDED: [&str; 3] = ["repeats", "minimal", "score"];
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    /// The version of the program that began the run.
+    version: String,
+    data: Fingerprints,
+    settings: Map<String, Value>,
+    /// The settings that the user left open.
+    automatic: Vec<String>,
+}
+
+impl Header {
+    pub fn new(options: &Options, scorer: &Scorer) -> Self {
+        let (settings, given) = (recorded_settings(scorer), options.to_settings());
+        let is_automatic =
+            |key: &&String| given.get(*key).is_some_and(is_open) && !settings[*key].is_boolean();
+        Self {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            data: scorer.data.fingerprints(),
+            automatic: settings.keys().filter(is_automatic).cloned().collect(),
+            settings,
+        }
+    }
+
+    /// The trial limit that the run began with.
+    pub fn trials(&self) -> usize {
+        self.settings.get("trials").and_then(Value::as_u64).unwrap_or(0) as usize
+    }
+
+    /// The options, with the stored choice wherever both runs left one open and this version would choose otherwise.
+    pub fn standing_in(&self, options: &Options, scorer: &Scorer) -> Options {
+        let (mut given, now) = (options.to_settings(), recorded_settings(scorer));
+        for key in &self.automatic {
+            let Some(stored) = self.settings.get(key).filter(|&stored| Some(stored) != now.get(key)) else {
+                continue;
+            };
+            let is_unbounded = key == "max-depth" && stored.is_null();
+            // The name of a user's own learner or metric is no option.
+            if given.get(key).is_some_and(is_open) && Options::from_stored(&self.settings, &[key]).is_ok() {
+                given.insert(key.clone(), if is_unbounded { usize::MAX.into() } else { stored.clone() });
+            }
+        }
+        options.with_settings(given).unwrap_or_else(|_| options.clone())
+    }
+
+    pub fn check_data(&self, scorer: &Scorer) -> Result<(), CheckpointError> {
+        let now = scorer.data.fingerprints();
+        let differing = self.data.iter().filter(|&(part, stored)| now.get(part) != Some(stored));
+        let mut parts: Vec<String> = differing.map(|(part, _)| format!("the {part}")).collect();
+        // With other rows, everything else differs too.
+        if self.data.get("number of rows") != now.get("number of rows") {
+            parts = vec!["the number of rows".to_owned()];
+        }
+        if parts.is_empty() { Ok(()) } else { Err(CheckpointError::OtherData(parts)) }
+    }
+
+    /// `limit` is the highest trial limit that the checkpoint has run under.
+    pub fn check_settings(&self, scorer: &Scorer, limit: usize) -> Result<(), CheckpointError> {
+        let (now, trials) = (recorded_settings(scorer), scorer.plan.rule.trials());
+        let change = |(name, stored): (&String, &Value)| {
+            let (stored, now) = (word(stored), word(now.get(name)?));
+            (name != "trials" && stored != now).then(|| format!("{name} was {stored} and is now {now}"))
+        };
+        let mut changes: Vec<String> = self.settings.iter().filter_map(change).collect();
+        changes.extend((trials < limit).then(|| format!("trials was {limit} and is now {trials}")));
+        if changes.is_empty() { Ok(()) } else { Err(CheckpointError::OtherSettings(changes)) }
+    }
+}
+
+/// The settings that shape trials and decisions.
+fn recorded_settings(scorer: &Scorer) -> Map<String, Value> {
+    let mut settings = scorer.plan.to_settings();
+    settings.retain(|key, _| !UNRECORDED.contains(&key.as_str()));
+    if let Model::Estimator(own) = &scorer.model {
+        // The estimator's fingerprint covers the name of its metric.
+        settings.remove("importance");
+        settings.insert("learner".to_owned(), own.fingerprint.as_str().into());
+        settings.insert("importance function".to_owned(), own.function_fingerprint.as_deref().into());
+    }
+    settings
+}
+
+fn is_open(given: &Value) -> bool {
+    given.is_null() || given == "auto"
+}
+
+fn word(setting: &Value) -> String {
+    match setting {
+        Value::Null | Value::Bool(false) => "unset".to_owned(),
+        Value::Bool(true) => "set".to_owned(),
+        Value::String(word) => word.clone(),
+        other => other.to_string(),
+    }
+}

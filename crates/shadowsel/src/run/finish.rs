@@ -1,0 +1,68 @@
+//! What follows a selection on request: its repeats on half-samples, and a minimal subset.
+
+use super::state::Run;
+use crate::analysis::{add_stability, ranked_accepted};
+use crate::{CrossValidation, Error, Observer, Results};
+
+impl Run {
+    /// The results, with the stability and the minimal subset if the options ask for them. Call it
+    /// once [`advance`](Self::advance) is done. The observer hears each half-sample's trials in turn.
+    ///
+    /// If the selection is unfinished or the observer cancels, a warning says what is left out.
+    pub fn finish(&self, observer: &dyn Observer) -> Result<Results, Error> {
+        self.finish_by(|half| half.advance(observer), observer)
+    }
+
+    /// As [`finish`](Self::finish), with `advance` to run each half-sample.
+    pub(crate) fn finish_by(
+        &self,
+        mut advance: impl FnMut(&mut Run) -> Result<(), Error>,
+        observer: &dyn Observer,
+    ) -> Result<Results, Error> {
+        let mut accepted = Vec::new();
+        while accepted.len() < self.repeats() && self.selection.is_done() && !observer.is_cancelled() {
+            let (_, mut half) = self.half_sample(accepted.len())?;
+            advance(&mut half)?;
+            if half.selection.is_done() {
+                accepted.push(half.accepted());
+            }
+        }
+        self.finish_with(&accepted, observer)
+    }
+
+    /// The number of half-samples that the options ask for.
+    pub fn repeats(&self) -> usize {
+        self.scorer.plan.repeats
+    }
+
+    /// The ascending rows of a half-sample, counting from 0, and a fresh selection on them with the
+    /// same settings and the same features in the same order. It is for callers who score trials themselves.
+    pub fn half_sample(&self, repeat: usize) -> Result<(Vec<u32>, Run), Error> {
+        let (rows, scorer) = self.scorer.half_sample(repeat)?;
+        Ok((rows, Self::new(scorer)?))
+    }
+
+    /// As [`finish`](Self::finish), given what each [`half_sample`](Self::half_sample) has [`accepted`](Self::accepted).
+    pub fn finish_with(&self, accepted: &[Vec<u32>], observer: &dyn Observer) -> Result<Results, Error> {
+        let (plan, mut results) = (&self.scorer.plan, self.results());
+        let left_out = |what| format!("The run was interrupted, so {what} is left out.");
+        if accepted.len() < self.repeats() {
+            results.warnings.push(left_out("the stability over half-samples"));
+        } else if !accepted.is_empty() {
+            add_stability(&mut results, accepted)?;
+        }
+        if plan.minimal {
+            let validation =
+                CrossValidation::new().score(plan.score).threads(plan.threads).seed(plan.rule.seed());
+            let minimal = match self.selection.is_done() {
+                true => validation.forward_selection(&self.scorer.data, &ranked_accepted(&results), observer),
+                false => Err(Error::Cancelled),
+            };
+            match minimal {
+                Err(Error::Cancelled) => results.warnings.push(left_out("the minimal subset")),
+                minimal => results.minimal = Some(minimal?),
+            }
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,81 @@
+//! Fills in the stored result from a selection's outcome.
+
+use serde_json::json;
+use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Outcome, ShadowSummary};
+use shadowsel_report::{Advice, Decision, Feature, Results, Rule, SetAside, ShadowScores, Stop};
+
+use crate::dataset::Table;
+use crate::options::Plan;
+
+pub(super) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results {
+    let is_strict = plan.rule.is_strict();
+    let mut results = Results::default();
+    results.version = env!("CARGO_PKG_VERSION").to_owned();
+    results.target = table.roles.target.clone();
+    results.task = table.observations.response.task();
+    results.classes = table.classes().to_vec();
+    results.rows = table.shape().rows;
+    results.trials = outcome.trials();
+    results.rule = if is_strict { Rule::MaxT } else { Rule::Binomial };
+    results.stopped = match outcome.stop() {
+        boruta::Stop::AllDecided => Stop::AllDecided,
+        boruta::Stop::NoChange => Stop::NoChange,
+        boruta::Stop::Unfinished => Stop::Interrupted,
+        _ => Stop::TrialLimit,
+    };
+    results.settings = plan.to_settings();
+    results.settings.insert("task".to_owned(), json!(results.task));
+    results.settings.insert("block".to_owned(), json!(table.roles.block));
+    results.kept = table.kept.iter().map(|kept| kept.name.clone()).collect();
+    results.weights = table.roles.weights.clone();
+    results.groups = table.roles.groups.clone();
+    results.strata = table.roles.strata.clone();
+    results.set_aside = table.set_aside.iter().map(|(name, reason)| set_aside(name, reason)).collect();
+    let features = table.features.iter().zip(outcome.features());
+    results.features = features.map(|(column, outcome)| feature(&column.name, outcome, is_strict)).collect();
+    results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
+    results
+}
+
+fn decision(decision: boruta::Decision) -> Decision {
+    match decision {
+        boruta::Decision::Accepted => Decision::Accepted,
+        boruta::Decision::Tentative => Decision::Tentative,
+        boruta::Decision::Rejected => Decision::Rejected,
+    }
+}
+
+fn feature(name: &str, outcome: &FeatureOutcome, is_strict: bool) -> Feature {
+    let mut feature = Feature::default();
+    feature.name = name.to_owned();
+    feature.decision = decision(outcome.decision());
+    feature.hits = outcome.hits();
+    feature.trials = outcome.trials();
+    feature.median_importance = outcome.median_score().unwrap_or(f64::NAN);
+    feature.reason = (outcome.basis() == Some(Basis::Excluded)).then(|| "constant".to_owned());
+    feature.hit_p_value = outcome.hit_p_value();
+    feature.adjusted_p_value = outcome.adjusted_p_value();
+    feature.rough_fixed = outcome.basis() == Some(Basis::RoughFix);
+    feature.class_importance = outcome.details().to_vec();
+    feature.history = outcome.history().to_vec();
+    feature.advice = outcome.advice().map(|given| {
+        let mut advice = Advice::default();
+        advice.rough_fix = (!is_strict).then(|| decision(given.rough_fix()));
+        advice.more_trials = given.more_trials().map(|(trials, _)| trials);
+        advice
+    });
+    feature
+}
+
+fn set_aside(name: &str, reason: &str) -> SetAside {
+    let mut column = SetAside::default();
+    (column.name, column.reason) = (name.to_owned(), reason.to_owned());
+    column
+}
+
+fn shadow_scores(summary: &ShadowSummary) -> ShadowScores {
+    let mut scores = ShadowScores::default();
+    (scores.min, scores.mean, scores.median) = (summary.min(), summary.mean(), summary.median());
+    (scores.max, scores.threshold) = (summary.max(), summary.bar());
+    scores
+}

@@ -1,0 +1,75 @@
+use std::sync::OnceLock;
+
+use shadowsel_boruta::{Decision, Selection};
+
+use super::checkpoint::Checkpoint;
+use super::results::assemble;
+use crate::dataset::warnings;
+use crate::{Error, Results, Scorer};
+
+/// A selection under way.
+pub struct Run {
+    pub(super) selection: Selection,
+    pub(super) scorer: Scorer,
+    pub(super) checkpoint: Option<Checkpoint>,
+    warnings: OnceLock<Vec<String>>,
+}
+
+impl Run {
+    pub(super) fn new(scorer: Scorer) -> Result<Self, Error> {
+        let table = &scorer.data.table;
+        let numbered = (0..).zip(&table.features);
+        let constant: Vec<u32> =
+            numbered.filter(|(_, it)| table.is_constant(it)).map(|(number, _)| number).collect();
+        let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
+        Ok(Self { selection, scorer, checkpoint: None, warnings: OnceLock::new() })
+    }
+
+    /// What is decided so far.
+    pub fn results(&self) -> Results {
+        let mut results = assemble(&self.scorer.data.table, &self.scorer.plan, &self.selection.outcome());
+        results.warnings = self.warnings().to_vec();
+        results
+    }
+
+    /// The numbers of the features that are accepted so far, ascending.
+    pub fn accepted(&self) -> Vec<u32> {
+        let accepted = self.selection.outcome().with_decision(Decision::Accepted);
+        accepted.into_iter().map(|feature| feature as u32).collect()
+    }
+
+    /// Signs that this selection will mislead, a sentence or two each. They are known before the first trial.
+    pub fn warnings(&self) -> &[String] {
+        self.warnings.get_or_init(|| warnings(&self.scorer.data.table, self.selection.settings()))
+    }
+
+    /// The ask/tell machine that makes every decision.
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The machine, for callers who score trials themselves or replay stored ones.
+    pub fn selection_mut(&mut self) -> &mut Selection {
+        &mut self.selection
+    }
+
+    /// What scores this run's trials.
+    pub fn scorer(&self) -> &Scorer {
+        &self.scorer
+    }
+
+    /// Stops recording trials, and frees the checkpoint for another run.
+    pub fn close_checkpoint(&mut self) {
+        self.checkpoint = None;
+    }
+
+    /// Adds new trials to the checkpoint, if the run has one. [`advance`](Self::advance) does so itself;
+    /// this is for callers who score trials on their own.
+    pub fn save_checkpoint(&mut self) -> Result<(), Error> {
+        // After a failure the file may end in half a line, so it is dropped, and nothing more is added to it.
+        let Some(mut checkpoint) = self.checkpoint.take() else { return Ok(()) };
+        checkpoint.save(self.selection.records())?;
+        self.checkpoint = Some(checkpoint);
+        Ok(())
+    }
+}

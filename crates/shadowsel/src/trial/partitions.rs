@@ -1,0 +1,209 @@
+//! Trials on a table that lies in partitions, of which only a sample is ever in one place.
+//!
+//! Each partition keeps its rows sorted by class. A trial's pool is drawn from across all of them,
+//! knowing only how many rows of each class lie where, and is then gathered and scored.
+
+use std::collections::{BTreeSet, HashMap};
+
+use shadowsel_core::{Codes, Random, Target, derive_seed};
+use shadowsel_resample::Design;
+
+use super::balance::even_shares;
+use crate::Error;
+use crate::dataset::{Observations, Table};
+
+/// A class needs a row to be learnt from and one to be judged by.
+const FEWEST_ROWS_A_CLASS: usize = 2;
+/// A stratum that would have fewer rows in a pool leaves its shadows too little to exchange.
+const FEWEST_ROWS_A_STRATUM: f64 = 8.0;
+
+/// How many rows of each class each partition holds. Without classes, all rows are of one.
+#[derive(Debug, Clone)]
+pub struct Partitions(Vec<Vec<usize>>);
+
+/// One partition's part of a pool.
+#[derive(Debug, Clone, PartialEq)]
+pub enum PartitionDraw {
+    /// These ascending rows.
+    Rows(Vec<u32>),
+    /// All rows of a share of the strata, which [`PartitionDraw::rows_in_strata`] finds.
+    Strata {
+        /// The chance of each stratum.
+        share: f64,
+        /// What makes all partitions choose the same ones.
+        seed: u64,
+    },
+}
+
+impl PartitionDraw {
+    /// The rows of [`Self::Strata`], given a number for each row's stratum that is the same in all partitions.
+    pub fn rows_in_strata(share: f64, seed: u64, strata: &[u64]) -> Vec<u32> {
+        let is_drawn = |stratum: u64| (derive_seed(seed, stratum) as f64) < share * u64::MAX as f64;
+        (0..).zip(strata).filter(|(_, stratum)| is_drawn(**stratum)).map(|(row, _)| row).collect()
+    }
+}
+
+impl Partitions {
+    /// From counts by partition and then class.
+    pub fn new(counts: Vec<Vec<usize>>) -> Self {
+        Self(counts)
+    }
+
+    pub(super) fn class_sizes(&self) -> Vec<f64> {
+        let size = |class: usize| self.0.iter().map(|counts| counts[class]).sum::<usize>() as f64;
+        (0..self.0.first().map_or(0, Vec::len)).map(size).collect()
+    }
+
+    /// Each partition's ascending rows in a draw of about `rows` without replacement. Every row of a class
+    /// is as likely as any other, wherever it lies.
+    pub fn draw(&self, rows: usize, balanced: bool, seed: u64) -> Vec<Vec<u32>> {
+        let sizes = self.class_sizes();
+        let share = rows as f64 / sizes.iter().sum::<f64>();
+        let quotas =
+            if balanced { even_shares(rows, &sizes) } else { sizes.iter().map(|it| it * share).collect() };
+        let (mut random, mut drawn) = (Random::new(seed), vec![Vec::new(); self.0.len()]);
+        for (class, (size, quota)) in sizes.into_iter().zip(quotas).enumerate() {
+            let quota = (quota.ceil() as usize).max(FEWEST_ROWS_A_CLASS);
+            let chosen = distinct_below(size as usize, quota, &mut random);
+            let mut first = 0;
+            for (rows, counts) in drawn.iter_mut().zip(&self.0) {
+                let start: usize = counts[..class].iter().sum();
+                rows.extend(
+                    chosen.range(first..first + counts[class]).map(|index| (start + index - first) as u32),
+                );
+                first += counts[class];
+            }
+        }
+        drawn
+    }
+
+    /// A trial's pool. `sample` stands for the table, and tells how large its strata are.
+    pub(super) fn pool(&self, sample: &Table, rows: usize, balanced: bool, seed: u64) -> Vec<PartitionDraw> {
+        let all_rows: f64 = self.class_sizes().iter().sum();
+        let share = rows as f64 / all_rows;
+        if share < 1.0
+            && stratum_size(sample, all_rows).is_some_and(|size| size * share < FEWEST_ROWS_A_STRATUM)
+        {
+            return vec![PartitionDraw::Strata { share, seed }; self.0.len()];
+        }
+        self.draw(rows, balanced, seed).into_iter().map(PartitionDraw::Rows).collect()
+    }
+}
+
+/// Floyd's sampling.
+fn distinct_below(bound: usize, count: usize, random: &mut Random) -> BTreeSet<usize> {
+    let mut chosen = BTreeSet::new();
+    for last in bound.saturating_sub(count)..bound {
+        if !chosen.insert(random.below(last + 1)) {
+            chosen.insert(last);
+        }
+    }
+    chosen
+}
+
+/// The size of the stratum that a typical row is in, judged by how often two sampled rows share one.
+fn stratum_size(sample: &Table, all_rows: f64) -> Option<f64> {
+    let mut sizes = HashMap::new();
+    sample.design().strata()?.into_iter().for_each(|stratum| *sizes.entry(stratum).or_insert(0) += 1);
+    let (pairs, rows): (usize, _) =
+        (sizes.values().map(|size| size * (size - 1)).sum(), sample.rows() as f64);
+    Some(1.0 + pairs as f64 / rows * all_rows / rows)
+}
+
+/// A pool, gathered from the partitions. Every list has an entry for each row.
+#[derive(Debug, Default)]
+pub struct DrawnRows {
+    /// For the built-in learners: the codes of the columns that the trial reads, by their numbers.
+    pub codes: Vec<(usize, Vec<u8>)>,
+    /// For a user's estimator: their values.
+    pub values: Vec<(usize, Vec<f64>)>,
+    /// The quantity, or the number of the class.
+    pub y: Vec<f64>,
+    /// Weights above 0.
+    pub weights: Option<Vec<f64>>,
+    /// Numbers that are equal within a group.
+    pub groups: Option<Vec<u64>>,
+    /// Numbers that are equal within a stratum.
+    pub strata: Option<Vec<u64>>,
+}
+
+/// [`DrawnRows`] in a random order, with an entry for every column of the table. Those not drawn are empty.
+pub(super) struct Pool {
+    pub codes: Vec<Codes>,
+    pub values: Vec<Vec<f64>>,
+    pub observations: Observations,
+}
+
+impl Pool {
+    pub fn new(drawn: DrawnRows, sample: &Table, seed: u64) -> Result<Self, Error> {
+        // Some estimators mind the order of rows, which would otherwise follow partitions and classes.
+        let mut order: Vec<usize> = (0..drawn.y.len()).collect();
+        Random::new(seed).shuffle(&mut order);
+        fn reordered<T: Copy>(values: &[T], order: &[usize]) -> Vec<T> {
+            order.iter().map(|&row| values[row]).collect()
+        }
+
+        let columns = sample.columns().count();
+        let (mut codes, mut values) = (vec![Codes::ordered(Vec::new()); columns], vec![Vec::new(); columns]);
+        for (number, cells) in &drawn.codes {
+            let kind = if sample.column(*number).codes.is_categorical() {
+                Codes::categorical
+            } else {
+                Codes::ordered
+            };
+            codes[*number] = kind(reordered(cells, &order));
+        }
+        drawn.values.iter().for_each(|(number, cells)| values[*number] = reordered(cells, &order));
+
+        let (y, mut design) = (reordered(&drawn.y, &order), Design::new(order.len())?);
+        let target = match sample.classes().len() {
+            0 => Target::numbers(y)?,
+            classes => {
+                let labels: Vec<u32> = y.iter().map(|&class| class as u32).collect();
+                design = design.with_classes(&labels)?;
+                // Taking them from a list of all the classes keeps one that the pool lacks.
+                Target::classes((0..classes as u32).collect())?.take(&labels)
+            }
+        };
+        if let Some(groups) = &drawn.groups {
+            design = design.with_groups(&numbered(&reordered(groups, &order)))?;
+        }
+        if let Some(strata) = &drawn.strata {
+            design = design.with_strata(&numbered(&reordered(strata, &order)))?;
+        }
+        let response = sample.observations.response.with_columns(target);
+        let weights = drawn.weights.map(|weights| reordered(&weights, &order));
+        Ok(Self { codes, values, observations: Observations { response, weights, design } })
+    }
+}
+
+fn numbered(identities: &[u64]) -> Vec<u32> {
+    let mut numbers = HashMap::new();
+    let number = |identity| {
+        let next = numbers.len() as u32;
+        *numbers.entry(identity).or_insert(next)
+    };
+    identities.iter().map(number).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Partitions;
+
+    #[test]
+    fn every_row_of_a_class_is_as_likely_as_any_other() {
+        let counts = [[90, 0], [0, 0], [7, 1], [3, 2]];
+        let partitions = Partitions::new(counts.map(Vec::from).into());
+        let mut times = counts.map(|[common, rare]| vec![0_i32; common + rare]);
+        for seed in 0..1000 {
+            for (times, rows) in times.iter_mut().zip(partitions.draw(23, true, seed)) {
+                rows.into_iter().for_each(|row| times[row as usize] += 1);
+            }
+        }
+        // Twenty of the 100 common rows are drawn each time, with a standard deviation of 12.6 in 1,000 draws.
+        for (times, [common, _]) in times.iter().zip(counts) {
+            assert!(times[..common].iter().all(|times| (times - 200).abs() < 60), "{times:?}");
+            assert!(times[common..].iter().all(|&times| times == 1000));
+        }
+    }
+}
