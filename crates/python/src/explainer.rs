@@ -5,8 +5,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use shadowsel_treeshap::{self as treeshap, Float, Tree};
 
+use crate::errors::value_error;
 use crate::model::Model;
-use crate::value_error;
 use crate::workers::{run_job, run_jobs};
 
 /// The kernel explains this many rows at a time.

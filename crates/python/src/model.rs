@@ -6,8 +6,9 @@ use pyo3::prelude::*;
 use shadowsel_import::{self as import, Ensemble, Source};
 
 use crate::column::read_column;
+use crate::errors::value_error;
+use crate::sklearn;
 use crate::workers::run_job;
-use crate::{sklearn, value_error};
 
 /// Trees from any supported library, with their feature names and category levels.
 #[pyclass(frozen, module = "shadowsel._native")]
@@ -89,15 +90,6 @@ impl Model {
 
     fn levels(&self, feature: usize) -> Option<&[String]> {
         self.0.levels(feature)
-    }
-
-    /// Each feature's total gain, or its number of splits.
-    fn split_totals(&self, by_gain: bool) -> Vec<f64> {
-        let mut totals = vec![0.0; self.features()];
-        for split in self.0.ensemble().trees().iter().flat_map(|tree| tree.splits()) {
-            totals[split.feature()] += if by_gain { split.gain() } else { 1.0 };
-        }
-        totals
     }
 
     fn recoded_features(&self) -> Vec<usize> {

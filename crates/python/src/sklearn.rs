@@ -2,7 +2,7 @@ use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use shadowsel_import::{Ensemble, SklearnTree};
 
-use crate::value_error;
+use crate::errors::value_error;
 
 /// A `shadowsel._sklearn.TreeArrays`.
 #[derive(FromPyObject)]

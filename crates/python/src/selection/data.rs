@@ -1,10 +1,10 @@
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use shadowsel::forest::Bins;
-use shadowsel::{Column, Feature};
+use shadowsel::{Column, binding};
 
 use crate::column::read_column;
-use crate::value_error;
+use crate::errors::selection_error;
 use crate::workers::{run_job, run_jobs};
 
 /// A `shadowsel._table.Column`, copied.
@@ -18,7 +18,7 @@ impl FromPyObject<'_, '_> for Named {
     }
 }
 
-/// A `shadowsel._selection.problem.Roles`.
+/// A `shadowsel._trials.problem.Roles`.
 #[derive(FromPyObject)]
 struct Roles {
     target: Named,
@@ -28,8 +28,7 @@ struct Roles {
     groups: Option<Named>,
     strata: Option<Named>,
     block: Option<usize>,
-    whole: Option<(usize, usize)>,
-    sets_aside: bool,
+    whole_rows: Option<usize>,
 }
 
 /// A table, binned and checked.
@@ -43,24 +42,12 @@ impl Data {
     fn new(
         py: Python<'_>,
         column: Py<PyAny>,
-        places: Vec<usize>,
+        indices: Vec<usize>,
         roles: Roles,
         threads: usize,
     ) -> PyResult<Self> {
-        let jobs = places.into_iter().map(|place| {
-            let read = Python::attach(|py| column.bind(py).call1((place,))?.extract());
-            move || read.map(|Named(name, column)| (place, Feature::new(name, &column)))
-        });
-        let mut features = Vec::new();
-        run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;
-        features.sort_by_key(|&(place, _)| place);
-
         let mut builder = shadowsel::Data::builder(roles.target.0, roles.target.1)
-            .task(roles.task.parse().map_err(value_error)?)
-            .features(features.into_iter().map(|(_, feature)| match roles.sets_aside {
-                true => feature,
-                false => feature.never_set_aside(),
-            }))
+            .task(roles.task.parse().map_err(selection_error)?)
             .keep(roles.keep);
         if let Some(Named(name, weights)) = roles.weights {
             builder = builder.weights(name, weights);
@@ -74,10 +61,21 @@ impl Data {
         if let Some(length) = roles.block {
             builder = builder.block(length);
         }
-        if let Some((rows, smallest_class)) = roles.whole {
-            builder = builder.drawn_from(rows, smallest_class);
+        if let Some(rows) = roles.whole_rows {
+            builder = builder.drawn_from(rows, 0);
         }
-        run_job(py, 1, move || builder.build())?.map(Self).map_err(value_error)
+
+        let binner = builder.binner();
+        let jobs = indices.into_iter().map(|index| {
+            let (read, binner) =
+                (Python::attach(|py| column.bind(py).call1((index,))?.extract()), binner.clone());
+            move || read.map(|Named(name, column)| (index, binner.feature(name, &column)))
+        });
+        let mut features = Vec::new();
+        run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;
+        features.sort_by_key(|&(index, _)| index);
+        let builder = builder.features(features.into_iter().map(|(_, feature)| feature));
+        run_job(py, 1, move || builder.build())?.map(Self).map_err(selection_error)
     }
 
     /// A column's codes under the bins that `sample` gives, or `None` if the two differ in kind.
@@ -90,6 +88,18 @@ impl Data {
     #[getter]
     fn feature_names(&self) -> Vec<&str> {
         self.0.feature_names().collect()
+    }
+
+    /// The tested columns and then the kept ones, as trials number them.
+    #[getter]
+    fn column_names(&self) -> Vec<&str> {
+        binding::column_names(&self.0).collect()
+    }
+
+    /// The rows that have weight, and each one's quantity or the number of its class.
+    fn target<'py>(&self, py: Python<'py>) -> (Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<f64>>) {
+        let (rows, y) = binding::target(&self.0).unzip();
+        (PyArray1::from_vec(py, rows), PyArray1::from_vec(py, y))
     }
 
     #[getter]

@@ -1,28 +1,27 @@
 //! The parts of a selection that `BorutaSelector` puts together.
 
+mod cluster;
 mod data;
-mod options;
+mod estimator;
+mod partitions;
 mod results;
 mod run;
 mod scorer;
 mod trial;
 mod watch;
 
-use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use shadowsel::{CheckpointError, Error};
 
-fn selection_error(error: Error) -> PyErr {
-    match error {
-        Error::Checkpoint { problem: CheckpointError::Io(_), .. } | Error::Threads(_) => {
-            PyOSError::new_err(error.to_string())
-        }
-        _ => crate::value_error(error),
-    }
-}
+use crate::errors::parameter;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let options = shadowsel::binding::option_names().map(|key| (parameter(key), key));
+    module.add("OPTION_KEYS", std::collections::BTreeMap::from_iter(options))?;
+    module.add_function(wrap_pyfunction!(estimator::resolve_metric, module)?)?;
+    module.add_function(wrap_pyfunction!(partitions::draw_rows, module)?)?;
+    module.add_function(wrap_pyfunction!(partitions::rows_in_strata, module)?)?;
     module.add_class::<data::Data>()?;
+    module.add_class::<partitions::PartitionedScorer>()?;
     module.add_class::<results::Results>()?;
     module.add_class::<run::Run>()?;
     module.add_class::<scorer::Scorer>()?;

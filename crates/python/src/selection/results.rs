@@ -5,7 +5,7 @@ use shadowsel::report::BoxPlot;
 
 use super::data::Data;
 use super::watch::watched;
-use crate::value_error;
+use crate::errors::{PYTHON, value_error};
 
 /// What a selection found, in each of the command line's formats.
 #[pyclass(frozen, module = "shadowsel._native")]
@@ -15,7 +15,9 @@ pub(crate) struct Results(pub shadowsel::Results);
 impl Results {
     #[new]
     fn new(json: &str) -> PyResult<Self> {
-        shadowsel::Results::from_json(json).map(Self).map_err(value_error)
+        shadowsel::Results::from_json(json)
+            .map(|results| Self(results.with_spelling(PYTHON)))
+            .map_err(value_error)
     }
 
     fn to_json(&self) -> String {

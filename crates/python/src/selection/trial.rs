@@ -1,8 +1,7 @@
-use numpy::PyArray1;
 use pyo3::prelude::*;
 use shadowsel::boruta;
 
-use crate::value_error;
+use crate::errors::value_error;
 
 /// One model to fit and score. It holds feature numbers and seeds, never data, and it pickles.
 #[pyclass(frozen, module = "shadowsel._native")]
@@ -24,18 +23,12 @@ impl Trial {
         self.0.index()
     }
 
+    /// How many features are not yet rejected.
     #[getter]
-    fn seed(&self) -> u64 {
-        self.0.seed()
-    }
-
-    #[getter]
-    fn features<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u32>> {
-        PyArray1::from_slice(py, self.0.features())
-    }
-
-    #[getter]
-    fn shadow_sources<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u32>> {
-        PyArray1::from_iter(py, self.0.shadows().iter().map(|shadow| shadow.source()))
+    fn live(&self) -> usize {
+        self.0.features().len()
     }
 }
+
+/// The scores of a trial's features, of its shadows, and of its features for each class.
+pub(crate) type Scores = (Vec<f64>, Vec<f64>, Vec<Vec<f64>>);

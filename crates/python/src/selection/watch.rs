@@ -6,7 +6,7 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use shadowsel::{Error, Observer, Progress};
 
-use super::selection_error;
+use crate::errors::selection_error;
 use crate::workers::SIGNAL_INTERVAL;
 
 /// Trials run, the most that will, and the features accepted, tentative and rejected.
@@ -16,29 +16,31 @@ pub(crate) fn counts(progress: Progress) -> Counts {
     (progress.trials, progress.trial_limit, progress.accepted, progress.tentative, progress.rejected)
 }
 
-/// Takes the interpreter's lock now and then, to answer Ctrl-C and to show progress.
+/// Takes the interpreter's lock to show progress, and now and then to answer Ctrl-C.
 struct Watcher<'a> {
     show: Option<&'a Py<PyAny>>,
-    progress: Cell<Option<Progress>>,
     last_look: Cell<Instant>,
     raised: OnceCell<PyErr>,
 }
 
+impl Watcher<'_> {
+    fn attach(&self, call: impl FnOnce(Python<'_>) -> PyResult<()>) {
+        if let Err(error) = Python::attach(call) {
+            self.raised.get_or_init(|| error);
+        }
+    }
+}
+
 impl Observer for Watcher<'_> {
     fn progress(&self, progress: Progress) {
-        self.progress.set(Some(progress));
+        if let Some(show) = self.show {
+            self.attach(|py| show.call1(py, counts(progress)).map(drop));
+        }
     }
 
     fn is_cancelled(&self) -> bool {
         if self.last_look.get().elapsed() >= SIGNAL_INTERVAL {
-            let look = |py: Python<'_>| {
-                py.check_signals()?;
-                let news = self.show.zip(self.progress.get());
-                news.map_or(Ok(()), |(show, progress)| show.call1(py, counts(progress)).map(drop))
-            };
-            if let Err(error) = Python::attach(look) {
-                self.raised.get_or_init(|| error);
-            }
+            self.attach(|py| py.check_signals());
             self.last_look.set(Instant::now());
         }
         self.raised.get().is_some()
@@ -53,7 +55,7 @@ pub(crate) fn watched<T: Send>(
 ) -> PyResult<T> {
     py.detach(|| {
         let last_look = Cell::new(Instant::now());
-        let watcher = Watcher { show, progress: Cell::new(None), last_look, raised: OnceCell::new() };
+        let watcher = Watcher { show, last_look, raised: OnceCell::new() };
         let outcome = work(&watcher).map_err(selection_error);
         watcher.raised.into_inner().map_or(outcome, Err)
     })

@@ -4,12 +4,16 @@ import pickle
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import cloudpickle
 import distributed
+
+from .._native import Trial
+from .._trials.job import Scores
 
 # Dask sends a plugin as one msgpack value, which must be under 2 GiB.
 _MOST_BYTES = 2_000_000_000
@@ -97,14 +101,35 @@ def results_of(client: Any, delayed: list[Any]) -> list[Any]:
             task.cancel()
 
 
-class ThreadCount:
-    """The threads of all the workers, which may come and go."""
+Submit = Callable[[int | None, Trial], Task]
+"""Starts a trial of a half-sample, or of the whole table."""
 
-    def __init__(self, client: Any) -> None:
-        self._client, self._count, self._expiry = client, 1, time.monotonic()
 
-    def __call__(self) -> int:
+class TrialQueue:
+    """The trials that a run has sent to the cluster, oldest first. The native driver decides which those are."""
+
+    def __init__(self, submit: Submit, client: Any) -> None:
+        self._submit, self._client = submit, client
+        self._tasks: deque[Task] = deque()
+        self._threads, self._expiry = 1, time.monotonic()
+
+    def threads(self) -> int:
+        """The threads of all the workers, which may come and go."""
         if time.monotonic() >= self._expiry:
-            self._count = max(sum(self._client.nthreads().values()), 1)
+            self._threads = max(sum(self._client.nthreads().values()), 1)
             self._expiry = time.monotonic() + _RECOUNT_SECONDS
-        return self._count
+        return self._threads
+
+    def submit(self, repeat: int | None, trial: Trial) -> None:
+        self._tasks.append(self._submit(repeat, trial))
+
+    def oldest(self, waits: bool) -> Scores | None:
+        if not (waits or self._tasks[0].done()):
+            return None
+        scores = self._tasks[0].result()
+        self._tasks.popleft()
+        return scores
+
+    def cancel(self) -> None:
+        while self._tasks:
+            self._tasks.pop().cancel()

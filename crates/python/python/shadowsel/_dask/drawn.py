@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._selection.problem import Problem
+from .._trials.problem import Problem
 from .._table import Column, Table, read_table
 
 
@@ -29,6 +29,8 @@ class Whole:
     def series(self, role: str, numbers: NDArray[Any]) -> Any:
         """A role's rows, from the numbers that stand for them."""
         like = self.roles[role]
+        if role in ("groups", "strata"):
+            numbers = np.unique(numbers, return_inverse=True)[1]
         if role != "y" or self.labels is None:
             return pd.Series(numbers, name=like.name)
         dtype = "category" if isinstance(like.dtype, pd.CategoricalDtype) else like.dtype
@@ -41,15 +43,13 @@ class Drawn(Problem):
         whole: Whole,
         column: Callable[[int], Column],
         roles: Mapping[str, NDArray[Any]],
-        *,
-        sets_aside: bool,
         **options: Any,
     ) -> None:
         self.whole, self._column, self._rows = whole, column, len(roles["y"])
         series = {role: whole.series(role, numbers) for role, numbers in roles.items()}
         super().__init__(whole.features, **series, **options)
-        shape = int(whole.counts.sum()), int(whole.counts.sum(axis=0).min())
-        self.roles = replace(self.roles, whole=shape, sets_aside=sets_aside)
+        self.roles = replace(self.roles, whole_rows=int(whole.counts.sum()))
+        self.label_indices = roles["y"]
 
     @cached_property
     def table(self) -> Table:

@@ -9,10 +9,38 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._selection.problem import Problem
+from .._trials.problem import Problem
 from .._table import Column
 
 MOST_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Encoded rows of a frame, as the native trial takes them."""
+
+    cells: NDArray[Any]
+    """Columns by rows."""
+    y: NDArray[np.float64]
+    weights: NDArray[np.float64] | None = None
+    groups: NDArray[np.uint64] | None = None
+    strata: NDArray[np.uint64] | None = None
+
+    def take(self, rows: NDArray[Any], columns: NDArray[Any] | None = None) -> "Rows":
+        roles = {name: values[rows] for name, values in self._present() if name != "cells"}
+        return Rows(self.cells.take(rows, axis=1) if columns is None else self.cells[np.ix_(columns, rows)], **roles)
+
+    @staticmethod
+    def joined(parts: list["Rows"]) -> "Rows":
+        names = [name for name, _ in parts[0]._present()]
+        return Rows(**{name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in names})
+
+    def _present(self) -> list[tuple[str, NDArray[Any]]]:
+        return [(name, values) for name, values in vars(self).items() if values is not None]
+
+    def __sizeof__(self) -> int:
+        """Dask asks, to know what to spill."""
+        return sum(values.nbytes for _, values in self._present())
 
 
 @dataclass(frozen=True)
@@ -41,7 +69,7 @@ class Source:
 
 
 def count_targets(source: Source, number: int, parts: list[Any]) -> tuple[int, dict[Any, int] | None]:
-    """Checks the roles. Gives the rows, and those at each value of the target unless there are many."""
+    """Checks the roles. Gives the rows with weight, and those at each value of the target unless there are many."""
     with source.read(number, parts) as problem:
         roles = problem.roles
         for column in filter(None, (roles.target, roles.weights, roles.groups, roles.strata)):
@@ -51,29 +79,37 @@ def count_targets(source: Source, number: int, parts: list[Any]) -> tuple[int, d
         if roles.weights is not None:
             weights = as_numbers(roles.weights)
             _refuse(roles.weights, np.isinf(weights) | (weights < 0), "a negative or infinite weight")
-        codes, labels = problem.y.factorize()
+        codes, labels = problem.y.iloc[counted_rows(problem)].factorize()
     is_few = len(labels) <= MOST_CLASSES
     return len(codes), dict(zip(labels, np.bincount(codes).tolist(), strict=True)) if is_few else None
 
 
-def role_numbers(problem: Problem, labels: list[Any] | None, counts: NDArray[np.int64]) -> dict[str, Any]:
-    """Each role as numbers that mean the same in every partition. With `labels`, y is places in them."""
+def counted_rows(problem: Problem) -> NDArray[np.intp]:
+    """Rows of weight 0 are left out as soon as they are read."""
+    weights = problem.roles.weights
+    return np.arange(problem.table.rows) if weights is None else np.flatnonzero(as_numbers(weights))
+
+
+def role_numbers(
+    problem: Problem, rows: NDArray[np.intp], labels: list[Any] | None, counts: NDArray[np.int64]
+) -> dict[str, Any]:
+    """Each role as numbers that mean the same in every partition. With `labels`, y is indices in them."""
     roles = problem.roles
     if labels is None:
-        y, found = as_numbers(roles.target), [problem.table.rows]
+        y, found = as_numbers(roles.target)[rows], [len(rows)]
     else:
-        codes, own = problem.y.factorize()
-        place_of = {label: place for place, label in enumerate(labels)}
-        y = np.array([place_of.get(label, len(labels)) for label in own], np.int16)[codes]
+        codes, own = problem.y.iloc[rows].factorize()
+        index_of = {label: index for index, label in enumerate(labels)}
+        y = np.array([index_of.get(label, len(labels)) for label in own], np.int16)[codes]
         found = np.bincount(y, minlength=len(labels)).tolist()
     if found != counts.tolist():
         raise ValueError("the rows changed between two readings; persist the frame, or save it first")
     numbers = {"y": y}
     if roles.weights is not None:
-        numbers["weights"] = as_numbers(roles.weights).copy()
+        numbers["weights"] = as_numbers(roles.weights)[rows]
     for role, column in (("groups", roles.groups), ("strata", roles.strata)):
         if column is not None:
-            numbers[role] = _identities(column)
+            numbers[role] = _identities(column)[rows]
     return numbers
 
 
@@ -91,12 +127,13 @@ def as_numbers(column: Column) -> NDArray[np.float64]:
         raise ValueError(f"column {column.name!r} must hold numbers, but has text ({error})") from None
 
 
-def _identities(column: Column) -> NDArray[np.float64]:
-    if column.levels is None:
-        return column.values.copy()
-    # A float holds 53 bits of the hash exactly.
-    hashes = pd.util.hash_array(np.array(column.levels, object)) >> np.uint64(11)
-    return hashes.astype(np.float64)[column.values]
+def _identities(column: Column) -> NDArray[np.uint64]:
+    """A hash of each value's spelling, since long whole numbers are levels in some partitions only."""
+    codes, levels = (column.values, column.levels)
+    if levels is None:
+        codes, numbers = pd.factorize(column.values + 0.0)
+        levels = [f"{number:.17g}" for number in numbers]
+    return pd.util.hash_array(np.array(levels, object))[codes]
 
 
 def _refuse(column: Column, is_bad: NDArray[np.bool_], what: str) -> None:

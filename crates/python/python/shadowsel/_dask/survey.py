@@ -1,20 +1,23 @@
 """Reads a Dask data frame twice: to count its classes, and to draw the sample that stands in for it."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import dask
 import numpy as np
 from numpy.typing import NDArray
 
+from .._native import draw_rows
 from .._optional import is_instance
-from .._selection.problem import one_column, places_of
+from .._trials.problem import one_column, places_of
 from .._table import read_table
 from .cluster import results_of
 from .drawn import Drawn, Whole
-from .draws import Counts, pick, quotas
-from .partitions import MOST_CLASSES, Source, class_order, count_targets, role_numbers
+from .partitions import MOST_CLASSES, Source, class_order, count_targets, counted_rows, role_numbers
 from .sketches import Sketch, join, sketch
+
+Counts = NDArray[np.int64]
 
 SAMPLE_ROWS = 10_000
 _ARGUMENTS = {"y": "y", "weights": "sample_weight", "groups": "groups", "strata": "strata"}
@@ -46,7 +49,7 @@ def survey(client: Any, X: Any, y: Any, *, task: str, categorical: Any, **argume
     tasks = [dask.delayed(count_targets)(source, number, parts) for number, parts in enumerate(partitions)]
     labels, counts = _join_counts(results_of(client, tasks))
     if not counts.any():
-        raise ValueError("X has no rows")
+        raise ValueError("X has no rows, or none with a weight above 0")
     roles = {role: X._meta[value] if role in source.columns else value._meta for role, value in given.items()}
     whole = Whole(features, roles, labels, counts)
     if labels is None:
@@ -55,7 +58,7 @@ def survey(client: Any, X: Any, y: Any, *, task: str, categorical: Any, **argume
             raise ValueError(f"y has over {MOST_CLASSES} classes; if it is a quantity, set task='regression'")
         task = "regression" if task == "auto" else task
 
-    drawn = quotas(counts, SAMPLE_ROWS, False, np.random.default_rng(0))
+    drawn = draw_rows(counts.tolist(), SAMPLE_ROWS)
     tasks = [
         dask.delayed(_sample)(
             source, number, partitions[number], places, labels, counts[number], drawn[number]
@@ -65,7 +68,7 @@ def survey(client: Any, X: Any, y: Any, *, task: str, categorical: Any, **argume
     numbers, sketches = zip(*results_of(client, tasks), strict=True)
     columns = dict(zip(places, (join(list(parts)) for parts in zip(*sketches, strict=True)), strict=True))
     joined = {role: np.concatenate([part[role] for part in numbers]) for role in given}
-    sample = Sample(whole, columns.__getitem__, joined, sets_aside=True, task=task, **arguments)
+    sample = Sample(whole, columns.__getitem__, joined, task=task, **arguments)
     sample.source, sample.partitions = source, partitions
     return sample
 
@@ -110,10 +113,12 @@ def _sample(
     places: list[int],
     labels: list[Any] | None,
     counts: Counts,
-    quota: Counts,
+    drawn: NDArray[np.uint32],
 ) -> tuple[dict[str, NDArray[Any]], list[Sketch]]:
     with source.read(number, parts) as problem:
-        numbers = role_numbers(problem, labels, counts)
-        rows = np.sort(class_order(numbers["y"], labels)[pick(counts, quota, number)])
-        sketches = [sketch(problem.column(place), rows) for place in places]
+        counted = counted_rows(problem)
+        numbers = role_numbers(problem, counted, labels, counts)
+        rows = np.sort(class_order(numbers["y"], labels)[drawn])
+        columns = (problem.column(place) for place in places)
+        sketches = [sketch(replace(column, values=column.values[counted]), rows) for column in columns]
     return {role: values[rows] for role, values in numbers.items()}, sketches

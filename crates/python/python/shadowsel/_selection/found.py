@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native import Results
-from .trials import TrialScorer
+from .._trials.problem import Problem
 
 FilePath = str | os.PathLike[str]
 DECISIONS = ("accepted", "tentative", "rejected")
@@ -29,14 +29,9 @@ class Found:
     dropped: list[int]
 
     @classmethod
-    def of(cls, results: Results, scorer: TrialScorer) -> "Found":
-        text, problem = results.to_json(), scorer.problem
-        if settings := scorer.settings():
-            result = json.loads(text)
-            result["settings"].update(settings)
-            text = Results(json.dumps(result)).to_json()
+    def of(cls, results: Results, problem: Problem) -> "Found":
         labels = list(problem.table.labels or problem.table.names)
-        return cls(text, labels, problem.tested, problem.kept, problem.dropped)
+        return cls(results.to_json(), labels, problem.tested, problem.kept, problem.dropped)
 
     @cached_property
     def result(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .trials import ShowCounts
+from .._trials.job import ShowCounts
 
 _BAR_WIDTH = 20
 _REDRAW_SECONDS = 0.1

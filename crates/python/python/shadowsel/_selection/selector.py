@@ -2,24 +2,23 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, get_type_hints
 
 from sklearn.utils.validation import validate_data
 
 from .._dask.arguments import check_arguments, is_dask_frame, needs_every_row
 from .._files import write_whole
 from .._native import Results, Run
+from .._trials.job import Job, ShowCounts
 from .._threads import thread_count
-from .estimator import TREE_OPTIONS, EstimatorScorer
+from .._trials.estimator import TREE_OPTIONS, OwnEstimator
 from .fitted import FittedSelector
-from .fitting import task_of
+from .._trials.fitting import task_of
 from .found import FilePath, Found
-from .options import Options, count, native_options, python_names
-from .problem import Problem
+from .._trials.options import Options, count, native_options
+from .._trials.problem import Problem
 from .progress import progress
-from .trials import RunTrials, ShowCounts, TrialScorer, run_trials
 
 
 class SelectionWarning(UserWarning):
@@ -78,7 +77,7 @@ class BorutaSelector(FittedSelector):
     rough_fix
         Settle tentative features by their medians at the end.
     patience
-        Stop when this many trials in a row decide nothing.
+        Stop when this many trials in a row decide nothing, once a decision is possible.
     repeats
         Repeat the selection on this many half-samples, to measure its stability.
     minimal
@@ -199,24 +198,21 @@ class BorutaSelector(FittedSelector):
         check_arguments(vars(self), X, fit_params)
         options = self._options(fit_params)
         problem = self._problem(X, y, options["threads"], sample_weight, groups, strata)
-        scorer = self._scorer(problem, options, fit_params)
-        if self.checkpoint is not None and isinstance(scorer, EstimatorScorer):
-            options = {**options, "learner_name": scorer.fingerprint()}
+        job = Job(problem, options, self._own_estimator(problem, fit_params))
         validate_data(self, problem.X, skip_check_array=True)
-        with python_names():
-            run = Run(problem.data, options, self.checkpoint)
+        run = job.start(self.checkpoint)
         try:
             for warning in run.warnings():
                 warnings.warn(warning, SelectionWarning, stacklevel=2)
             with progress(self.verbose) as show:
-                results = self._select(run, scorer, show)
+                results = self._select(run, job, show)
         except KeyboardInterrupt:
-            self._adopt(Found.of(run.results(), scorer))
+            self._adopt(Found.of(run.results(), problem))
             raise
         finally:
             # A traceback keeps the run alive, and with it the lock.
             run.close_checkpoint()
-        self._adopt(Found.of(results, scorer))
+        self._adopt(Found.of(results, problem))
         return self
 
     def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:
@@ -241,7 +237,7 @@ class BorutaSelector(FittedSelector):
             raise TypeError(f"fit got {min(fit_params)!r}, but there is no estimator to pass it to")
         elif callable(self.importance) or self.importance == "feature_importances_":
             raise ValueError(f"importance={self.importance!r} needs an estimator")
-        return native_options(parameters)
+        return native_options(parameters, PARAMETER_TYPES)
 
     def _problem(
         self, X: Any, y: Any, threads: int, sample_weight: Any = None, groups: Any = None, strata: Any = None
@@ -268,35 +264,20 @@ class BorutaSelector(FittedSelector):
             strata=strata,
         )
 
-    def _scorer(self, problem: Problem, options: Options, fit_params: Mapping[str, Any]) -> TrialScorer:
+    def _own_estimator(self, problem: Problem, fit_params: Mapping[str, Any]) -> OwnEstimator | None:
         if self.estimator is None:
-            return TrialScorer(problem, options)
-        return EstimatorScorer(problem, options, self.estimator, self.importance, fit_params)
+            return None
+        is_recorded = self.checkpoint is not None
+        return OwnEstimator(problem, self.estimator, self.importance, self.preset, fit_params, is_recorded=is_recorded)
 
-    def _select(self, run: Run, scorer: TrialScorer, show: ShowCounts) -> Results:
+    def _select(self, run: Run, job: Job, show: ShowCounts) -> Results:
         show(*run.counts)
-        accepted = []
-        with self._runner(scorer) as run_all:
-            run_all(run, scorer, show)
-            for repeat in range(self.repeats or 0):
-                half = run.half_sample(repeat)
-                run_all(half, scorer.on_half(repeat), show)
-                accepted.append(half.accepted)
-        return run.finish(accepted)
-
-    def _runner(self, scorer: TrialScorer) -> AbstractContextManager[RunTrials]:
         if self.client is None:
-            return nullcontext(self._run_trials)
+            return run.select(show)
         from .._dask.running import on_cluster
 
-        return on_cluster(self.client, scorer)
-
-    def _run_trials(self, run: Run, scorer: TrialScorer, show: ShowCounts) -> None:
-        if type(scorer) is TrialScorer:
-            # The same scores as from the loop, with trials side by side.
-            run.advance(show)
-        else:
-            run_trials(run, scorer, show)
+        with on_cluster(self.client, job) as queue:
+            return run.select(show, queue)
 
     def __sklearn_clone__(self) -> "BorutaSelector":
         """A clone shares the client, which cannot be copied."""
@@ -312,3 +293,6 @@ class BorutaSelector(FittedSelector):
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
+
+
+PARAMETER_TYPES = get_type_hints(BorutaSelector.__init__)

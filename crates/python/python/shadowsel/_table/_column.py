@@ -3,8 +3,8 @@
 import datetime
 import decimal
 import numbers
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from .._optional import is_pandas_gap
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 # With at least this share of numbers, the rest of a text column are mistakes and not levels.
 _MOSTLY = 0.9
+_EXACT_IN_FLOAT = 2**53
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,8 @@ class Column:
     levels: list[str] | None = None
     is_declared: bool = False
     """Whether the source had a category type, whose codes and order of levels these are."""
+    integers: NDArray[Any] | None = None
+    """The numbers exactly, if they are whole and some are too long for `float64`. Such are usually IDs."""
 
 
 def unsupported(name: str, kind: object) -> TypeError:
@@ -55,10 +58,17 @@ def from_text(name: str, codes: Any, levels: list[str]) -> Column:
     return Column(name, codes, levels)
 
 
+def with_integers(column: Column, read_exactly: Callable[[], Any]) -> Column:
+    """Adds a column's whole numbers, with anything in place of a gap, if floats have rounded them."""
+    is_rounded = (np.abs(column.values) >= _EXACT_IN_FLOAT).any()
+    return replace(column, integers=np.asarray(read_exactly())) if is_rounded else column
+
+
 def from_numpy(name: str, values: NDArray[Any]) -> Column:
     kind = values.dtype.kind
     if kind in "biuf":
-        return Column(name, np.require(values, np.float64, "A"))
+        column = Column(name, np.require(values, np.float64, "A"))
+        return with_integers(column, lambda: values) if kind in "iu" else column
     if kind in "Mm":
         return Column(name, _seconds(values))
     if kind in "OUST":
@@ -95,7 +105,9 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
     for row in np.flatnonzero(codes < 0):
         values[row] = _as_number(name, row, cells[row])
     if not code_of:
-        return Column(name, values)
+        whole = [0 if np.isnan(value) else cell for cell, value in zip(cells, values, strict=True)]
+        is_whole = all(isinstance(cell, numbers.Integral) for cell in whole)
+        return with_integers(Column(name, values), lambda: np.array(whole, object)) if is_whole else Column(name, values)
     if np.isnan(values).all():
         return from_text(name, codes, [str(level) for level in code_of])
     first = np.flatnonzero(codes >= 0)[0]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._column import Column, from_categories, from_numpy, from_text, unsupported
+from ._column import Column, from_categories, from_numpy, from_text, unsupported, with_integers
 
 
 def from_pandas(name: str, series: Any) -> Column:
@@ -24,7 +24,8 @@ def from_pandas(name: str, series: Any) -> Column:
     elif isinstance(dtype, pd.PeriodDtype):
         series = series.dt.to_timestamp()
     elif dtype.kind in "biuf":
-        return Column(name, series.to_numpy(dtype=np.float64, na_value=np.nan))
+        column = Column(name, series.to_numpy(dtype=np.float64, na_value=np.nan))
+        return with_integers(column, lambda: series.fillna(0).to_numpy()) if dtype.kind in "iu" else column
     return from_numpy(name, series.to_numpy())
 
 
@@ -37,6 +38,9 @@ def from_polars(name: str, series: Any) -> Column:
         levels = (dtype.categories if dtype == pl.Enum else text.drop_nulls().unique().sort()).to_list()
         codes = text.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
         return from_text(name, codes, levels) if dtype == pl.String else from_categories(name, codes, levels)
+    if dtype.is_integer():
+        column = from_numpy(name, series.cast(pl.Float64).to_numpy())
+        return with_integers(column, lambda: series.fill_null(0).to_numpy())
     if dtype.is_numeric() or dtype in (pl.Boolean, pl.Null):
         series = series.cast(pl.Float64)
     elif not (dtype.is_temporal() or dtype == pl.Object):
@@ -52,7 +56,8 @@ def from_arrow(name: str, array: Any) -> Column:
         raise unsupported(name, kind)
     is_text = kind in (pa.string(), pa.large_string(), pa.string_view())
     if not (is_text or types.is_dictionary(kind)):
-        return from_numpy(name, array.to_numpy(zero_copy_only=False))
+        column = from_numpy(name, array.to_numpy(zero_copy_only=False))
+        return with_integers(column, lambda: array.fill_null(0)) if types.is_integer(kind) else column
 
     if is_text:
         array = array.cast(pa.large_string()).dictionary_encode()

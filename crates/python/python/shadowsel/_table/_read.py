@@ -43,6 +43,10 @@ class Table:
         vector = self._vector(place) if self.matrix is None else self.matrix[:, place]
         return read_column(vector, self.names[place])
 
+    def exact_column(self, place: int) -> Column:
+        """As `column`, but from the caller's own vector, which keeps every digit of a long whole number."""
+        return read_column(self._vector(place), self.names[place])
+
 
 def read_table(X: Any) -> Table:
     """Read an array, a list of rows, a sparse matrix, or a pandas, Polars or Arrow table."""

@@ -1,160 +1,111 @@
-"""Scores a trial with the user's own estimator."""
+"""The user's own estimator, as the native trial calls it."""
 
-import re
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
-import joblib  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import Trial
-from .fitting import Fitter, limit_to_one_thread
-from .measures import MEASURES, NEED_UNSEEN_ROWS, Fitted, choose_measure
-from .options import Options
+from .._models import is_tree_model
+from .._native import resolve_metric
+from .._table import Column
+from .fingerprints import estimator_fingerprint, function_fingerprint
+from .fitted_model import FittedModel
+from .fitting import Fitter, is_catboost, limit_to_one_thread
 from .problem import Problem
-from .trials import Scores, TrialScorer
 
-_HELD_OUT_SHARE = 0.3
 TREE_OPTIONS = ("learner", "trees", "max_depth", "min_leaf", "mtry", "cuts", "tree_rows")
+REPORTED = "feature_importances_"
 
 
-class EstimatorScorer(TrialScorer):
-    """Fits a copy of the estimator on the trial's features, the kept columns and the shadows."""
+class OwnEstimator:
+    """Fits a copy of the estimator on each matrix that it is handed."""
 
     def __init__(
         self,
         problem: Problem,
-        options: Options,
         estimator: Any,
         importance: Any,
-        fit_params: Mapping[str, Any],
+        preset: str | None = None,
+        fit_params: Mapping[str, Any] | None = None,
+        *,
+        is_recorded: bool = False,
+        prepare: Callable[[Any, int], None] | None = None,
     ) -> None:
-        super().__init__(problem, options)
-        self._fitter = Fitter(estimator, fit_params, problem)
-        self._estimator, self._fit_params = estimator, fit_params
-        self._importance = importance
-        self._measure = choose_measure(estimator, importance, options.get("preset"))
+        """A checkpoint needs `is_recorded`. `prepare` may change each copy, given its number of columns."""
+        self._problem, self._estimator = problem, estimator
+        self._fitter = Fitter(estimator, fit_params or {}, problem, prepare)
+        self._function = importance if callable(importance) else None
+        self.name = type(estimator).__name__
+        self.shared_metric = _shared_metric(estimator, importance, preset)
+        self.metric_name = self.shared_metric or (REPORTED if self._function is None else "custom")
+        self.fingerprint, self.function_fingerprint = "", None
+        if is_recorded:
+            self.fingerprint = estimator_fingerprint(estimator, self.metric_name, importance, fit_params or {})
+            self.function_fingerprint = None if self._function is None else function_fingerprint(importance)
+        rows, _ = problem.data.target()
+        self._levels = {index: it for index in problem.model_columns if (it := self._levels_of(index, rows))}
+        """The values of each categorical column, in the order of their codes."""
 
-    def __call__(self, trial: Trial) -> Scores:
-        random = np.random.default_rng(trial.seed)
-        tested = np.array(self.problem.tested)
-        places = np.array([*tested[trial.features], *self.problem.kept, *tested[trial.shadow_sources]])
-        # Trees break ties by position, which must favour neither features nor shadows.
-        order = random.permutation(len(places))
-        scores = self._scores(trial, self._matrix(trial, places, order), places[order].tolist(), random)
-        scores = scores[:, np.argsort(order)]
+    def _levels_of(self, index: int, rows: NDArray[np.uint32]) -> list[Any] | None:
+        column = self._problem.column(index)
+        if column.levels is None and index not in self._fitter.categorical:
+            return None
+        seen = np.unique(column.values[rows])
+        levels = seen[~np.isnan(seen)].tolist() if column.levels is None else [column.levels[code] for code in seen[seen >= 0]]
+        # Unless declared, the order of levels depends on the library that the table came from.
+        levels = levels if column.is_declared else sorted(levels)
+        # A sample may lack some of its table's levels, which then share a last code.
+        return [*levels, None] if levels and self._problem.roles.whole_rows is not None else levels
 
-        real, overall = len(trial.features), scores.mean(axis=0)
-        has_each_class = len(scores) == len(self.problem.data.classes) > 2 and self._measure == "shap"
-        by_class = scores[:, :real].tolist() if has_each_class else []
-        return Scores(overall[:real].tolist(), overall[-len(trial.shadow_sources) :].tolist(), by_class)
+    def columns(self) -> Iterator[NDArray[np.float64]]:
+        """The numbers of the tested columns and then of the kept ones."""
+        return (self.numbers(index, self._problem.column(index)) for index in self._problem.model_columns)
 
-    def on_table(self, problem: Problem) -> TrialScorer:
-        return EstimatorScorer(problem, self.options, self._estimator, self._importance, self._fit_params)
+    def numbers(self, index: int, column: Column) -> NDArray[np.float64]:
+        """Rows of a column as the estimator reads them. A category is its code, and NaN if it has none."""
+        if index not in self._levels:
+            return column.values if column.levels is None else np.full(len(column.values), np.nan)
+        levels, codes = column.levels, column.values
+        if levels is None:
+            distinct, codes = np.unique(column.values, return_inverse=True)
+            levels, codes = distinct.tolist(), np.where(np.isnan(column.values), -1, codes)
+        code_of = {level: code for code, level in enumerate(self._levels[index])}
+        other = code_of.get(None, np.nan)
+        # The extra last entry is the one that -1 picks.
+        return np.array([*(code_of.get(level, other) for level in levels), np.nan])[codes]
+
+    def fit(
+        self,
+        matrix: NDArray[np.float64],
+        columns: list[int],
+        rows: NDArray[np.uint32] | None,
+        y: NDArray[np.float64],
+        weights: NDArray[np.float64] | None,
+        seed: int,
+    ) -> FittedModel:
+        """Takes a native `TrainingRows`."""
+        indices = [self._problem.model_columns[column] for column in columns]
+        levels = {at: len(self._levels[index]) for at, index in enumerate(indices) if index in self._levels}
+        present = partial(self._fitter.present, levels=levels)
+        X, labels = present(matrix), self._fitter.labels(y)
+        model = self._fitter.fit(X, labels, weights, rows, indices, levels, seed)
+        reported = None if self._function is None else partial(self._function, model, X, labels)
+        classes = len(self._problem.data.classes)
+        numbers = dict(zip(labels.tolist(), y.astype(int).tolist(), strict=True)) if classes else {}
+        return FittedModel(model, present, numbers, classes, reported, len(columns), self._problem.threads)
 
     def use_one_thread(self) -> None:
-        super().use_one_thread()
         limit_to_one_thread(self._estimator)
 
-    def prepare(self) -> None:
-        _ = self._native, self._columns
 
-    def settings(self) -> dict[str, Any]:
-        unused = dict.fromkeys(name.replace("_", "-") for name in TREE_OPTIONS)
-        return {**unused, "learner": type(self._estimator).__name__, "importance": self._measure}
-
-    def fingerprint(self) -> str:
-        """The estimator's class, and a digest of its parameters, the measure and the fit parameters."""
-        function = getattr(self._importance, "__qualname__", None)
-        # A default repr holds an address, which is another in each process.
-        parameters = re.sub(r" at 0x\w+", "", repr(self._estimator.get_params()))
-        digest = joblib.hash((parameters, self._measure, function, dict(self._fit_params)))
-        return f"{type(self._estimator).__name__} {digest[:12]}"
-
-    @cached_property
-    def _columns(self) -> dict[int, tuple[NDArray[np.float64], int | None]]:
-        """By place in the table: numbers or codes with NaN for a gap, and the count of levels if any."""
-        columns: dict[int, tuple[NDArray[np.float64], int | None]] = {}
-        rows = slice(None) if self.half is None else self._native.rows
-        for place in [*self.problem.tested, *self.problem.kept]:
-            column = self.problem.column(place)
-            values = column.values[rows]
-            if column.levels is not None:
-                # Unless declared, the order of levels depends on the library that the table came from.
-                ranks = np.arange(len(column.levels)) if column.is_declared else _ranks(column.levels)
-                values = np.append(ranks, np.nan)[values]
-            is_categorical = column.levels is not None or place in self._fitter.categorical
-            columns[place] = _as_codes(values) if is_categorical else (values, None)
-        return columns
-
-    def _matrix(self, trial: Trial, places: NDArray[Any], order: NDArray[Any]) -> NDArray[np.float64]:
-        matrix = np.empty((len(self._native.rows), len(places)), order="F")
-        first_shadow = len(places) - len(trial.shadow_sources)
-        for position, column in enumerate(order.tolist()):
-            values, _ = self._columns[places[column]]
-            if column >= first_shadow:
-                values = values[self._native.shadow_rows(trial, column - first_shadow)]
-            matrix[:, position] = values
-        return matrix
-
-    def _scores(
-        self, trial: Trial, matrix: NDArray[np.float64], places: list[int], random: np.random.Generator
-    ) -> NDArray[np.float64]:
-        """A score for each column of the matrix, in one row or in one for each class."""
-        native, fitter, width = self._native, self._fitter, len(places)
-        y = fitter.y[native.rows]
-        levels = {at: count for at, place in enumerate(places) if (count := self._columns[place][1])}
-
-        def seed() -> int:
-            return int(random.integers(2**31))
-
-        train, test = np.arange(len(matrix), dtype=np.uint32), None
-        if self._measure in NEED_UNSEEN_ROWS or self.options.get("preset") == "borutashap":
-            train, test = native.split(_HELD_OUT_SHARE, seed())
-        X = fitter.present(matrix if test is None else matrix[train], levels)
-        model = fitter.fit(X, native.rows[train], places, levels, seed())
-        if callable(self._importance):
-            return _checked(self._importance(model, X, y[train]), width)
-
-        rows, shares = self._scored_rows(trial, test if self._measure in NEED_UNSEEN_ROWS else None)
-        if not shares.any():
-            return np.zeros((1, width))
-        fitted = Fitted(
-            model,
-            matrix[rows],
-            y[rows],
-            shares / shares.sum(),
-            is_classifier=bool(self.problem.data.classes),
-            present=lambda matrix: fitter.present(matrix, levels),
-            shuffle=lambda: native.shuffle(rows.tolist(), seed()),
-            threads=self.problem.threads,
-        )
-        return _checked(MEASURES[self._measure](fitted), width)
-
-    def _scored_rows(self, trial: Trial, held_out: NDArray[Any] | None) -> tuple[NDArray[Any], NDArray[Any]]:
-        allowed = None if held_out is None else held_out.tolist()
-        rows, counts = self._native.scored_rows(trial, allowed, self.problem.threads)
-        shares = np.ones(len(rows)) if counts is None else np.array(counts)
-        weights = self.problem.roles.weights
-        return rows, shares if weights is None else shares * weights.values[self._native.rows[rows]]
-
-
-def _ranks(levels: list[str]) -> NDArray[np.intp]:
-    return np.argsort(np.argsort(levels))
-
-
-def _as_codes(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], int]:
-    levels = np.unique(values[~np.isnan(values)])
-    return np.where(np.isnan(values), np.nan, np.searchsorted(levels, values)), len(levels)
-
-
-def _checked(scores: Any, width: int) -> NDArray[np.float64]:
-    table = np.atleast_2d(np.asarray(scores, dtype=np.float64))
-    if table.shape[1:] != (width,):
-        raise ValueError(
-            f"importance gave scores of shape {np.shape(scores)} for a model of {width} columns; it must "
-            "give one for each column"
-        )
-    return table
+def _shared_metric(estimator: Any, importance: Any, preset: str | None) -> str | None:
+    """The metric that the built-in learners have too, or None if the scores are reported."""
+    if callable(importance) or importance == REPORTED:
+        return None
+    parameters = estimator.get_params()
+    is_linear = parameters.get("booster") == "gblinear" or parameters.get("linear_tree")
+    has_trees = is_tree_model(estimator) and not is_linear
+    word, name = "auto" if importance is None else str(importance), type(estimator).__name__
+    return resolve_metric(word, preset, name, has_trees, has_trees or is_catboost(estimator))

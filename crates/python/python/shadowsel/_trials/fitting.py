@@ -1,7 +1,7 @@
 """Fits a copy of the user's estimator on a trial's columns, in the form that its library wants."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,24 +54,24 @@ def limit_to_one_thread(estimator: Any) -> None:
 class Fitter:
     """The estimator and its fit parameters. Categories reach it as codes, declared as such if it can tell."""
 
-    def __init__(self, estimator: Any, fit_params: Mapping[str, Any], problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, estimator: Any, fit_params: Mapping[str, Any], problem: Problem, prepare: Callable[[Any, int], None] | None) -> None:
+        self._problem, self._prepare = problem, prepare
         self._parameters = ColumnParameters(estimator.get_params(), problem.table)
         self._fit_parameters = ColumnParameters(fit_params, problem.table)
         self._fit_params = _without(fit_params, self._fit_parameters.names)
         self._estimator = estimator
         self.categorical = self._parameters.categorical | self._fit_parameters.categorical
 
-        target = problem.roles.target
-        self.y: NDArray[Any] = target.values
-        if problem.data.classes:
-            # Class weights go by the user's labels, but XGBoost takes only 0, 1, 2 and so on.
-            labels = np.array(np.asarray(problem.y).tolist())
-            is_usable = labels.dtype.kind in "biuU" or (labels.dtype.kind == "f" and not (labels % 1).any())
-            codes = np.unique(target.values, return_inverse=True)[1]
-            self.y = labels if is_usable and not is_instance(estimator, "xgboost", "XGBModel") else codes
-        elif target.levels is not None:
-            self.y = np.array(np.take(target.levels, target.values), dtype=np.float64)
+        self._labels = _class_labels(problem) if problem.data.classes else None
+
+    def labels(self, y: NDArray[np.float64]) -> NDArray[Any]:
+        """The target as the estimator takes it, from quantities or the native numbers of classes."""
+        if self._labels is None:
+            return y
+        labels = self._labels[y.astype(np.intp)]
+        # XGBoost takes only 0, 1, 2 and so on. They follow the sorted labels, as scikit-learn's classes do.
+        is_numbered = is_instance(self._estimator, "xgboost", "XGBModel")
+        return np.unique(labels, return_inverse=True)[1] if is_numbered else labels
 
     def present(self, matrix: NDArray[Any], levels: Mapping[int, int]) -> Any:
         """The matrix as the estimator takes it. `levels` counts those of each categorical column."""
@@ -90,14 +90,23 @@ class Fitter:
         return pd.DataFrame(columns)
 
     def fit(
-        self, X: Any, rows: NDArray[Any], places: Sequence[int], levels: Mapping[int, int], seed: int
+        self,
+        X: Any,
+        y: NDArray[Any],
+        weights: NDArray[np.float64] | None,
+        rows: NDArray[Any] | None,
+        places: Sequence[int],
+        levels: Mapping[int, int],
+        seed: int,
     ) -> Any:
         """Fit on `X`, which holds these rows, and these columns of the table or their shadows."""
         model = self._copy(seed, self._parameters.for_columns(places))
+        if self._prepare is not None:
+            self._prepare(model, len(places))
         arguments = {name: self._of_rows(value, rows) for name, value in self._fit_params.items()}
         arguments.update(self._fit_parameters.for_columns(places))
-        if (weights := self._problem.roles.weights) is not None:
-            arguments[_weight_argument(model)] = weights.values[rows]
+        if weights is not None:
+            arguments[_weight_argument(model)] = weights
 
         if is_instance(model, "xgboost", "XGBModel") and levels:
             kinds = ["c" if place in levels else "q" for place in range(len(places))]
@@ -109,7 +118,7 @@ class Fitter:
         elif isinstance(model, HistGradientBoostingClassifier | HistGradientBoostingRegressor):
             few_enough = [place for place, count in levels.items() if count <= model.max_bins]
             model.set_params(categorical_features=few_enough or None)
-        model.fit(X, self.y[rows], **arguments)
+        model.fit(X, y, **arguments)
         return model
 
     def _copy(self, seed: int, by_column: Mapping[str, Any]) -> Any:
@@ -128,10 +137,19 @@ class Fitter:
             changes["verbose"] = -1
         return model.set_params(**{**changes, **dict.fromkeys(self._parameters.names), **by_column})
 
-    def _of_rows(self, value: Any, rows: NDArray[Any]) -> Any:
+    def _of_rows(self, value: Any, rows: NDArray[Any] | None) -> Any:
         """A fit parameter with an entry for each row, such as an offset, follows the rows."""
         length = len(value) if isinstance(value, list) else (*getattr(value, "shape", ()), None)[0]
-        return _safe_indexing(value, rows) if length == self._problem.table.rows else value
+        return _safe_indexing(value, rows) if rows is not None and length == self._problem.table.rows else value
+
+
+def _class_labels(problem: Problem) -> NDArray[Any]:
+    """The user's label of each class, by which class weights go, or its rank if estimators would refuse it."""
+    rows, numbers = problem.data.target()
+    first_rows = rows[np.unique(numbers, return_index=True)[1]]
+    labels = np.array(np.asarray(problem.y)[first_rows].tolist())
+    is_usable = labels.dtype.kind in "biuU" or (labels.dtype.kind == "f" and not (labels % 1).any())
+    return labels if is_usable else np.arange(len(labels))
 
 
 def _without(parameters: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:

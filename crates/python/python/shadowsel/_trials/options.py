@@ -1,37 +1,31 @@
 """Turns `BorutaSelector`'s parameters into the native options, which check their own ranges."""
 
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from sklearn.utils import check_random_state
 
+from .._native import OPTION_KEYS
 from .._threads import thread_count
 
 Options = dict[str, Any]
 
-_WORDS = ("preset", "importance", "learner", "mtry", "cuts", "sample", "correction", "scoring")
-_COUNTS = ("trees", "max_depth", "min_leaf", "tree_rows", "n_trials", "min_shadows", "patience", "repeats")
-_NUMBERS = ("alpha", "percentile")
-_SWITCHES = ("strict", "rough_fix", "minimal")
-_PYTHON_NAMES = {"trials": "n_trials", "threads": "n_jobs", "score": "scoring"}
-_NATIVE_NAMES = {python: native for native, python in _PYTHON_NAMES.items()}
+
+def native_options(parameters: Mapping[str, Any], types: Mapping[str, Any]) -> Options:
+    """The parameters that are options and are not None, each checked against its annotation in `types`."""
+    options: Options = {}
+    for name, key in OPTION_KEYS.items():
+        if name != "random_state" and parameters.get(name) is not None:
+            options[key] = _reader(types[name])(name, parameters[name])
+    return {**options, "seed": seed_of(parameters["random_state"]), "threads": thread_count(parameters["n_jobs"])}
 
 
-def native_options(parameters: Mapping[str, Any]) -> Options:
-    """The options that are not None, checked for their types."""
-    options: Options = {
-        "seed": seed_of(parameters["random_state"]),
-        "threads": thread_count(parameters["n_jobs"]),
-    }
-    for names, read in ((_WORDS, _word), (_COUNTS, count), (_NUMBERS, _number), (_SWITCHES, _switch)):
-        for name in names:
-            if parameters.get(name) is not None:
-                options[_NATIVE_NAMES.get(name, name)] = read(name, parameters[name])
-    return options
+def _reader(annotation: Any) -> Callable[[str, Any], Any]:
+    """A parameter that may be of several types is passed on as a word."""
+    readers: dict[Any, Callable[[str, Any], Any]] = {(int,): count, (float,): _number, (bool,): _switch}
+    return readers.get(tuple(it for it in get_args(annotation) or [annotation] if it is not type(None)), _word)
 
 
 def seed_of(random_state: Any) -> int:
@@ -43,19 +37,6 @@ def seed_of(random_state: Any) -> int:
     if random_state is None or isinstance(random_state, np.random.RandomState):
         return int(check_random_state(random_state).randint(2**31 - 1))
     raise TypeError(f"random_state must be a whole number, a NumPy generator or None, not {random_state!r}")
-
-
-@contextmanager
-def python_names() -> Iterator[None]:
-    """Respells the flag that opens a native error's message as the parameter that stands for it."""
-    try:
-        yield
-    except ValueError as error:
-        flag = re.match(r"[a-z-]+(?= is | must )", str(error))
-        if flag is None:
-            raise
-        name = _PYTHON_NAMES.get(flag[0], flag[0].replace("-", "_"))
-        raise ValueError(name + str(error)[flag.end() :]) from None
 
 
 def count(name: str, value: Any) -> int:
@@ -73,6 +54,8 @@ def _word(_name: str, value: Any) -> str:
 def _number(name: str, value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
+    if not np.isfinite(float(value)):
+        raise ValueError(f"{name} is {value}, but must be finite")
     return float(value)
 
 

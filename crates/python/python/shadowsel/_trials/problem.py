@@ -12,6 +12,8 @@ from sklearn.utils.validation import column_or_1d
 from .._native import Data
 from .._table import Column, Table, read_column, read_table
 
+_MOST_CLASSES = 10
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -24,10 +26,8 @@ class Roles:
     groups: Column | None
     strata: Column | None
     block: int | None
-    whole: tuple[int, int] | None = None
-    """The rows of the table that this one was drawn from, and those in its smallest class."""
-    sets_aside: bool = True
-    """Whether a column of IDs is set aside."""
+    whole_rows: int | None = None
+    """The rows of the table that this one was drawn from."""
 
 
 class Problem:
@@ -59,13 +59,14 @@ class Problem:
         self._categorical = set(places_of(table, "categorical", categorical))
         if both := set(self.dropped) & set(self.kept):
             raise ValueError(f"column {table.names[min(both)]!r} is in both keep and drop")
+        target = self._role(self.y, "y")
         self.roles = Roles(
-            target=self._role(self.y, "y"),
+            target=_as_identities(target) if task == "classification" or _has_few_values(target, task) else target,
             task=task,
             keep=[table.names[place] for place in self.kept],
             weights=None if weights is None else self._role(weights, "sample_weight"),
-            groups=None if groups is None else self._role(groups, "groups"),
-            strata=None if strata is None else self._role(strata, "strata"),
+            groups=None if groups is None else _as_identities(self._role(groups, "groups")),
+            strata=None if strata is None else _as_identities(self._role(strata, "strata")),
             block=block,
         )
 
@@ -81,13 +82,20 @@ class Problem:
     @cached_property
     def tested(self) -> list[int]:
         """The place in the table of each feature that trials number."""
-        names = set(self.data.feature_names)
+        return self.model_columns[: len(self.data.feature_names)]
+
+    @cached_property
+    def model_columns(self) -> list[int]:
+        """The index in the table of each column that trials number: the tested ones, then the kept."""
         dropped = set(self.dropped)
-        return [at for at, name in enumerate(self.table.names) if name in names and at not in dropped]
+        index_of = {name: index for index, name in enumerate(self.table.names) if index not in dropped}
+        return [index_of[name] for name in self.data.column_names]
 
     def column(self, place: int) -> Column:
-        column = self.table.column(place)
-        return _as_categories(column) if place in self._categorical and column.levels is None else column
+        if place not in self._categorical:
+            return self.table.column(place)
+        column = _as_identities(self.table.exact_column(place))
+        return _as_categories(column) if column.levels is None else column
 
     def _role(self, vector: Any, argument: str) -> Column:
         column = read_column(vector, argument)
@@ -126,6 +134,22 @@ def one_column(y: Any) -> Any:
         raise ValueError("a selection requires y to be passed, but the target y is None")
     is_upright = len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1
     return column_or_1d(np.asarray(y), warn=True) if is_upright else y
+
+
+def _has_few_values(target: Column, task: str) -> bool:
+    """Whether long whole numbers would be read as classes."""
+    return task == "auto" and target.integers is not None and len(np.unique(target.integers)) <= _MOST_CLASSES
+
+
+def _as_identities(column: Column) -> Column:
+    """Whole numbers that are too long for floats become levels, so that they stay apart."""
+    if column.integers is None:
+        return column
+    is_present = ~np.isnan(column.values)
+    levels, present_codes = np.unique(column.integers[is_present], return_inverse=True)
+    codes = np.full(len(is_present), -1, np.int32)
+    codes[is_present] = present_codes
+    return Column(column.name, codes, [str(level) for level in levels], True)
 
 
 def _as_categories(column: Column) -> Column:

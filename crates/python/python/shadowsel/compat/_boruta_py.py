@@ -9,11 +9,9 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._native import Trial
 from .._optional import is_instance
 from .._selection.found import Found
-from .._selection.options import count
-from .._selection.trials import Scores, run_trials
+from .._trials.options import count
 from ._setup import forest_parameters, set_up
 
 # The depth that `n_estimators="auto"` assumes for trees without a limit.
@@ -60,16 +58,10 @@ class BorutaPy(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         trees = None if self.n_estimators == "auto" else count("n_estimators", self.n_estimators)
         forest = forest_parameters(model) if self.native_forest else None
         forest = forest and {**forest, "trees": trees}
-        run, scorer = set_up(model, X, y, None, forest, self._parameters(), "borutapy")
+        job = set_up(model, X, y, None, forest, self._parameters(), lambda it, width: _set_trees(it, trees, width))
+        run = job.start()
         validate_data(self, X, skip_check_array=True)
-
-        def score(trial: Trial) -> Scores:
-            if forest is None:
-                _set_trees(model, trees, len(trial.features) + len(trial.shadow_sources))
-            return scorer(trial)
-
-        run_trials(run, score, self._print_counts)
-        found = Found.of(run.results(), scorer)
+        found = Found.of(run.select(self._print_counts), job.problem)
         self.native_forest_ = forest is not None
         self.support_ = found.decisions == "accepted"
         self.support_weak_ = found.decisions == "tentative"

@@ -14,12 +14,11 @@ from .._optional import is_instance
 from .._selection.box_plot import choose_boxes, draw_boxes
 from .._selection.found import FilePath, Found, check_which
 from .._selection.progress import progress
-from .._selection.trials import Scores, run_trials
 from ._setup import forest_parameters, set_up
 
 _MEASURES = {"shap": "shap", "gini": "feature_importances_", "perm": "permutation"}
 # Only BorutaShap's own preset holds rows out of every fit.
-_SCORING_PRESETS = {"test": "borutashap", "train": "borutapy"}
+_HOLDS_OUT = {"test": True, "train": False}
 _SHADOWS = {"Max_Shadow": "max", "Min_Shadow": "min", "Mean_Shadow": "mean", "Median_Shadow": "median"}
 _MOST_BOXES = 600
 
@@ -77,14 +76,15 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
             "random_state": random_state,
         }
         forest = forest_parameters(model) if self.native_forest else None
-        scoring = _look_up("train_or_test", train_or_test, _SCORING_PRESETS)
-        run, scorer = set_up(model, X, y, sample_weight, forest, parameters, scoring)
+        holds_out = _look_up("train_or_test", train_or_test, _HOLDS_OUT)
+        job = set_up(model, X, y, sample_weight, forest, parameters)
+        job.options.update({"hold-out": holds_out, "z-scores": bool(normalize)})
         with progress("auto" if verbose else False) as show:
-            run_trials(run, lambda trial: _z_scores(scorer(trial)) if normalize else scorer(trial), show)
+            results = job.start().select(show)
 
         self.native_forest_ = forest is not None
         self.starting_X, self.y, self.n_trials = X.copy(), y, n_trials
-        self._adopt(Found.of(run.results(), scorer))
+        self._adopt(Found.of(results, job.problem))
         if verbose:
             print(f"{len(self.accepted)} attributes confirmed important: {self.accepted}")
             print(f"{len(self.rejected)} attributes confirmed unimportant: {self.rejected}")
@@ -191,13 +191,6 @@ def _look_up(name: str, word: str, meanings: dict[str, Any]) -> Any:
     if str(word).lower() not in meanings:
         raise ValueError(f"{name} is {word!r}, but must be one of {', '.join(meanings)}")
     return meanings[word.lower()]
-
-
-def _z_scores(scores: Scores) -> Scores:
-    """Real and shadow scores share one mean and deviation, so the hits stay as they were."""
-    both = np.array(scores.real + scores.shadows)
-    standard = ((both - both.mean()) / (both.std() or 1.0)).tolist()
-    return Scores(standard[: len(scores.real)], standard[len(scores.real) :], [])
 
 
 def _as_text(name: object) -> object:

@@ -1,5 +1,6 @@
 """Sets up a selection for a model, on the built-in forest where that can stand in for it."""
 
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
@@ -7,12 +8,12 @@ from sklearn import ensemble
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_consistent_length
 
-from .._native import Run
-from .._selection.estimator import EstimatorScorer
-from .._selection.fitting import task_of
-from .._selection.options import native_options, python_names
-from .._selection.problem import Problem, one_column
-from .._selection.trials import TrialScorer
+from .._selection.selector import PARAMETER_TYPES
+from .._trials.estimator import OwnEstimator
+from .._trials.fitting import task_of
+from .._trials.options import native_options
+from .._trials.problem import Problem, one_column
+from .._trials.job import Job
 from .._table import read_column
 
 _LEARNERS = {
@@ -56,9 +57,9 @@ def set_up(
     weights: Any,
     forest: dict[str, Any] | None,
     parameters: dict[str, Any],
-    scoring_preset: str,
-) -> tuple[Run, TrialScorer]:
-    """A run under `parameters`, and a scorer that fits `forest` if there is one, or else the model."""
+    prepare: Callable[[Any, int], None] | None = None,
+) -> Job:
+    """A job under `parameters` that fits `forest` if there is one, or else the model."""
     task, y = task_of(model), one_column(y)
     parameters = {**parameters, "n_jobs": getattr(model, "n_jobs", None) or -1}
     if forest is not None and model.class_weight is not None:
@@ -69,11 +70,7 @@ def set_up(
     if forest is not None:
         parameters.update(forest, importance="gain" if importance == "feature_importances_" else importance)
 
-    options = native_options(parameters)
+    options = native_options(parameters, PARAMETER_TYPES)
     problem = Problem(X, y, weights=weights, task=task, threads=options["threads"])
-    with python_names():
-        run = Run(problem.data, options)
-    scoring = {**options, "preset": scoring_preset}
-    if forest is not None:
-        return run, TrialScorer(problem, scoring)
-    return run, EstimatorScorer(problem, scoring, model, importance, {})
+    estimator = None if forest is not None else OwnEstimator(problem, model, importance, prepare=prepare)
+    return Job(problem, options, estimator)

@@ -1,0 +1,54 @@
+//! A `shadowsel._dask.cluster.TrialQueue`, as the executor that the facade's driver keeps busy.
+
+use std::collections::VecDeque;
+
+use pyo3::prelude::*;
+use shadowsel::binding::{Executor, Workers, repeat_of};
+use shadowsel::{Error, Scorer, boruta};
+
+use super::trial::{Scores, Trial};
+use crate::errors::external;
+
+pub(crate) struct Cluster {
+    queue: Py<PyAny>,
+    /// The queue gives scores in this order.
+    in_flight: VecDeque<boruta::Trial>,
+}
+
+impl Cluster {
+    pub fn new(queue: Py<PyAny>) -> Self {
+        Self { queue, in_flight: VecDeque::new() }
+    }
+
+    fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Error> {
+        Python::attach(|py| call(self.queue.bind(py))).map_err(external)
+    }
+}
+
+impl Executor for Cluster {
+    fn workers(&mut self) -> Result<Workers, Error> {
+        self.call(|queue| queue.call_method0("threads")?.extract()).map(Workers::Separate)
+    }
+
+    fn in_flight(&self) -> usize {
+        self.in_flight.len()
+    }
+
+    fn submit(&mut self, scorer: &Scorer, trial: boruta::Trial) -> Result<(), Error> {
+        self.in_flight.push_back(trial.clone());
+        self.call(|queue| queue.call_method1("submit", (repeat_of(scorer), Trial(trial))).map(drop))
+    }
+
+    fn receive(&mut self, waits: bool) -> Option<(boruta::Trial, Result<boruta::Scores, Error>)> {
+        self.in_flight.front()?;
+        let scores = self.call(|queue| queue.call_method1("oldest", (waits,))?.extract::<Option<Scores>>());
+        let scores = scores.transpose()?;
+        let joined = |(real, shadows, by_class)| boruta::Scores::new(real, shadows).with_details(by_class);
+        Some((self.in_flight.pop_front()?, scores.map(joined)))
+    }
+
+    fn abandon(&mut self) -> Result<(), Error> {
+        self.in_flight.clear();
+        self.call(|queue| queue.call_method0("cancel").map(drop))
+    }
+}
