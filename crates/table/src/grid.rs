@@ -1,17 +1,16 @@
 //! A file's named columns of cells, before their meaning is known.
 
 use std::collections::HashSet;
-use std::io::Read;
 use std::sync::Arc;
 
 use crate::error::list;
-use crate::source::{Content, Input};
+use crate::options::Options;
 use crate::store::Store;
-use crate::{Place, Problem, Reader, Source, TableError, delimited};
+use crate::{Place, Problem, TableError};
 
 /// How to read one file.
 pub(crate) struct Plan<'a> {
-    pub reader: &'a Reader,
+    pub options: &'a Options,
     /// Whether every cell must come back as it was typed.
     pub verbatim: bool,
     /// Whether the first column may have to serve as IDs.
@@ -22,10 +21,10 @@ impl Plan<'_> {
     /// The column at this position in the file, as yet without cells. It has no store if it is left out.
     pub fn column(&self, position: usize, name: String) -> Draft {
         let may_be_id = position == 0 && (self.first_may_be_id || is_index_name(&name));
-        let verbatim = self.verbatim || may_be_id || self.reader.is_text(&name);
-        let is_wanted = self.reader.wants(&name) || self.reader.wants(&placeholder(position, &name));
-        let is_dropped = self.reader.drop.contains(&placeholder(position, &name));
-        let store = (may_be_id || (is_wanted && !is_dropped) || self.reader.id.as_ref() == Some(&name))
+        let verbatim = self.verbatim || may_be_id || self.options.is_text(&name);
+        let is_wanted = self.options.wants(&name) || self.options.wants(&placeholder(position, &name));
+        let is_dropped = self.options.drop.contains(&placeholder(position, &name));
+        let store = (may_be_id || (is_wanted && !is_dropped) || self.options.id.as_ref() == Some(&name))
             .then(|| Store::new(verbatim));
         Draft { name, store, line: None }
     }
@@ -100,35 +99,6 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub fn read(source: &Source, plan: &Plan) -> Result<Self, TableError> {
-        let place = &source.place;
-        let unsupported = |what: &str| Err(place.error(Problem::Unsupported(what.to_owned())));
-        let input: &Input = match &source.content {
-            Content::Bytes(input) => input,
-            #[cfg(feature = "parquet")]
-            Content::Folder(path) => return crate::parquet::read_folder(path, place, plan),
-            #[cfg(not(feature = "parquet"))]
-            Content::Folder(_path) => return unsupported("without the feature `parquet`, a folder"),
-        };
-        let mut magic = Vec::new();
-        input.clone().take(8).read_to_end(&mut magic).map_err(|error| place.error(error))?;
-        match magic[..] {
-            #[cfg(feature = "parquet")]
-            [b'P', b'A', b'R', b'1', 0x15, ..] => crate::parquet::read_file(input, place, plan),
-            #[cfg(not(feature = "parquet"))]
-            [b'P', b'A', b'R', b'1', 0x15, ..] => unsupported("without the feature `parquet`, Parquet"),
-            #[cfg(feature = "xlsx")]
-            [b'P', b'K', 3, 4, ..] => crate::xlsx::read(input, place, plan),
-            #[cfg(not(feature = "xlsx"))]
-            [b'P', b'K', 3, 4, ..] => unsupported("without the feature `xlsx`, a workbook"),
-            [0xd0, 0xcf, 0x11, 0xe0, ..] => unsupported("an xls or password-protected workbook"),
-            [0x28, 0xb5, 0x2f, 0xfd, ..]
-            | [0xfd, b'7', b'z', b'X', b'Z', ..]
-            | [b'B', b'Z', b'h', _, b'1', b'A', ..] => unsupported("compression other than gzip"),
-            _ => delimited::read(input.clone(), magic.starts_with(&[0x1f, 0x8b]), place, plan),
-        }
-    }
-
     /// Sets an unnamed first column aside, and names or leaves out other unnamed ones.
     pub fn new(origin: Origin, rows: usize, drafts: Vec<Draft>, plan: &Plan) -> Result<Self, TableError> {
         if rows == 0 || drafts.is_empty() {
@@ -143,7 +113,7 @@ impl Grid {
             match store {
                 None => grid.skipped.push(placeholder(position, &name)),
                 Some(store) if name.is_empty() && store.is_blank() => {}
-                Some(store) if position == 0 && is_index_name(&name) && !plan.reader.mentions(&name) => {
+                Some(store) if position == 0 && is_index_name(&name) && !plan.options.mentions(&name) => {
                     grid.index = Some(Field { name: String::new(), store, address });
                 }
                 Some(store) => {
@@ -152,7 +122,7 @@ impl Grid {
                 }
             }
         }
-        if grid.index.is_some() && !plan.reader.transpose {
+        if grid.index.is_some() && !plan.options.transpose {
             grid.note("the first column has no name, so it is set aside as row IDs");
         }
         if !unnamed.is_empty() {

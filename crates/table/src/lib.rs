@@ -22,13 +22,16 @@
 mod block;
 mod decimal;
 mod delimited;
+mod detect;
 mod error;
+mod expansion;
 mod grid;
 mod header;
 mod join;
 pub mod limits;
 mod meaning;
 mod names;
+mod options;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -42,8 +45,10 @@ mod table;
 mod xlsx;
 
 pub use error::{Place, Problem, TableError};
+pub use meaning::Kind;
+pub use options::{DateOrder, DecimalMark};
 pub use output::{check_output, discard_drafts, write_atomically};
-pub use reader::{DateOrder, DecimalMark, Reader};
+pub use reader::Reader;
 pub use shadowsel_core::{Column, Labels};
 pub use source::Source;
-pub use table::{Kind, Table};
+pub use table::Table;

@@ -20,8 +20,3 @@ pub const FREE_EXPANSION: u64 = 32 << 20;
 
 /// Further bytes that each byte of a compressed file may expand to.
 pub const EXPANSION_RATIO: u64 = 200;
-
-pub(crate) fn check_expansion(compressed: u64, expanded: u64) -> Result<(), crate::Problem> {
-    let allowed = compressed.saturating_mul(EXPANSION_RATIO).saturating_add(FREE_EXPANSION);
-    if expanded > allowed { Err(crate::Problem::Expansion) } else { Ok(()) }
-}

@@ -2,27 +2,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::grid::{Grid, Plan};
-use crate::{Source, Table, TableError, join, names, subset};
-
-/// The character that starts a number's decimals.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DecimalMark {
-    /// `1,234.5`
-    Point,
-    /// `1.234,5`
-    Comma,
-}
-
-/// What comes first in a date such as `01/02/2024`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DateOrder {
-    /// The first of February.
-    DayFirst,
-    /// The second of January.
-    MonthFirst,
-}
+use crate::options::{DateOrder, DecimalMark, Options};
+use crate::{Source, Table, TableError, detect, join, names, subset};
 
 /// A source and how to read it. Most tables need no option.
 #[derive(Debug, Clone)]
@@ -30,20 +11,7 @@ pub enum DateOrder {
 pub struct Reader {
     source: Source,
     labels: Option<Source>,
-    pub(crate) delimiter: Option<String>,
-    pub(crate) encoding: Option<String>,
-    #[cfg_attr(not(feature = "xlsx"), allow(dead_code))]
-    pub(crate) sheet: Option<String>,
-    pub(crate) header_line: Option<u64>,
-    pub(crate) decimal: Option<DecimalMark>,
-    pub(crate) dates: Option<DateOrder>,
-    pub(crate) na: BTreeSet<String>,
-    pub(crate) transpose: bool,
-    pub(crate) keep_empty_rows: bool,
-    pub(crate) id: Option<String>,
-    pub(crate) drop: BTreeSet<String>,
-    categorical: BTreeSet<String>,
-    only: Option<BTreeSet<String>>,
+    options: Options,
 }
 
 fn tidy_all(texts: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<Item = String> {
@@ -53,69 +21,61 @@ fn tidy_all(texts: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<I
 impl Reader {
     /// Starts with no options.
     pub fn new(source: Source) -> Self {
-        Self {
-            source,
-            labels: None,
-            delimiter: None,
-            encoding: None,
-            sheet: None,
-            header_line: None,
-            decimal: None,
-            dates: None,
-            na: BTreeSet::new(),
-            transpose: false,
-            keep_empty_rows: false,
-            id: None,
-            drop: BTreeSet::new(),
-            categorical: BTreeSet::new(),
-            only: None,
-        }
+        Self { source, labels: None, options: Options::default() }
     }
 
     /// Names the character between cells; a tab may be spelled `tab` or `\t`.
-    pub fn delimiter(self, delimiter: impl Into<String>) -> Self {
-        Self { delimiter: Some(delimiter.into()), ..self }
+    pub fn delimiter(mut self, delimiter: impl Into<String>) -> Self {
+        self.options.delimiter = Some(delimiter.into());
+        self
     }
 
     /// Names the encoding of text without a byte-order mark, such as `windows-1252`. The default is UTF-8.
-    pub fn encoding(self, label: impl Into<String>) -> Self {
-        Self { encoding: Some(label.into()), ..self }
+    pub fn encoding(mut self, label: impl Into<String>) -> Self {
+        self.options.encoding = Some(label.into());
+        self
     }
 
     /// Chooses a workbook's sheet, by name or by number from 1. The default is the first visible one with a table.
-    pub fn sheet(self, sheet: impl Into<String>) -> Self {
-        Self { sheet: Some(sheet.into()), ..self }
+    pub fn sheet(mut self, sheet: impl Into<String>) -> Self {
+        self.options.sheet = Some(sheet.into());
+        self
     }
 
     /// Names the line of the header, counting from 1. All above it is skipped.
-    pub fn header_line(self, line: u64) -> Self {
-        Self { header_line: Some(line), ..self }
+    pub fn header_line(mut self, line: u64) -> Self {
+        self.options.header_line = Some(line);
+        self
     }
 
     /// Settles numbers such as `1,234`.
-    pub fn decimal(self, mark: DecimalMark) -> Self {
-        Self { decimal: Some(mark), ..self }
+    pub fn decimal(mut self, mark: DecimalMark) -> Self {
+        self.options.decimal = Some(mark);
+        self
     }
 
     /// Settles dates such as `01/02/2024`.
-    pub fn dates(self, order: DateOrder) -> Self {
-        Self { dates: Some(order), ..self }
+    pub fn dates(mut self, order: DateOrder) -> Self {
+        self.options.dates = Some(order);
+        self
     }
 
     /// Adds spellings of a gap, such as `-999`, to the usual ones.
     pub fn na(mut self, spellings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.na.extend(tidy_all(spellings));
+        self.options.na.extend(tidy_all(spellings));
         self
     }
 
     /// Reads each row of the file as a column, named by its first cell. The header holds the row IDs.
-    pub fn transpose(self, transpose: bool) -> Self {
-        Self { transpose, ..self }
+    pub fn transpose(mut self, transpose: bool) -> Self {
+        self.options.transpose = transpose;
+        self
     }
 
     /// Keeps rows of bare delimiters as rows of gaps, for when each row of input needs a row of output.
-    pub fn keep_empty_rows(self, keep_empty_rows: bool) -> Self {
-        Self { keep_empty_rows, ..self }
+    pub fn keep_empty_rows(mut self, keep_empty_rows: bool) -> Self {
+        self.options.keep_empty_rows = keep_empty_rows;
+        self
     }
 
     /// Appends the columns of a second file, matching rows by ID: by the [`id`](Self::id) column where a
@@ -128,31 +88,33 @@ impl Reader {
 
     /// Names the column that identifies rows, which is read as text. If the table is transposed or
     /// joined and has no such column, its row IDs become one.
-    pub fn id(self, name: impl AsRef<str>) -> Self {
-        Self { id: Some(names::tidy(name.as_ref())), ..self }
+    pub fn id(mut self, name: impl AsRef<str>) -> Self {
+        self.options.id = Some(names::tidy(name.as_ref()));
+        self
     }
 
     /// Adds columns that are read as text, as typed but for the spaces around a cell: `007` is not `7`,
     /// and `Aa` is not `aa`.
     pub fn categorical(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.categorical.extend(tidy_all(names));
+        self.options.categorical.extend(tidy_all(names));
         self
     }
 
     /// Adds columns that are left out, whatever they hold. Each must exist.
     pub fn drop(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.drop.extend(tidy_all(names));
+        self.options.drop.extend(tidy_all(names));
         self
     }
 
     /// Leaves out all columns but these and the ID. Each must exist.
-    pub fn only(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self { only: Some(tidy_all(names).collect()), ..self }
+    pub fn only(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.options.only = Some(tidy_all(names).collect());
+        self
     }
 
     /// Reads the table.
     pub fn read(&self) -> Result<Table, TableError> {
-        Table::new(self.grid(false)?, self)
+        Table::new(self.grid(false)?, &self.options)
     }
 
     /// The names that the table's columns would have, whatever their cells hold. This parses the whole source.
@@ -173,38 +135,28 @@ impl Reader {
         path: impl AsRef<Path>,
     ) -> Result<(), TableError> {
         let format = subset::Format::of(path.as_ref())?;
-        let reader = Self { drop: BTreeSet::new(), ..self.clone() }.only(names);
-        subset::write(reader.grid(true)?, &reader, format, path.as_ref())
-    }
-
-    pub(crate) fn is_text(&self, name: &str) -> bool {
-        self.id.as_deref() == Some(name) || self.categorical.contains(name)
-    }
-
-    pub(crate) fn wants(&self, name: &str) -> bool {
-        let is_listed = self.only.as_ref().is_none_or(|only| only.contains(name));
-        !self.drop.contains(name) && (is_listed || self.id.as_deref() == Some(name))
-    }
-
-    fn mentioned(&self) -> impl Iterator<Item = &String> {
-        self.id.iter().chain(&self.categorical).chain(&self.drop).chain(self.only.iter().flatten())
-    }
-
-    pub(crate) fn mentions(&self, name: &str) -> bool {
-        !name.is_empty() && self.mentioned().any(|mentioned| mentioned == name)
+        let mut reader = self.clone().only(names);
+        reader.options.drop.clear();
+        subset::write(reader.grid(true)?, &reader.options, format, path.as_ref())
     }
 
     fn grid(&self, verbatim: bool) -> Result<Grid, TableError> {
-        let first_may_be_id = self.labels.is_some() && self.id.is_none();
-        let mut grid = Grid::read(&self.source, &Plan { reader: self, verbatim, first_may_be_id })?;
+        let first_may_be_id = self.labels.is_some() && self.options.id.is_none();
+        let mut grid =
+            detect::read(&self.source, &Plan { options: &self.options, verbatim, first_may_be_id })?;
         if let Some(source) = &self.labels {
-            let reader =
-                &Self { transpose: false, delimiter: None, sheet: None, header_line: None, ..self.clone() };
-            let labels = Grid::read(source, &Plan { reader, verbatim, first_may_be_id: true })?;
-            join::join(&mut grid, labels, self.id.as_deref())?;
+            let options = &Options {
+                transpose: false,
+                delimiter: None,
+                sheet: None,
+                header_line: None,
+                ..self.options.clone()
+            };
+            let labels = detect::read(source, &Plan { options, verbatim, first_may_be_id: true })?;
+            join::join(&mut grid, labels, self.options.id.as_deref())?;
         }
-        if let Some(id) = self.id.as_ref().filter(|id| grid.position(id).is_none())
-            && let Some(mut index) = grid.index.take_if(|_| self.transpose || self.labels.is_some())
+        if let Some(id) = self.options.id.as_ref().filter(|id| grid.position(id).is_none())
+            && let Some(mut index) = grid.index.take_if(|_| self.options.transpose || self.labels.is_some())
         {
             index.name.clone_from(id);
             grid.fields.insert(0, index);
@@ -212,12 +164,12 @@ impl Reader {
         let present = grid.fields.iter().map(|field| &field.name).chain(&grid.skipped);
         let present =
             present.chain(grid.index.iter().map(|index| &index.name).filter(|name| !name.is_empty()));
-        let mut absent: BTreeSet<&String> = self.mentioned().collect();
+        let mut absent: BTreeSet<&String> = self.options.mentioned().collect();
         present.clone().for_each(|name| _ = absent.remove(name));
         if let Some(name) = absent.first() {
             return Err(grid.origin.place.error(names::no_such_column(name, present)));
         }
-        grid.fields.retain(|field| self.wants(&field.name));
+        grid.fields.retain(|field| self.options.wants(&field.name));
         grid.check_names_differ()?;
         Ok(grid)
     }

@@ -38,8 +38,8 @@ impl<'a> Records<'a> {
         plan: &'a Plan,
         points_may_group: bool,
     ) -> Result<Self, TableError> {
-        let header = Header::find(head, plan.reader.header_line, place)?;
-        let drafts = if plan.reader.transpose {
+        let header = Header::find(head, plan.options.header_line, place)?;
+        let drafts = if plan.options.transpose {
             let mut ids = Store::new(true);
             for name in &header.names[1..] {
                 ids.push_text(name.as_bytes()).map_err(|problem| place.at(header.line).error(problem))?;
@@ -77,7 +77,7 @@ impl<'a> Records<'a> {
                 row.line > self.header.line && ragged.is_none()
             });
         }
-        if self.plan.reader.transpose {
+        if self.plan.options.transpose {
             self.append_as_columns(&blocks)
         } else {
             self.append_as_rows(&blocks)
@@ -153,7 +153,7 @@ impl<'a> Records<'a> {
 
     pub fn finish(mut self) -> Result<Grid, TableError> {
         let mut rows = self.origin.lines.len();
-        if self.plan.reader.transpose {
+        if self.plan.options.transpose {
             rows = self.drop_trailing_separator();
         } else if let Some(row_names) = self.drafts[0].store.as_ref().filter(|_| self.header.is_short) {
             // R's row names never repeat, so this header has simply lost a name.

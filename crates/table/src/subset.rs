@@ -7,7 +7,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::grid::{Field, Grid};
-use crate::{Place, Problem, Reader, TableError, write_atomically};
+use crate::options::Options;
+use crate::{Place, Problem, TableError, write_atomically};
 
 const EXTENSIONS: &str = if cfg!(feature = "parquet") {
     ".csv, .tsv, .csv.gz, .tsv.gz or .parquet"
@@ -40,11 +41,11 @@ impl Format {
 }
 
 #[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
-pub(crate) fn write(grid: Grid, reader: &Reader, format: Format, path: &Path) -> Result<(), TableError> {
+pub(crate) fn write(grid: Grid, options: &Options, format: Format, path: &Path) -> Result<(), TableError> {
     let fields: Vec<&Field> = grid.index.iter().chain(&grid.fields).collect();
     match format {
         #[cfg(feature = "parquet")]
-        Format::Parquet => crate::parquet::write(&grid, reader, path),
+        Format::Parquet => crate::parquet::write(&grid, options, path),
         Format::Delimited { delimiter, gzipped: false } => {
             write_atomically(path, |out| write_delimited(&fields, grid.rows, delimiter, out))
         }

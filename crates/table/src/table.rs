@@ -4,23 +4,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use shadowsel_core::{Column, Labels};
 
 use crate::grid::{Address, Grid, Origin};
-use crate::meaning::{self, Meaning};
+use crate::meaning::{self, Kind, Meaning};
+use crate::options::Options;
 use crate::store::Store;
-use crate::{Place, Reader, TableError, names};
-
-/// What a column holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Numbers, or nothing but gaps.
-    Number,
-    /// Dates and times, as seconds since 1970 in UTC; times of day alone, as seconds since midnight.
-    Date,
-    /// True and false, or yes and no.
-    Boolean,
-    /// Labels.
-    Text,
-}
+use crate::{Place, TableError, names};
 
 /// A table that has been read and understood, held at about five bytes a cell.
 ///
@@ -45,9 +32,9 @@ struct Entry {
 }
 
 impl Table {
-    pub(crate) fn new(grid: Grid, reader: &Reader) -> Result<Self, TableError> {
+    pub(crate) fn new(grid: Grid, options: &Options) -> Result<Self, TableError> {
         let Grid { origin, rows, index, fields, mut notes, .. } = grid;
-        let meanings = meaning::understand(&fields, reader, &mut notes)?;
+        let meanings = meaning::understand(&fields, options, &mut notes)?;
         let entries = fields.into_iter().zip(meanings).map(|(field, meaning)| {
             let (kind, address) = (meaning.kind(), field.address);
             (field.name, Entry { kind, address, content: Mutex::new(Some((field.store, meaning))) })

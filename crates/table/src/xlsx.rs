@@ -11,7 +11,7 @@ use crate::grid::{Grid, Plan};
 use crate::records::Records;
 use crate::source::Input;
 use crate::store::spell_float;
-use crate::{Place, Problem, TableError, limits, names};
+use crate::{Place, Problem, TableError, expansion, limits, names};
 
 type Workbook = Xlsx<BufReader<Input>>;
 
@@ -35,7 +35,7 @@ fn load(input: &Input, plan: &Plan) -> Result<(Block, Option<String>), Problem> 
     let mut workbook = Xlsx::new(BufReader::new(input.clone())).map_err(damaged)?;
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let sheets: Vec<String> = worksheets.clone().map(|sheet| sheet.name.clone()).collect();
-    let candidates: Vec<String> = match &plan.reader.sheet {
+    let candidates: Vec<String> = match &plan.options.sheet {
         None => worksheets
             .filter(|sheet| sheet.visible == SheetVisible::Visible)
             .map(|sheet| sheet.name.clone())
@@ -49,8 +49,8 @@ fn load(input: &Input, plan: &Plan) -> Result<(Block, Option<String>), Problem> 
     };
     let mut fallback = None;
     for name in candidates {
-        let block = read_sheet(&mut workbook, &name, size, plan.reader.keep_empty_rows)?;
-        let note = (sheets.len() > 1 && plan.reader.sheet.is_none())
+        let block = read_sheet(&mut workbook, &name, size, plan.options.keep_empty_rows)?;
+        let note = (sheets.len() > 1 && plan.options.sheet.is_none())
             .then(|| format!("read the sheet {}; --sheet chooses among {}", quote(&name), list(&sheets)));
         // A cover sheet or a page of notes has one row or one column.
         match block.rows.get(1).map(|row| row.cells.len()) {
@@ -75,7 +75,7 @@ fn check_expansion(input: &Input, size: u64) -> Result<(), Problem> {
             io::copy(&mut entry.by_ref().take(1 << 20), &mut io::sink()).map_err(damaged)?
         {
             expanded += count;
-            limits::check_expansion(size, expanded)?;
+            expansion::check(size, expanded)?;
         }
     }
     Ok(())
@@ -100,7 +100,7 @@ fn read_sheet(
             None => {
                 // Each cell may repeat one long shared string.
                 block.text.extend_from_slice(text.as_bytes());
-                limits::check_expansion(size, block.text.len() as u64)?;
+                expansion::check(size, block.text.len() as u64)?;
                 i32::try_from(block.text.len()).map_err(|_| Problem::Expansion)?;
                 Cell::text(start..block.text.len())
             }
@@ -119,7 +119,7 @@ fn read_sheet(
         let first = block.rows.last().filter(|_| keep_empty_rows).map_or(line, |above| above.line + 1);
         for line in first..=line {
             let start = block.cells.len();
-            limits::check_expansion(size, ((start + width) * size_of::<Cell>()) as u64)?;
+            expansion::check(size, ((start + width) * size_of::<Cell>()) as u64)?;
             block.cells.resize(start + width, Cell::text(0..0));
             block.rows.push(Row { line, cells: start..start + width });
         }

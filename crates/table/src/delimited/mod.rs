@@ -16,20 +16,20 @@ use crate::block::Block;
 use crate::grid::{Grid, Plan};
 use crate::records::Records;
 use crate::source::Input;
-use crate::{Place, Problem, TableError, limits};
+use crate::{Place, Problem, TableError, expansion};
 
 pub(crate) fn read(input: Input, gzipped: bool, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
     let size = if gzipped { 0 } else { input.known_length() };
     let text =
-        decode(input, gzipped, plan.reader.encoding.as_deref()).map_err(|problem| place.error(problem))?;
+        decode(input, gzipped, plan.options.encoding.as_deref()).map_err(|problem| place.error(problem))?;
     let mut chunks = Chunks::new(text, place);
-    let delimiter = dialect::settle(&mut chunks, plan.reader.delimiter.as_deref(), place)?;
+    let delimiter = dialect::settle(&mut chunks, plan.options.delimiter.as_deref(), place)?;
     let split = |chunk: Chunk| {
-        split::split(chunk, delimiter, usize::MAX, plan.reader.keep_empty_rows)
+        split::split(chunk, delimiter, usize::MAX, plan.options.keep_empty_rows)
             .map_err(|(line, problem)| place.at(line).error(problem))
     };
 
-    let head = split(chunks.head(delimiter, plan.reader.header_line.unwrap_or(0))?)?;
+    let head = split(chunks.head(delimiter, plan.options.header_line.unwrap_or(0))?)?;
     let mut records = Records::new(&head, place, plan, delimiter != b',')?;
     if !chunks.is_finished() {
         records.expect(head.rows.len() as f64 * size as f64 / head.text.len() as f64);
@@ -90,7 +90,7 @@ impl Read for Gunzip {
         let damaged = |error: io::Error| Problem::Damaged { format: "gzip", reason: error.to_string() };
         let count = self.decoder.read(buffer).map_err(damaged).map_err(io::Error::other)?;
         self.expanded += count as u64;
-        limits::check_expansion(self.decoder.get_ref().position, self.expanded).map_err(io::Error::other)?;
+        expansion::check(self.decoder.get_ref().position, self.expanded).map_err(io::Error::other)?;
         Ok(count)
     }
 }

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use shadowsel_core::Labels;
 
-use super::Meaning;
 use super::gaps::Gaps;
+use super::kind::Meaning;
 use crate::error::{list, quote};
 use crate::grid::Field;
 use crate::store::{Store, Value};

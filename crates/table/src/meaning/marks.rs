@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::Finding;
 use super::gaps::Gaps;
 use super::numerals::Numeral;
 use crate::error::quote;
@@ -35,18 +34,19 @@ impl<'a> std::iter::Sum<&'a Self> for Evidence {
     }
 }
 
-/// Each column's evidence. A file of plain numbers with points is not looked at again.
-pub(super) fn gather<T: Sync>(fields: &[Field], findings: &[(Finding, T)], gaps: &Gaps) -> Vec<Evidence> {
-    let columns = || {
-        (fields, findings).into_par_iter().map(|(field, (finding, _))| match finding {
-            Finding::Numerals(numerals) => Some((&field.store, numerals)),
-            Finding::Settled(_) => None,
-        })
-    };
+/// Each column's evidence, given the numerals of those that hold numbers.
+/// A file of plain numbers with points is not looked at again.
+pub(super) fn gather(
+    fields: &[Field],
+    numerals: &[Option<&[Option<Numeral>]>],
+    gaps: &Gaps,
+) -> Vec<Evidence> {
+    let columns =
+        || (fields, numerals).into_par_iter().map(|(field, &numerals)| Some((&field.store, numerals?)));
     let matters = columns()
         .flatten()
         .any(|(store, numerals)| numerals.iter().any(Option::is_some) || store.has_commas());
-    let weigh = |(store, numerals): (&Store, &Vec<Option<Numeral>>)| {
+    let weigh = |(store, numerals): (&Store, &[Option<Numeral>])| {
         let mut evidence = Evidence::default();
         for (row, value) in store.values().enumerate() {
             let seen = match value {

@@ -2,6 +2,7 @@
 
 mod dates;
 mod gaps;
+mod kind;
 mod labels;
 mod marks;
 mod numerals;
@@ -10,60 +11,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use shadowsel_core::{Column, Labels};
 
 use self::gaps::Gaps;
+pub use self::kind::Kind;
+pub(crate) use self::kind::Meaning;
 use self::marks::{Evidence, Numbers};
 use self::numerals::Numeral;
 use crate::error::quote;
 use crate::grid::Field;
+use crate::options::Options;
 use crate::store::{Store, Value};
-use crate::{Kind, Problem, Reader, TableError, names};
-
-/// How to turn a column's stored cells into values.
-#[derive(Debug, Clone)]
-pub(crate) enum Meaning {
-    Numbers(Numbers),
-    /// The time of each distinct text.
-    Dates(Vec<f64>),
-    /// Labels, and the number that each level stands for.
-    Booleans(Box<Labels>, Vec<f64>),
-    Text(Box<Labels>),
-}
-
-impl Meaning {
-    pub fn kind(&self) -> Kind {
-        match self {
-            Self::Numbers(_) => Kind::Number,
-            Self::Dates(_) => Kind::Date,
-            Self::Booleans(..) => Kind::Boolean,
-            Self::Text(_) => Kind::Text,
-        }
-    }
-
-    pub fn into_column(self, store: &Store) -> Column {
-        Column::Numbers(match self {
-            Self::Numbers(numbers) => numbers.values(store),
-            Self::Dates(times) => store
-                .values()
-                .map(|value| if let Value::Text(text) = value { times[text] } else { f64::NAN })
-                .collect(),
-            Self::Booleans(labels, numbers) => labels
-                .codes()
-                .iter()
-                .map(|&code| numbers.get(code as usize).copied().unwrap_or(f64::NAN))
-                .collect(),
-            Self::Text(labels) => return Column::Categories(*labels),
-        })
-    }
-
-    pub fn into_labels(self, store: &Store) -> Labels {
-        match self {
-            Self::Booleans(labels, _) | Self::Text(labels) => *labels,
-            other => other.into_column(store).into_labels(),
-        }
-    }
-}
+use crate::{Problem, TableError, names};
 
 /// What is learned from a column alone.
 enum Finding {
@@ -72,31 +30,41 @@ enum Finding {
     Numerals(Vec<Option<Numeral>>),
 }
 
+impl Finding {
+    fn numerals(&self) -> Option<&[Option<Numeral>]> {
+        match self {
+            Self::Numerals(numerals) => Some(numerals),
+            Self::Settled(_) => None,
+        }
+    }
+}
+
 /// A file with many odd columns would otherwise bury the result in notes.
 const MOST_NOTES: usize = 10;
 
 pub(crate) fn understand(
     fields: &[Field],
-    reader: &Reader,
+    options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Meaning>, TableError> {
-    let gaps = Gaps::new(&reader.na);
+    let gaps = Gaps::new(&options.na);
     let mut meanings = Vec::with_capacity(fields.len());
     let mut remarks = Vec::new();
     for file in fields.chunk_by(|a, b| Arc::ptr_eq(&a.address.origin, &b.address.origin)) {
         let examine = |field| {
             let mut remarks = Vec::new();
-            examine(field, reader, &gaps, &mut remarks).map(|finding| (finding, remarks))
+            examine(field, options, &gaps, &mut remarks).map(|finding| (finding, remarks))
         };
         let findings = in_order(file.par_iter().map(examine))?;
-        let evidence = marks::gather(file, &findings, &gaps);
+        let numerals: Vec<_> = findings.iter().map(|(finding, _)| finding.numerals()).collect();
+        let evidence = marks::gather(file, &numerals, &gaps);
         let in_file: Evidence = evidence.iter().sum();
         let settled =
             (file, findings, evidence).into_par_iter().map(|(field, (finding, mut remarks), own)| {
                 let meaning = match finding {
                     Finding::Settled(meaning) => meaning,
                     Finding::Numerals(numerals) => {
-                        let grouping = marks::settle(field, &own, &in_file, reader.decimal, &mut remarks)?;
+                        let grouping = marks::settle(field, &own, &in_file, options.decimal, &mut remarks)?;
                         Meaning::Numbers(Numbers::new(&numerals, grouping, &gaps))
                     }
                 };
@@ -122,14 +90,14 @@ pub(crate) fn in_order<T: Send>(
 
 fn examine(
     field: &Field,
-    reader: &Reader,
+    options: &Options,
     gaps: &Gaps,
     remarks: &mut Vec<String>,
 ) -> Result<Finding, TableError> {
     let store = &field.store;
-    if reader.is_text(&field.name) {
+    if options.is_text(&field.name) {
         let labels = labels::as_typed(store, gaps);
-        if reader.id.as_ref() != Some(&field.name) {
+        if options.id.as_ref() != Some(&field.name) {
             labels::note_twins(&labels, remarks);
         }
         return Ok(Finding::Settled(Meaning::Text(Box::new(labels))));
@@ -150,7 +118,7 @@ fn examine(
         remarks.extend(unit.map(|unit| format!("read as numbers in {}", quote(&unit))));
         return Ok(Finding::Numerals(numerals));
     }
-    if let Some(dates) = dates::read_column(words(), reader.dates) {
+    if let Some(dates) = dates::read_column(words(), options.dates) {
         let is_date = |text: usize| !dates.times[text].is_nan();
         let tally = Tally::new(&texts, &is_word, is_date, 0, plain_numbers);
         if tally.are_accidents(store) {

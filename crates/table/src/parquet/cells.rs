@@ -7,9 +7,9 @@ use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::schema::types::ColumnDescriptor;
 
-use super::damaged;
+use super::damage::damaged;
 use crate::store::{Store, Value};
-use crate::{Problem, limits};
+use crate::{Problem, expansion};
 
 const BATCH: usize = 4096;
 
@@ -173,7 +173,7 @@ impl<'a> Sink<'a> {
             }
             _ => {
                 self.long_text += (bytes.len() as u64).saturating_sub(256);
-                limits::check_expansion(self.file_size, self.long_text)?;
+                expansion::check(self.file_size, self.long_text)?;
                 self.store.push_text(bytes).map_err(|problem| match problem {
                     Problem::NotUtf8 => Problem::UnsupportedColumn("bytes that are not text"),
                     other => other,

@@ -1,6 +1,7 @@
 //! Parquet files and folders, read a column at a time and in parallel.
 
 mod cells;
+mod damage;
 mod folder;
 mod part;
 mod write;
@@ -17,7 +18,7 @@ use crate::grid::{Draft, Grid, Origin, Plan};
 use crate::meaning::in_order;
 use crate::source::Input;
 use crate::store::{Store, Value};
-use crate::{Place, Problem, TableError, header, limits};
+use crate::{Place, Problem, TableError, expansion, header, limits};
 
 pub(crate) fn read_file(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
     let mut gathered = Gathered::default();
@@ -37,10 +38,6 @@ pub(crate) fn read_folder(path: &Path, place: &Place, plan: &Plan) -> Result<Gri
         gathered.append(input, folder::partition(file.strip_prefix(path).unwrap_or(&file)), &place, plan)?;
     }
     gathered.finish(place, plan)
-}
-
-fn damaged(reason: impl ToString) -> Problem {
-    Problem::Damaged { format: "Parquet", reason: reason.to_string() }
 }
 
 /// The files that have been read so far.
@@ -65,13 +62,13 @@ impl Gathered {
             guard("Parquet", || Part::open(input, partition)).map_err(|problem| place.error(problem))?;
         self.size += part.size;
         self.expanded = self.expanded.saturating_add(part.expanded);
-        limits::check_expansion(self.size, self.expanded).map_err(|problem| place.error(problem))?;
+        expansion::check(self.size, self.expanded).map_err(|problem| place.error(problem))?;
         self.rows += part.rows;
         if self.rows > limits::ROWS {
             return Err(place.error(Problem::TooManyRows));
         }
         if self.first_file.is_none() {
-            let draft = |(position, name): (usize, &String)| match plan.reader.transpose {
+            let draft = |(position, name): (usize, &String)| match plan.options.transpose {
                 true => Draft { name: name.clone(), store: Some(Store::new(true)), line: None },
                 false => plan.column(position, name.clone()),
             };
@@ -103,7 +100,7 @@ impl Gathered {
     fn finish(mut self, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
         let place = place.clone().counting_rows();
         let mut lines = Vec::new();
-        if plan.reader.transpose {
+        if plan.options.transpose {
             let turned = self.transpose(plan).map_err(|problem| place.error(problem))?;
             (self.rows, self.drafts) = (self.drafts.len().saturating_sub(1), turned);
         } else {

@@ -10,7 +10,8 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
-use super::{cells, damaged};
+use super::cells;
+use super::damage::damaged;
 use crate::grid::is_index_name;
 use crate::source::Input;
 use crate::store::Store;

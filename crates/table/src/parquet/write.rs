@@ -14,8 +14,9 @@ use shadowsel_core::Column;
 
 use crate::grid::Grid;
 use crate::meaning::{self, Meaning};
+use crate::options::Options;
 use crate::store::Store;
-use crate::{Kind, Reader, TableError, write_atomically};
+use crate::{Kind, TableError, write_atomically};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stored {
@@ -34,12 +35,12 @@ struct Outgoing<'a> {
     meaning: Option<Meaning>,
 }
 
-pub(crate) fn write(grid: &Grid, reader: &Reader, path: &Path) -> Result<(), TableError> {
+pub(crate) fn write(grid: &Grid, options: &Options, path: &Path) -> Result<(), TableError> {
     let index = grid.index.iter().map(|index| {
         let name = if index.name.is_empty() { "__index_level_0__" } else { &index.name };
         Outgoing { name, store: &index.store, stored: Stored::Text, meaning: None }
     });
-    let meanings = meaning::understand(&grid.fields, reader, &mut Vec::new())?;
+    let meanings = meaning::understand(&grid.fields, options, &mut Vec::new())?;
     let fields = grid.fields.iter().zip(meanings).map(|(field, meaning)| {
         let all =
             |test: fn(&str) -> bool| field.store.spellings().all(|cell| cell.is_empty() || test(cell.trim()));
