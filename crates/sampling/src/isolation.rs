@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use shadowsel_core::{Random, derive_seed};
 
 use crate::error::{SamplingError, check_count, check_shape};
-use crate::sampler::uniform_rows;
+use crate::uniform::uniform_rows;
 
 /// The rows that walk a tree side by side, so that their loads overlap.
 const BLOCK: usize = 64;

@@ -6,7 +6,7 @@ use shadowsel_core::Random;
 
 use crate::error::{SamplingError, check_count, check_shape};
 use crate::points::Points;
-use crate::sampler::uniform_rows;
+use crate::uniform::uniform_rows;
 
 /// The rows tried for each new centre.
 const CANDIDATES: usize = 8;

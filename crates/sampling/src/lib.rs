@@ -27,6 +27,7 @@ mod kmeans;
 mod ks;
 mod points;
 mod sampler;
+mod uniform;
 
 pub use error::SamplingError;
 pub use isolation::{FittedIsolationForest, IsolationForest};

@@ -2,15 +2,43 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, dispatch};
 
-use crate::Float;
 use crate::kernel::Stacks;
+use crate::number::Number;
 use crate::program::Program;
 use crate::route::{BLOCK, Cells, Loaded, Turns, route};
 
 /// Rounding grows with the length of a sum, so the running sums move to `f64` after about this many terms each.
 const TERMS_BETWEEN_FLUSHES: usize = 4;
+
+/// What a block does for each type of number. Other crates cannot name it, which seals `Float`.
+pub trait Precision: Number {
+    fn loaded(cells: Vec<Cells<Self>>) -> Loaded;
+
+    /// Not generic, so that the kernel is compiled once, here, and not in every crate that calls it.
+    fn explain(level: Level, block: &mut Block<Self>, programs: &[Program<Self>]);
+}
+
+impl Precision for f32 {
+    fn loaded(cells: Vec<Cells<Self>>) -> Loaded {
+        Loaded::Single(cells)
+    }
+
+    fn explain(level: Level, block: &mut Block<Self>, programs: &[Program<Self>]) {
+        dispatch!(level, simd => block.add_trees(simd, programs));
+    }
+}
+
+impl Precision for f64 {
+    fn loaded(cells: Vec<Cells<Self>>) -> Loaded {
+        Loaded::Double(cells)
+    }
+
+    fn explain(level: Level, block: &mut Block<Self>, programs: &[Program<Self>]) {
+        dispatch!(level, simd => block.add_trees(simd, programs));
+    }
+}
 
 /// One thread's buffers.
 pub struct Block<T> {
@@ -22,7 +50,7 @@ pub struct Block<T> {
     outputs: usize,
 }
 
-impl<T: Float> Block<T> {
+impl<T: Precision> Block<T> {
     pub(crate) fn new(slots: usize, outputs: usize) -> Self {
         Self {
             rows: 0,
@@ -35,7 +63,7 @@ impl<T: Float> Block<T> {
     }
 
     /// Reads the rows' values of the features in use, and notes which rows each tree counts.
-    pub(crate) fn load<X: Float>(
+    pub(crate) fn load<X: Precision>(
         &mut self,
         rows: Range<usize>,
         features: &[u32],

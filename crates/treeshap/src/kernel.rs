@@ -17,7 +17,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::Float;
+use crate::number::Number;
 use crate::program::{Action, Program};
 use crate::route::{Cells, Turns};
 
@@ -25,12 +25,12 @@ type Vector<T, S> = <T as fearless_simd::SimdFloatElement>::Native<S>;
 
 /// The stacks `c` and `g`, reused from tree to tree. `WAYS` vectors of rows are worked on side by
 /// side, and share the cost of reading a step.
-pub(crate) struct Stacks<T: Float, S: Simd, const WAYS: usize> {
+pub(crate) struct Stacks<T: Number, S: Simd, const WAYS: usize> {
     c: Vec<[Vector<T, S>; WAYS]>,
     g: Vec<[Vector<T, S>; WAYS]>,
 }
 
-impl<T: Float, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
+impl<T: Number, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
     /// The rows that one call of [`Self::add_tree`] works on.
     pub const ROWS: usize = WAYS * Vector::<T, S>::LEN;
 

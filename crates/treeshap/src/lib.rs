@@ -27,6 +27,7 @@ mod explainer;
 mod float;
 mod kernel;
 mod level;
+mod number;
 mod program;
 mod quadrature;
 mod route;

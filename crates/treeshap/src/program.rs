@@ -2,7 +2,7 @@
 
 use shadowsel_core::{Split, Tree};
 
-use crate::Float;
+use crate::number::Number;
 
 /// What a step does at its split. Children are ordered so that a lone inner child comes first.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -180,7 +180,7 @@ impl Outline {
     }
 
     /// Leaves are centred and divided by `unit`, so that `f32` spends its digits on their differences.
-    pub fn compile<T: Float>(
+    pub fn compile<T: Number>(
         self,
         tree: &Tree,
         first_output: usize,

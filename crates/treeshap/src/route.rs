@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::Float;
+use crate::number::Number;
 use crate::program::Test;
 
 /// The rows that are explained together: one for each bit of a `u64`.
@@ -28,7 +28,7 @@ pub(crate) struct Turns {
 
 /// Rows outside `counted` follow no edge at all, so the tree adds nothing to their values.
 #[inline(always)]
-pub(crate) fn route<S: Simd, X: Float>(
+pub(crate) fn route<S: Simd, X: Number>(
     simd: S,
     tests: &[Test],
     cells: &[Cells<X>],
@@ -55,7 +55,7 @@ pub(crate) fn route<S: Simd, X: Float>(
 }
 
 #[inline(always)]
-fn left_of<S: Simd, X: Float>(simd: S, cells: &[X; BLOCK], threshold: X, gaps_go_left: bool) -> u64 {
+fn left_of<S: Simd, X: Number>(simd: S, cells: &[X; BLOCK], threshold: X, gaps_go_left: bool) -> u64 {
     let lanes = X::Native::<S>::LEN;
     let threshold = X::Native::<S>::splat(simd, threshold);
     // A gap fails both comparisons, so the choice of comparison chooses its side.

@@ -6,7 +6,7 @@ mod ubjson;
 use serde::Deserialize;
 use shadowsel_core::Ensemble;
 
-use self::tree::NodeLists;
+use self::tree::{NodeLists, count};
 use crate::error::expect_length;
 use crate::model::{check_size, push_trees};
 use crate::real::Real;
@@ -98,10 +98,6 @@ pub(crate) fn from_ubjson(bytes: &[u8]) -> Result<Model, ImportError> {
 }
 
 /// XGBoost stores its parameters as text.
-fn count(name: &str, text: &str) -> Result<usize, ImportError> {
-    text.parse().map_err(|_| ImportError::malformed(format!("{name} is {text:?}, not a count")))
-}
-
 impl Learner {
     fn into_model(self) -> Result<Model, ImportError> {
         let forest = self.gradient_booster.into_forest()?;

@@ -3,7 +3,6 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use shadowsel_core::{ModelError, Split, Tree, TreeBuilder};
 
-use super::count;
 use crate::ImportError;
 use crate::error::{expect_length, index};
 use crate::real::Real;
@@ -42,6 +41,11 @@ pub(super) struct NodeLists {
 #[derive(Deserialize)]
 struct TreeShape {
     size_leaf_vector: String,
+}
+
+/// XGBoost writes its counts as text.
+pub(super) fn count(name: &str, text: &str) -> Result<usize, ImportError> {
+    text.parse().map_err(|_| ImportError::malformed(format!("{name} is {text:?}, not a count")))
 }
 
 /// XGBoost holds every number in `f32`, and prints only the digits that identify it.
