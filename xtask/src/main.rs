@@ -1,5 +1,7 @@
 //! The project's chores, run as `cargo xtask CHORE`.
 
+#[cfg(test)]
+mod circles;
 mod compare;
 mod examples;
 mod layers;
