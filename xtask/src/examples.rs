@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -14,19 +14,29 @@ use crate::shell::{cargo, command, empty_folder, files_in, output, root, run, ta
 /// Commands that would recurse or install. `cargo xtask package` covers installing.
 const SKIPPED: [&str; 4] = ["cargo xtask", "cargo install", "cargo bench", "pip install"];
 
+/// Other people's crates whose types or traits are part of our interface.
+const PUBLIC_DEPENDENCIES: [&str; 3] = ["ndarray", "serde", "serde_json"];
+
 pub fn check(environment: &Environment) -> Result<()> {
+    check_pages(
+        environment,
+        &[vec![root().join("README.md")], files_in(&root().join("docs"), "md")?].concat(),
+    )
+}
+
+pub fn check_pages(environment: &Environment, pages: &[PathBuf]) -> Result<()> {
     let libraries = build_libraries()?;
     let inherited = env::var_os("PATH").unwrap_or_default();
     let first = [target().join("release"), environment.programs()];
     let path = env::join_paths(first.into_iter().chain(env::split_paths(&inherited)))?;
 
-    for page in [root().join("README.md")].into_iter().chain(files_in(&root().join("docs"), "md")?) {
+    for page in pages {
         eprintln!("{}", page.display());
-        let text = fs::read_to_string(&page).with_context(|| format!("could not read {}", page.display()))?;
+        let text = fs::read_to_string(page).with_context(|| format!("could not read {}", page.display()))?;
         // Inside the checkout, so that `cargo run` finds the workspace.
         let scratch = empty_folder(root().join("target/examples"))?;
         copy_files(&root().join("datasets"), &scratch.join("datasets"))?;
-        for mut example in commands(&page, &text, &scratch, &libraries)? {
+        for mut example in commands(page, &text, &scratch, &libraries)? {
             example.current_dir(&scratch).env("PATH", &path).env("MPLBACKEND", "agg").stdin(Stdio::null());
             run(&mut example).with_context(|| format!("an example in {} failed", page.display()))?;
         }
@@ -45,23 +55,25 @@ fn commands(page: &Path, text: &str, scratch: &Path, libraries: &[String]) -> Re
     }
     if !blocks(text, "rust").is_empty() {
         let mut rustdoc = command("rustdoc", ["--edition", "2024", "--test"]);
-        rustdoc.arg(page).args(libraries).arg("-L").arg(target().join("release/deps"));
+        rustdoc.arg(page).args(libraries);
         commands.push(rustdoc);
     }
     Ok(commands)
 }
 
 /// Builds the command line, and returns the flags that let Rust examples use its libraries.
-fn build_libraries() -> Result<Vec<String>> {
+pub fn build_libraries() -> Result<Vec<String>> {
     let messages = output(&mut cargo(["build", "--release", "--message-format", "json-render-diagnostics"]))?;
     let flag = |line: &str| {
         let message: Value = serde_json::from_str(line).ok()?;
         let name = message["target"]["name"].as_str()?;
         let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
         let library = files.find(|file| file.ends_with(".rlib"))?;
-        (name.starts_with("shadowsel") || name == "ndarray").then(|| format!("--extern={name}={library}"))
+        (name.starts_with("shadowsel") || PUBLIC_DEPENDENCIES.contains(&name))
+            .then(|| format!("--extern={name}={library}"))
     };
-    Ok(messages.lines().filter_map(flag).collect())
+    let search_path = format!("-L{}", target().join("release/deps").display());
+    Ok(messages.lines().filter_map(flag).chain([search_path]).collect())
 }
 
 fn copy_files(from: &Path, to: &Path) -> Result<()> {

@@ -7,6 +7,7 @@ mod examples;
 mod layers;
 mod lint;
 mod package;
+mod promises;
 mod python;
 mod shell;
 mod test;
@@ -18,6 +19,7 @@ use shell::{cargo, run};
 const USAGE: &str = "usage: cargo xtask CHORE [ARGUMENTS]
 
   test        run the Rust and Python tests, and the code in the manual
+  promises    hold the code to what each release offered and wrote
   lint        check format, lints, types and API docs
   package     install and use the product in every way that a user can
   compare     time shadowsel beside other tools
@@ -29,6 +31,7 @@ fn main() -> Result<()> {
     let Some((chore, rest)) = arguments.split_first() else { bail!(USAGE) };
     match chore.as_str() {
         "test" => test::test(rest),
+        "promises" => promises::promises(rest),
         "lint" => lint::lint(rest),
         "package" => package::package(rest),
         "compare" => compare::compare(rest),

@@ -1,0 +1,87 @@
+"""Records what this checkout promises. Its arguments are the release's folder and that of rustdoc's JSON."""
+
+import json
+import pickle
+import re
+import sys
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+import figures
+import names
+import rust_names
+import stored
+from product import ROOT, read_json
+from tables import select
+
+import shadowsel
+
+
+def code_blocks(markdown: str, unlabelled: str = "text") -> str:
+    found = re.findall(r"^( *)```([^\n]*)\n(.*?)^ *```$", markdown, re.MULTILINE | re.DOTALL)
+    blocks = [(label or unlabelled, dedent(body)) for _, label, body in found]
+    return "".join(f"```{label}\n{body}```\n" for label, body in blocks if label in ["sh", "python", "rust"])
+
+
+def record_examples(folder: Path) -> None:
+    pages = {
+        page.name: code_blocks(page.read_text()) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    }
+    pages["crates.md"] = ""
+    for package in names.published_packages():
+        for source in sorted(Path(package["manifest_path"]).parent.glob("src/**/*.rs")):
+            comments = re.findall(r"^ *//[/!] ?(.*\n)", source.read_text(), re.MULTILINE)
+            pages["crates.md"] += code_blocks("".join(comments), unlabelled="rust")
+    for example in sorted(ROOT.glob("crates/shadowsel/examples/*.rs")):
+        pages["crates.md"] += f"```rust,test_harness\n{example.read_text()}```\n"
+    folder.mkdir()
+    # These two pages run only chores, which are no part of the product.
+    for name in pages.keys() - {"development.md", "speed.md"}:
+        if pages[name]:
+            (folder / name).write_text(pages[name])
+
+
+def record_names(folder: Path, rustdoc: Path) -> None:
+    crates = sorted(package["name"].replace("-", "_") for package in names.published_packages())
+    (folder / "names.rs").write_text(
+        rust_names.program([read_json(rustdoc / f"{name}.json") for name in crates])
+    )
+    for name, lines in [("names.txt", names.offered()), ("arguments.txt", set(names.command_line_uses()))]:
+        (folder / name).write_text("".join(f"{line}\n" for line in sorted(lines)))
+
+
+def record_files(folder: Path) -> None:
+    select(stored.RESULT_RUN, "--save", folder / "result.json")
+    expected: dict[str, Any] = {}
+    for name, run in stored.CHECKPOINT_RUNS.items():
+        checkpoint = folder / f"{name}.checkpoint"
+        expected[name] = stored.first_trials(run(checkpoint))
+        # Lines are only added, so this is what a kill leaves: the format, the header and the first trials.
+        lines = checkpoint.read_bytes().splitlines(keepends=True)
+        checkpoint.write_bytes(b"".join(lines[: 2 + stored.STORED_TRIALS]))
+
+    X, y = stored.features_and_target(stored.MODEL_TABLE)
+    selector = shadowsel.BorutaSelector(n_trials=10, keep=["noise3"], minimal=True).fit(X, y)
+    expected["selector"] = {"parameters": selector.get_params(), "result": json.loads(selector.to_json())}
+    expected["selected"] = selector.get_feature_names_out().tolist()
+    model = stored.fitted_model()
+    shadowsel.save_model(model, folder / "model.json")
+    explainer = shadowsel.TreeExplainer(model)
+    expected["shap"] = {
+        "values": explainer.shap_values(X[:8]).tolist(),
+        "base": explainer.expected_value.tolist(),
+    }
+    for name, value in [("selector", selector), ("explainer", explainer)]:
+        (folder / f"{name}.pickle").write_bytes(pickle.dumps(value, protocol=4))
+    (folder / "expected.json").write_text(json.dumps(expected) + "\n")
+
+
+if __name__ == "__main__":
+    release, rustdoc = map(Path, sys.argv[1:])
+    release.mkdir(parents=True)
+    record_examples(release / "examples")
+    record_names(release, rustdoc)
+    record_files(release)
+    digests = {run: figures.digest(run) for run in figures.RUNS}
+    (release / "figures.json").write_text(json.dumps(digests, indent=2) + "\n")
