@@ -21,8 +21,8 @@ struct Node {
 /// A row that a donor's value of `feature` sends to another leaf.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Detour {
-    /// The row's place in the list that was walked.
-    pub place: u32,
+    /// The row's position in the list that was walked.
+    pub position: u32,
     pub feature: u32,
     pub node: u32,
 }
@@ -69,11 +69,11 @@ impl<'a> Walker<'a> {
         self.leaves.clear();
         let mut walking = std::mem::take(&mut self.walking);
         walking.clear();
-        for (place, &[row, donor]) in pairs.iter().enumerate() {
+        for (position, &[row, donor]) in pairs.iter().enumerate() {
             let (first, mut node) = (walking.len(), 0);
             while let Node { feature, is_leaf: false, .. } = self.nodes[node as usize] {
                 let (own, other) = (self.child(node, row), self.child(node, donor));
-                walking.push(Detour { place: place as u32, feature, node: other });
+                walking.push(Detour { position: position as u32, feature, node: other });
                 walking.truncate(walking.len() - usize::from(own == other));
                 node = own;
             }
@@ -91,8 +91,10 @@ impl<'a> Walker<'a> {
                 let Node { feature, is_leaf, .. } = self.nodes[detour.node as usize];
                 self.detours[arrived] = detour;
                 arrived += usize::from(is_leaf);
-                detour.node = self
-                    .child(detour.node, pairs[detour.place as usize][usize::from(feature == detour.feature)]);
+                detour.node = self.child(
+                    detour.node,
+                    pairs[detour.position as usize][usize::from(feature == detour.feature)],
+                );
                 walking[kept] = detour;
                 kept += usize::from(!is_leaf);
             }

@@ -40,8 +40,8 @@ pub enum ImportanceError {
     ReadsValues,
     #[error(
         "permutation compares predictions with the target, but the scale of this model's outputs is unknown; \
-         state it with `ValueModel::with_link`: `Link::Logit` for a boosted classifier, `Link::Identity` for a \
-         forest or for squared loss"
+         state it with `ValueModel::with_link`: `Link::Logit` for a boosted classifier, `Link::Identity` for \
+         a forest or for squared loss"
     )]
     UnknownLink,
 }
@@ -106,8 +106,9 @@ impl<'a> ScoredRows<'a> {
         if let Some(&row) = rows.iter().find(|&&row| row as usize >= data.rows()) {
             return Err(ImportanceError::NoSuchRow { row, rows: data.rows() });
         }
-        let weight =
-            |(place, &row): (usize, &u32)| data.weight(row as usize) * multiples.map_or(1.0, |m| m[place]);
+        let weight = |(position, &row): (usize, &u32)| {
+            data.weight(row as usize) * multiples.map_or(1.0, |m| m[position])
+        };
         let shares = shares_of(rows.iter().enumerate().map(weight).collect());
         Ok(Self { data, design, rows, shares })
     }

@@ -130,9 +130,9 @@ fn rises_of_tree(
         let own_errors: Vec<f64> =
             pairs.iter().zip(&walker.leaves).map(|(pair, &leaf)| error(pair[0], leaf)).collect();
         for detour in &walker.detours {
-            let place = detour.place as usize;
+            let position = detour.position as usize;
             sums[detour.feature as usize] +=
-                shares[place] * (error(pairs[place][0], detour.node) - own_errors[place]);
+                shares[position] * (error(pairs[position][0], detour.node) - own_errors[position]);
         }
     }
     let total = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -150,19 +150,21 @@ fn held_out(fitted: &Fitted, rows: &ScoredRows, columns: &[&[u8]], seed: u64) ->
         for (index, tree) in ensemble.trees().iter().enumerate() {
             let mut walker = Walker::new(tree, columns);
             walker.walk(pairs);
-            let at = |place: usize| place * outputs + ensemble.first_output(index);
-            for (place, &leaf) in walker.leaves.iter().enumerate() {
-                margins[at(place)..]
+            let at = |position: usize| position * outputs + ensemble.first_output(index);
+            for (position, &leaf) in walker.leaves.iter().enumerate() {
+                margins[at(position)..]
                     .iter_mut()
                     .zip(tree.values(leaf as usize))
                     .for_each(|(sum, value)| *sum += value);
             }
             for detour in &walker.detours {
-                let place = detour.place as usize;
-                let moved =
-                    &mut moves.entry(detour.feature).or_insert_with(|| vec![0.0; margins.len()])[at(place)..];
-                let leaves =
-                    tree.values(detour.node as usize).iter().zip(tree.values(walker.leaves[place] as usize));
+                let position = detour.position as usize;
+                let moved = &mut moves.entry(detour.feature).or_insert_with(|| vec![0.0; margins.len()])
+                    [at(position)..];
+                let leaves = tree
+                    .values(detour.node as usize)
+                    .iter()
+                    .zip(tree.values(walker.leaves[position] as usize));
                 moved.iter_mut().zip(leaves).for_each(|(moved, (to, from))| *moved += to - from);
             }
         }

@@ -65,7 +65,7 @@ impl Metric for MeanAbsShap {
     fn importance(&self, fitted: &Fitted, rows: &ScoredRows, _: u64) -> Result<Importance, ImportanceError> {
         rows.check_model(fitted)?;
         let explainer = Explainer::<f32>::new(fitted.ensemble());
-        let sums = explainer.sum_abs(rows.rows().len(), cells(rows), |place| rows.shares()[place]);
+        let sums = explainer.sum_abs(rows.rows().len(), cells(rows), |position| rows.shares()[position]);
         Ok(Self::from_sums(sums, fitted.ensemble().outputs()))
     }
 }
@@ -74,14 +74,16 @@ impl Metric for OobShap {
     fn importance(&self, fitted: &Fitted, rows: &ScoredRows, _: u64) -> Result<Importance, ImportanceError> {
         rows.check_model(fitted)?;
         let (target, trees) = (rows.data().target(), fitted.ensemble().trees().len());
-        let is_unseen = |tree, place: usize| {
-            !fitted.bag(tree).is_some_and(|bag| bag.contains(rows.rows()[place] as usize))
+        let is_unseen = |tree, position: usize| {
+            !fitted.bag(tree).is_some_and(|bag| bag.contains(rows.rows()[position] as usize))
         };
         // A row's values come from only some trees, and are scaled up to the whole model.
-        let scale =
-            |place| trees as f64 / (0..trees).filter(|&tree| is_unseen(tree, place)).count().max(1) as f64;
-        let centred = centred_target(target, rows.shares(), |place| rows.rows()[place] as usize);
-        let factor = |place: usize, output| rows.shares()[place] * scale(place) * centred(place, output);
+        let scale = |position| {
+            trees as f64 / (0..trees).filter(|&tree| is_unseen(tree, position)).count().max(1) as f64
+        };
+        let centred = centred_target(target, rows.shares(), |position| rows.rows()[position] as usize);
+        let factor =
+            |position: usize, output| rows.shares()[position] * scale(position) * centred(position, output);
         let explainer = Explainer::<f32>::new(fitted.ensemble());
         let sums = explainer.sum_signed(rows.rows().len(), cells(rows), is_unseen, factor);
         Ok(Self::from_sums(sums, target.outputs()))
@@ -164,5 +166,5 @@ fn cells(rows: &ScoredRows) -> impl Fn(usize, usize) -> f32 + Sync {
     let mut values: [f32; 256] = std::array::from_fn(|code| code as f32);
     values[usize::from(Codes::GAP)] = f32::NAN;
     let (columns, rows) = (rows.data().columns(), rows.rows());
-    move |place, feature| values[usize::from(columns[feature].cells()[rows[place] as usize])]
+    move |position, feature| values[usize::from(columns[feature].cells()[rows[position] as usize])]
 }
