@@ -13,7 +13,7 @@ use smartcore::ensemble::random_forest_classifier::{
 use smartcore::ensemble::random_forest_regressor::{RandomForestRegressor, RandomForestRegressorParameters};
 use smartcore::linalg::basic::matrix::DenseMatrix;
 
-use self::nodes::{Grove, Reading};
+use self::nodes::{Reading, SubForest, failure};
 use crate::learner::{FitError, Learner, MAX_TREE_ROWS, MAX_TREES, check_count, check_design};
 
 /// smartcore has no threads, so it fits sub-forests of this size side by side.
@@ -24,7 +24,7 @@ type Regressor = RandomForestRegressor<f32, f64, DenseMatrix<f32>, Vec<f64>>;
 
 /// The settings of smartcore's random forest. It is far slower than [`Forest`](crate::Forest).
 ///
-/// A classifier's outputs are shares of the trees' votes. A gap takes its column's median or
+/// A classifier's outputs are shares of the trees' votes. A missing value takes its column's median or
 /// commonest level, and levels are split in the order of their codes. Row weights are refused.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Smartcore {
@@ -88,7 +88,13 @@ impl Smartcore {
     }
 
     /// Fits a sub-forest on these rows.
-    fn grove(&self, reading: &Reading, rows: &[u32], trees: usize, seed: u64) -> Result<Grove, FitError> {
+    fn sub_forest(
+        &self,
+        reading: &Reading,
+        rows: &[u32],
+        trees: usize,
+        seed: u64,
+    ) -> Result<SubForest, FitError> {
         let (x, columns) = (reading.matrix(rows)?, reading.data.columns().len());
         let m = Some(self.mtry.unwrap_or(columns.isqrt()).min(columns));
         // smartcore counts the leaves as a level.
@@ -98,7 +104,7 @@ impl Smartcore {
         match target.labels() {
             // smartcore refuses a single class.
             Some(labels) if labels.iter().all(|&label| label == labels[0]) => {
-                Ok(Grove::constant(labels[0], trees, rows.len()))
+                Ok(SubForest::constant(labels[0], trees, rows.len()))
             }
             Some(labels) => {
                 let parameters = RandomForestClassifierParameters {
@@ -110,7 +116,7 @@ impl Smartcore {
                     seed,
                     ..Default::default()
                 };
-                Grove::read(&Classifier::fit(&x, &labels.to_vec(), parameters).map_err(failure)?)
+                SubForest::read(&Classifier::fit(&x, &labels.to_vec(), parameters).map_err(failure)?)
             }
             None => {
                 let y = (0..rows.len()).map(|row| target.value(row, 0) - reading.origin).collect();
@@ -123,7 +129,7 @@ impl Smartcore {
                     keep_samples,
                     seed,
                 };
-                Grove::read(&Regressor::fit(&x, &y, parameters).map_err(failure)?)
+                SubForest::read(&Regressor::fit(&x, &y, parameters).map_err(failure)?)
             }
         }
     }
@@ -143,15 +149,16 @@ impl Learner for Smartcore {
         let fit_some = |first: usize| {
             let seed = derive_seed(seed, first as u64);
             let offered = design.bag(draw, derive_seed(seed, 0));
-            let grove = self.grove(&reading, offered.rows(), TREES_TOGETHER.min(self.trees - first), seed)?;
+            let sub_forest =
+                self.sub_forest(&reading, offered.rows(), TREES_TOGETHER.min(self.trees - first), seed)?;
             let with_bag = |(tree, drawn): (_, Vec<u32>)| {
                 (tree, RowSet::new(if is_grouped { offered.rows() } else { &drawn }))
             };
-            Ok(reading.trees(&grove, offered.rows())?.into_iter().map(with_bag).collect())
+            Ok(reading.trees(&sub_forest, offered.rows())?.into_iter().map(with_bag).collect())
         };
-        let groves: Result<Vec<Vec<_>>, FitError> =
+        let sub_forests: Result<Vec<Vec<_>>, FitError> =
             (0..self.trees).into_par_iter().step_by(TREES_TOGETHER).map(fit_some).collect();
-        let (trees, bags): (Vec<_>, Vec<_>) = groves?.into_iter().flatten().unzip();
+        let (trees, bags): (Vec<_>, Vec<_>) = sub_forests?.into_iter().flatten().unzip();
 
         let mut ensemble =
             Ensemble::new(data.columns().len(), vec![reading.origin; data.target().outputs()])?;
@@ -162,8 +169,4 @@ impl Learner for Smartcore {
     fn has_bags(&self) -> bool {
         true
     }
-}
-
-fn failure(error: impl std::fmt::Display) -> FitError {
-    FitError::Other(format!("smartcore: {error}"))
 }

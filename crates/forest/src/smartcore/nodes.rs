@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 use shadowsel_core::{Codes, Split, Training, Tree, TreeBuilder};
 use smartcore::linalg::basic::matrix::DenseMatrix;
 
-use super::failure;
-use crate::FitError;
+use crate::learner::FitError;
 
 /// A fitted sub-forest, in the shape that the pinned version serialises.
 #[derive(Debug, Deserialize)]
-pub(super) struct Grove {
+pub(super) struct SubForest {
     trees: Vec<Nodes>,
     /// The classes that it saw; none in regression.
     #[serde(default)]
@@ -25,7 +24,7 @@ struct Nodes {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 struct Node {
-    /// The mean, or the place of the majority in `classes`.
+    /// The mean, or the index of the majority in `classes`.
     output: f64,
     split_feature: u32,
     split_value: Option<f64>,
@@ -33,7 +32,7 @@ struct Node {
     false_child: Option<u32>,
 }
 
-impl Grove {
+impl SubForest {
     pub fn read(forest: &impl Serialize) -> Result<Self, FitError> {
         let whole = serde_json::to_value(forest).map_err(failure)?;
         Self::deserialize(whole.get("forest_regressor").unwrap_or(&whole)).map_err(failure)
@@ -50,7 +49,7 @@ pub(super) struct Reading<'a> {
     pub data: Training<'a>,
     /// A numeric target is measured from here, since smartcore's sums of squares lose a large offset's digits.
     pub origin: f64,
-    /// The code that stands in for each column's gaps.
+    /// The code that stands in for each column's missing values.
     fills: Vec<u8>,
     leaf_scale: f64,
 }
@@ -71,14 +70,14 @@ impl<'a> Reading<'a> {
         DenseMatrix::new(rows.len(), self.fills.len(), cells, true).map_err(failure)
     }
 
-    /// The trees of a grove that was fitted on `rows`, each with the rows that it drew.
-    pub fn trees(&self, grove: &Grove, rows: &[u32]) -> Result<Vec<(Tree, Vec<u32>)>, FitError> {
+    /// The trees of a sub-forest that was fitted on `rows`, each with the rows that it drew.
+    pub fn trees(&self, sub_forest: &SubForest, rows: &[u32]) -> Result<Vec<(Tree, Vec<u32>)>, FitError> {
         let convert = |(tree, is_drawn): (&Nodes, &Vec<bool>)| {
             let drawn: Vec<u32> =
                 rows.iter().zip(is_drawn).filter_map(|(&row, is)| is.then_some(row)).collect();
-            Ok((self.tree(&tree.nodes, &grove.classes, &drawn)?, drawn))
+            Ok((self.tree(&tree.nodes, &sub_forest.classes, &drawn)?, drawn))
         };
-        grove.trees.iter().zip(&grove.samples).map(convert).collect()
+        sub_forest.trees.iter().zip(&sub_forest.samples).map(convert).collect()
     }
 
     /// smartcore keeps no counts in regression, so covers and gains come from routing each drawn row once.
@@ -124,8 +123,8 @@ impl<'a> Reading<'a> {
 
     fn split(&self, node: &Node) -> Option<Split> {
         let (children, threshold) = ([node.true_child?, node.false_child?], node.split_value?.floor());
-        let gaps_go_left = f64::from(self.fills[node.split_feature as usize]) <= threshold;
-        Some(Split::at_most(node.split_feature, threshold, children).with_gaps_left(gaps_go_left))
+        let missing_go_left = f64::from(self.fills[node.split_feature as usize]) <= threshold;
+        Some(Split::at_most(node.split_feature, threshold, children).with_gaps_left(missing_go_left))
     }
 }
 
@@ -144,4 +143,8 @@ fn fill(codes: &Codes) -> u8 {
         })
     };
     fill.unwrap_or(1)
+}
+
+pub(super) fn failure(error: impl std::fmt::Display) -> FitError {
+    FitError::Other(format!("smartcore: {error}"))
 }

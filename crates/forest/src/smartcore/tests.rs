@@ -6,7 +6,7 @@ use super::*;
 const ROWS: usize = 120;
 const TREES: usize = 9;
 
-/// Two ordered columns, one with gaps, and a categorical one.
+/// Two ordered columns, one with missing values, and a categorical one.
 fn columns() -> Vec<Codes> {
     let mut random = Random::new(1);
     let mut cells = |first: usize, count| (0..ROWS).map(|_| (first + random.below(count)) as u8).collect();
@@ -24,7 +24,7 @@ fn all_rows() -> Vec<u32> {
 /// Our reading of a forest: its outputs for each row.
 fn outputs(reading: &Reading, forest: &impl serde::Serialize) -> Vec<Vec<f64>> {
     let mut ensemble = Ensemble::new(3, vec![0.0; reading.data.target().outputs()]).unwrap();
-    for (tree, _) in reading.trees(&Grove::read(forest).unwrap(), &all_rows()).unwrap() {
+    for (tree, _) in reading.trees(&SubForest::read(forest).unwrap(), &all_rows()).unwrap() {
         ensemble.push(tree, 0).unwrap();
     }
     (0..ROWS).map(|row| ensemble.predict(|column| reading.data.columns()[column].value(row))).collect()
@@ -85,7 +85,7 @@ fn smartcore_serialises_in_the_recorded_shape() {
     let columns = [&codes];
     let reading = Reading::new(Training::new(&columns, &target, None).unwrap(), 1);
     let (tree, drawn) =
-        &reading.trees(&Grove::read(&recorded["classifier"]).unwrap(), &all_rows()).unwrap()[0];
+        &reading.trees(&SubForest::read(&recorded["classifier"]).unwrap(), &all_rows()).unwrap()[0];
     let left = drawn.iter().filter(|&&row| row < 3).count() as f64;
     let right = drawn.len() as f64 - left;
     assert_eq!([tree.cover(0), tree.cover(1), tree.cover(2)], [left + right, left, right]);
