@@ -5,7 +5,7 @@ use shadowsel_core::{Codes, Column, Labels, Random};
 
 use crate::sort::sorted;
 
-/// Codes 1 to 63, with the gap, fill a histogram of 64 cells.
+/// Codes 1 to 63, with 0 for a missing value, fill a histogram of 64 cells.
 const VALUE_BINS: usize = 63;
 const LEVEL_BINS: usize = 255;
 /// Longer columns choose their edges from this many rows.
@@ -67,7 +67,7 @@ impl Bins {
     }
 
     /// A number that stands for a code: the middle of its bin, or the extreme value for the two end
-    /// bins. A gap, or any level, gives NaN.
+    /// bins. A missing value, or any level, gives NaN.
     pub fn value(&self, code: u8) -> f64 {
         let Kind::Numbers { edges, lowest, highest } = &self.0 else { return f64::NAN };
         match usize::from(code) {
@@ -78,7 +78,7 @@ impl Bins {
         }
     }
 
-    /// The level that a code stands for, unless it is a number, a gap or the pool of rare levels.
+    /// The level that a code stands for, unless it is a number, missing or the pool of rare levels.
     pub fn level(&self, code: u8) -> Option<&str> {
         let Kind::Levels(levels) = &self.0 else { return None };
         levels.get(usize::from(code).checked_sub(1)?).map(String::as_str)
@@ -153,12 +153,12 @@ fn edges(sorted: &[f64], is_sample: bool) -> Vec<f64> {
             .collect();
     }
     let starts = (changes + 1 < sorted.len()).then(|| starts_of_values(sorted));
-    let places = starts.as_ref().map_or(sorted.len(), Vec::len) as f64;
+    let positions = starts.as_ref().map_or(sorted.len(), Vec::len) as f64;
     let mut edges = Vec::with_capacity(VALUE_BINS - 1);
     let mut previous = 0;
     for quantile in QUANTILES {
-        let place = (quantile * places) as u32;
-        let start = starts.as_ref().map_or(place, |starts| starts[place as usize]) as usize;
+        let index = (quantile * positions) as u32;
+        let start = starts.as_ref().map_or(index, |starts| starts[index as usize]) as usize;
         if start > previous {
             // Rows outside a sample could fall on either side of a midpoint, by scale and not by rank.
             edges.push(if is_sample { sorted[start - 1] } else { edge_before(start) });
@@ -191,15 +191,15 @@ fn encode_numbers(edges: &[f64], values: &[f64]) -> Codes {
     Codes::ordered(cells)
 }
 
-/// Finds the run of 8 edges that holds each value, and then its place in that run.
+/// Finds the run of 8 edges that holds each value, and then its index in that run.
 #[inline(always)]
 fn count_edges_below<S: Simd>(simd: S, edges: &[f64; VALUE_BINS + 1], values: &[f64], cells: &mut [u8]) {
     let runs = edges.as_chunks::<8>().0;
     let run_ends = f64x8::load_array(simd, std::array::from_fn(|run| runs[run][7]));
     for (cell, &value) in cells.iter_mut().zip(values) {
         let run = run_ends.simd_lt(value).to_bitmask().count_ones() as usize % 8;
-        let place = f64x8::load_array_ref(simd, &runs[run]).simd_lt(value).to_bitmask().count_ones() as usize;
-        // No edge is below NaN, so a gap stays at 0.
-        *cell = (8 * run + place) as u8 + u8::from(!value.is_nan());
+        let index = f64x8::load_array_ref(simd, &runs[run]).simd_lt(value).to_bitmask().count_ones() as usize;
+        // No edge is below NaN, so a missing value stays at 0.
+        *cell = (8 * run + index) as u8 + u8::from(!value.is_nan());
     }
 }

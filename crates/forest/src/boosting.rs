@@ -1,11 +1,13 @@
 //! Newton boosting: each tree is a least-squares fit to `−gradient / hessian`, weighted by the hessian.
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 use shadowsel_core::{Ensemble, Fitted, Training, Tree, derive_seed};
 use shadowsel_resample::{Design, Draw};
 
 use crate::forest::draw_weighty_bag;
-use crate::grow::{Bag, Grower, Growth, Response};
+use crate::grow::{Bag, Grower, Response};
+use crate::growth::Growth;
 use crate::layout::Layout;
 use crate::learner::{FitError, Learner, MAX_TREE_ROWS, MAX_TREES, check_count, check_design};
 
@@ -108,10 +110,15 @@ impl Boosting {
         growth.check()?;
         Ok(growth)
     }
-}
 
-impl Learner for Boosting {
-    fn fit(&self, data: &Training, design: &Design, seed: u64) -> Result<Fitted, FitError> {
+    /// Fits with the instructions of this SIMD level. All give the same trees.
+    pub(crate) fn fit_at(
+        &self,
+        level: Level,
+        data: &Training,
+        design: &Design,
+        seed: u64,
+    ) -> Result<Fitted, FitError> {
         let (rows, outputs) = (data.rows(), data.target().outputs());
         let tree_rows = self.tree_rows.unwrap_or(rows);
         check_count("trees", self.rounds, MAX_TREES)?;
@@ -119,7 +126,7 @@ impl Learner for Boosting {
         check_design(data, design)?;
         let total_weight: f64 = (0..rows).map(|row| data.weight(row)).sum();
         let growth = self.growth(total_weight / rows as f64)?;
-        let layout = Layout::new(data, seed);
+        let layout = Layout::new(data, seed, level);
 
         let with_link = |ensemble| match data.target().class_count() {
             Some(_) => Fitted::new(ensemble).with_logits(),
@@ -157,6 +164,12 @@ impl Learner for Boosting {
             trees.into_iter().enumerate().try_for_each(|(output, tree)| ensemble.push(tree, output))?;
         }
         Ok(with_link(ensemble))
+    }
+}
+
+impl Learner for Boosting {
+    fn fit(&self, data: &Training, design: &Design, seed: u64) -> Result<Fitted, FitError> {
+        self.fit_at(Level::new(), data, design, seed)
     }
 }
 

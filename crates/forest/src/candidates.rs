@@ -1,6 +1,6 @@
 //! Draws a node's candidate features, 16 at a time, and gathers their codes.
 //!
-//! Features are drawn in quads: four lanes of one tile, which cost one load a row. Each node deals
+//! Features are drawn in quads: four lanes of one tile, which cost one load a row. Each node sorts
 //! every tile's lanes into quads afresh, so that no two features are bound to compete. A node
 //! that tries very many features takes whole tiles, which reads a quarter of the memory.
 
@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use fearless_simd::{prelude::*, u8x16};
 use shadowsel_core::Random;
 
-use crate::layout::{LANES, Lanes, Layout};
+use crate::lanes::{LANES, Lanes};
+use crate::layout::Layout;
 
 const QUAD: usize = 4;
 const QUADS: usize = LANES / QUAD;
@@ -17,8 +18,8 @@ const QUADS: usize = LANES / QUAD;
 /// From this `mtry` on, a feature's 15 neighbours are only a small part of its rivals.
 const WHOLE_TILES_FROM: usize = 96;
 
-/// Random orders of a tile's lanes.
-static DEALS: LazyLock<[Lanes; 256]> = LazyLock::new(|| {
+/// Random orders of a tile's lanes. Picking one is far cheaper than shuffling at every node.
+static LANE_ORDERS: LazyLock<[Lanes; 256]> = LazyLock::new(|| {
     let mut random = Random::new(0);
     std::array::from_fn(|_| {
         let mut lanes = std::array::from_fn(|lane| lane as u8);
@@ -27,13 +28,15 @@ static DEALS: LazyLock<[Lanes; 256]> = LazyLock::new(|| {
     })
 });
 
-/// The quads, or whole tiles, that a node has not drawn yet.
+/// Draws a node's features without replacement.
 #[derive(Default)]
-pub(crate) struct Deck {
-    cards: Vec<u32>,
-    cards_are_tiles: bool,
+pub(crate) struct Candidates {
+    /// The numbers of all quads, or of all tiles. Those that the node has drawn come first.
+    groups: Vec<u32>,
+    groups_are_tiles: bool,
     drawn: usize,
-    deal: usize,
+    /// Tile `t` takes the order of lanes that comes `t` after this one.
+    first_order: usize,
 }
 
 /// Up to 16 candidate features, in random order.
@@ -43,33 +46,33 @@ pub(crate) struct Batch {
     lanes: Lanes,
 }
 
-impl Deck {
+impl Candidates {
     pub fn start_tree(&mut self, layout: &Layout, mtry: usize) {
-        self.cards_are_tiles = mtry >= WHOLE_TILES_FROM.min(layout.columns);
-        self.cards.clear();
-        self.cards.extend(0..(layout.tiles.len() * if self.cards_are_tiles { 1 } else { QUADS }) as u32);
+        self.groups_are_tiles = mtry >= WHOLE_TILES_FROM.min(layout.columns);
+        self.groups.clear();
+        self.groups.extend(0..(layout.tiles.len() * if self.groups_are_tiles { 1 } else { QUADS }) as u32);
     }
 
     pub fn start_node(&mut self, random: &mut Random) {
         self.drawn = 0;
-        self.deal = random.bits() as usize;
+        self.first_order = random.bits() as usize;
     }
 
     #[inline(always)]
     pub fn draw(&mut self, random: &mut Random) -> Option<Batch> {
-        let undrawn = self.cards.get_mut(self.drawn..).filter(|cards| !cards.is_empty())?;
-        let deal_of = |tile: usize| &DEALS[self.deal.wrapping_add(tile) % DEALS.len()];
-        if self.cards_are_tiles {
+        let undrawn = self.groups.get_mut(self.drawn..).filter(|groups| !groups.is_empty())?;
+        let order_of = |tile: usize| &LANE_ORDERS[self.first_order.wrapping_add(tile) % LANE_ORDERS.len()];
+        if self.groups_are_tiles {
             self.drawn += 1;
             let tile = random.choose(undrawn, 1)[0] as usize;
-            return Some(Batch { tiles: [tile; QUADS], lanes: *deal_of(tile) });
+            return Some(Batch { tiles: [tile; QUADS], lanes: *order_of(tile) });
         }
         self.drawn += QUADS;
         let mut batch = Batch { tiles: [0; QUADS], lanes: [0; LANES] };
-        for (place, &quad) in random.choose(undrawn, QUADS).iter().enumerate() {
+        for (index, &quad) in random.choose(undrawn, QUADS).iter().enumerate() {
             let (tile, part) = (quad as usize / QUADS, quad as usize % QUADS);
-            batch.tiles[place] = tile;
-            batch.lanes[place * QUAD..][..QUAD].copy_from_slice(&deal_of(tile)[part * QUAD..][..QUAD]);
+            batch.tiles[index] = tile;
+            batch.lanes[index * QUAD..][..QUAD].copy_from_slice(&order_of(tile)[part * QUAD..][..QUAD]);
         }
         Some(batch)
     }
@@ -90,7 +93,7 @@ impl Batch {
     #[inline(always)]
     pub fn gather<S: Simd>(self, simd: S, layout: &Layout, rows: &[u32], codes: &mut [Lanes]) {
         let length = layout.tiles[0].rows.len();
-        let rows_of = |place: usize| &layout.tiles[self.tiles[place]].rows[..length];
+        let rows_of = |index: usize| &layout.tiles[self.tiles[index]].rows[..length];
         let [a, b, c, d] = [rows_of(0), rows_of(1), rows_of(2), rows_of(3)];
         if self.tiles == [self.tiles[0]; QUADS] {
             let lanes = u8x16::load_array(simd, self.lanes);
@@ -108,12 +111,12 @@ impl Batch {
     /// Each candidate's code, from its own tile's row.
     #[inline(always)]
     fn pick<S: Simd>(&self, simd: S, sources: [&Lanes; QUADS]) -> u8x16<S> {
-        const PLACES: Lanes = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
-        let (places, lanes) = (u8x16::load_array(simd, PLACES), u8x16::load_array(simd, self.lanes));
+        const QUAD_OF_LANE: Lanes = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+        let (quads, lanes) = (u8x16::load_array(simd, QUAD_OF_LANE), u8x16::load_array(simd, self.lanes));
         let mut picked = lanes;
-        for (place, source) in sources.into_iter().enumerate() {
+        for (index, source) in sources.into_iter().enumerate() {
             let shuffled = u8x16::load_array_ref(simd, source).swizzle_dyn_within_blocks(lanes);
-            picked = places.simd_eq(place as u8).select(shuffled, picked);
+            picked = quads.simd_eq(index as u8).select(shuffled, picked);
         }
         picked
     }

@@ -1,12 +1,12 @@
+use fearless_simd::Level;
 use rayon::prelude::*;
 use shadowsel_core::{Ensemble, Fitted, RowSet, Training, derive_seed};
 use shadowsel_resample::{Design, Draw};
 
-use crate::grow::{Bag, Grower, Growth, Response};
+use crate::grow::{Bag, Grower, Response};
+use crate::growth::Growth;
 use crate::layout::Layout;
 use crate::learner::{FitError, Learner, MAX_TREE_ROWS, MAX_TREES, check_count, check_design};
-
-const MOST_CUTS: usize = 63;
 
 /// The settings of a random forest, of extra trees or of a single tree. Trees are grown in full unless limited.
 #[derive(Debug, Clone, PartialEq)]
@@ -103,19 +103,15 @@ impl Forest {
         growth.check()?;
         Ok(growth)
     }
-}
 
-impl Growth {
-    pub(crate) fn check(&self) -> Result<(), FitError> {
-        check_count("max-depth", self.max_depth, usize::MAX)?;
-        check_count("min-leaf", self.min_leaf, usize::MAX)?;
-        check_count("cuts", self.cuts.unwrap_or(1), MOST_CUTS)?;
-        check_count("mtry", self.mtry, usize::MAX)
-    }
-}
-
-impl Learner for Forest {
-    fn fit(&self, data: &Training, design: &Design, seed: u64) -> Result<Fitted, FitError> {
+    /// Fits with the instructions of this SIMD level. All give the same trees.
+    pub(crate) fn fit_at(
+        &self,
+        level: Level,
+        data: &Training,
+        design: &Design,
+        seed: u64,
+    ) -> Result<Fitted, FitError> {
         let tree_rows = self.tree_rows.unwrap_or(data.rows());
         check_count("trees", self.trees, MAX_TREES)?;
         check_count("tree-rows", tree_rows, MAX_TREE_ROWS)?;
@@ -127,7 +123,7 @@ impl Learner for Forest {
         };
         let draw = if self.balanced { draw.balanced() } else { draw };
 
-        let layout = Layout::new(data, seed);
+        let layout = Layout::new(data, seed, level);
         let growth = self.growth(layout.columns)?;
         let target = data.target();
         let numbers: Vec<f64>;
@@ -154,6 +150,12 @@ impl Learner for Forest {
         trees.into_iter().try_for_each(|tree| ensemble.push(tree, 0))?;
         let fitted = Fitted::new(ensemble);
         Ok(if self.has_bags() { fitted.with_bags(bags) } else { fitted })
+    }
+}
+
+impl Learner for Forest {
+    fn fit(&self, data: &Training, design: &Design, seed: u64) -> Result<Fitted, FitError> {
+        self.fit_at(Level::new(), data, design, seed)
     }
 
     fn has_bags(&self) -> bool {

@@ -4,53 +4,51 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use rayon::prelude::*;
 use shadowsel_core::{Codes, Random, Split, Training};
 
+use crate::cut::{Cut, Side};
+use crate::lanes::{LANES, Lanes};
 use crate::levels::rank_levels;
 
-pub(crate) const LANES: usize = 16;
-
-/// One code for each lane.
-pub(crate) type Lanes = [u8; LANES];
-
+/// Up to 16 columns, stored row by row.
 pub(crate) struct Tile {
     pub rows: Vec<Lanes>,
     /// Each lane's highest code; 0 in a lane that holds no column.
     pub highest: Lanes,
-    has_gaps: bool,
+    has_missing: bool,
+    /// Each lane's column in the caller's table.
     columns: [u32; LANES],
+    /// In a categorical lane, the rank that is stored in place of each code.
     ranks: [Option<Box<[u8; 256]>>; LANES],
 }
 
 pub(crate) struct Layout {
     pub tiles: Vec<Tile>,
-    pub has_gaps: bool,
+    pub has_missing: bool,
     /// The number of columns that can be split on.
     pub columns: usize,
     pub level: Level,
 }
 
-/// A place to cut: codes up to `threshold` go left, except that gaps choose their own side.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Cut {
-    pub tile: usize,
-    pub lane: usize,
-    pub threshold: u8,
-    pub gaps_go_left: bool,
-}
-
 impl Layout {
-    pub fn new(data: &Training, seed: u64) -> Self {
+    pub fn new(data: &Training, seed: u64, level: Level) -> Self {
         let varies = |&column: &u32| !data.columns()[column as usize].is_constant();
         let mut order: Vec<u32> = (0..data.columns().len() as u32).filter(varies).collect();
         Random::new(seed).shuffle(&mut order);
 
-        let level = Level::new();
         let count = order.len().div_ceil(LANES);
         let tile = |index: usize| {
             let columns = &order[index * order.len() / count..(index + 1) * order.len() / count];
             dispatch!(level, simd => Tile::new(simd, columns, data))
         };
         let tiles: Vec<Tile> = (0..count).into_par_iter().map(tile).collect();
-        Self { has_gaps: tiles.iter().any(|tile| tile.has_gaps), tiles, columns: order.len(), level }
+        Self { has_missing: tiles.iter().any(|tile| tile.has_missing), tiles, columns: order.len(), level }
+    }
+
+    /// Fills `codes` with the cut's column in these rows.
+    #[inline(never)]
+    pub fn read_column(&self, cut: Cut, rows: &[u32], codes: &mut [u8]) {
+        // The remainder changes no lane, and spares a bounds check on each row.
+        let (tile, lane) = (self.tiles[cut.tile].rows.as_slice(), cut.lane % LANES);
+        codes.iter_mut().zip(rows).for_each(|(code, &row)| *code = tile[row as usize][lane]);
     }
 
     /// The cut as a split on the caller's own column and codes.
@@ -64,7 +62,7 @@ impl Layout {
                 Split::among(column, (1..256).filter(goes_left).collect(), children)
             }
         };
-        split.with_gaps_left(cut.gaps_go_left)
+        split.with_gaps_left(cut.missing == Side::Left)
     }
 }
 
@@ -75,7 +73,7 @@ impl Tile {
         let mut tile = Self {
             rows: transpose(simd, &codes, data.rows()),
             highest: [0; LANES],
-            has_gaps: false,
+            has_missing: false,
             columns: std::array::from_fn(|lane| columns.get(lane).copied().unwrap_or(0)),
             ranks: Default::default(),
         };
@@ -90,7 +88,7 @@ impl Tile {
             (lowest, highest) = (lowest.min(row), highest.max(row));
         }
         tile.highest = *highest;
-        tile.has_gaps = lowest.as_slice()[..columns.len()].contains(&Codes::GAP);
+        tile.has_missing = lowest.as_slice()[..columns.len()].contains(&Codes::GAP);
         tile
     }
 }

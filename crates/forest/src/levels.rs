@@ -6,7 +6,7 @@ use shadowsel_core::{Codes, Training};
 /// Ordering a noise column with many levels would make it look like the strongest of all.
 const EVIDENCE: f64 = 3.5;
 
-/// Each code's rank, from 1. A gap stays 0, and so does a code that no row has.
+/// Each code's rank, from 1. A missing value stays 0, and so does a code that no row has.
 pub(crate) fn rank_levels(codes: &Codes, data: &Training) -> [u8; 256] {
     let mut occurs = [false; 256];
     codes.cells().iter().for_each(|&code| occurs[usize::from(code)] = true);

@@ -1,5 +1,5 @@
 //! Binned tree learners: a single tree, random forest, extra trees and gradient boosting, for
-//! numbers and classes, with row weights, gaps and categories.
+//! numbers and classes, with row weights, missing values and categories.
 //!
 //! ```
 //! use shadowsel_forest::ndarray::{Array2, array};
@@ -22,13 +22,19 @@
 mod bins;
 mod boosting;
 mod candidates;
+mod cut;
 mod forest;
 mod grow;
+mod growth;
+mod lanes;
 mod layout;
 mod learner;
 mod levels;
 mod model;
+mod node;
 mod search;
+#[cfg(test)]
+mod simd_tests;
 #[cfg(feature = "smartcore")]
 mod smartcore;
 mod sort;

@@ -5,13 +5,14 @@ use rayon::prelude::*;
 use shadowsel_core::{Codes, Column, Ensemble, Link, Split, Target, Training, Tree, TreeBuilder, ValueModel};
 use shadowsel_resample::Design;
 
-use crate::{Bins, FitError, Learner};
+use crate::bins::Bins;
+use crate::learner::{FitError, Learner};
 
 /// Columns copied out of a matrix together, so that a row-major one is read a cache line at a time.
 const COLUMNS_AT_ONCE: usize = 16;
 const ROWS_AT_ONCE: usize = 256;
 
-/// A fitted model that reads rows of floats. NaN is a gap.
+/// A fitted model that reads rows of floats. NaN is a missing value.
 #[derive(Debug, Clone)]
 pub struct Model {
     on_values: Ensemble,
@@ -127,7 +128,7 @@ fn decode(tree: &Tree, encodings: &[Encoding]) -> Result<Tree, FitError> {
         let (feature, children) = (split.feature() as u32, split.children().map(|child| child as u32));
         let Encoding { bins, levels } = &encodings[split.feature()];
         let on_values = match split.threshold().filter(|_| levels.is_empty()) {
-            // Only gaps go left. No threshold is below -∞, so the sides change places.
+            // Only missing values go left. No threshold is below -∞, so the sides are swapped.
             Some(0.0) if split.gaps_go_left() => {
                 Split::at_most(feature, f64::INFINITY, [children[1], children[0]])
             }

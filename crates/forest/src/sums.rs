@@ -3,8 +3,9 @@
 
 use fearless_simd::{i32x16, prelude::*, u8x16, u8x64};
 
-use crate::layout::{LANES, Lanes};
+use crate::lanes::{LANES, Lanes};
 
+/// One for each code that a byte can hold.
 pub(crate) const THRESHOLDS: usize = 256;
 
 /// One sum for each lane.

@@ -12,10 +12,17 @@ struct Case {
 }
 
 /// `classes` of 0 is regression. Columns have few enough values for binning to lose nothing.
-fn random_case(seed: u64, rows: usize, columns: usize, classes: usize, gaps: bool, weighted: bool) -> Case {
+fn random_case(
+    seed: u64,
+    rows: usize,
+    columns: usize,
+    classes: usize,
+    missing: bool,
+    weighted: bool,
+) -> Case {
     let mut random = Random::new(seed);
     let x = Array2::from_shape_fn((rows, columns), |(_, column)| match random.below(6) {
-        0 if gaps => f64::NAN,
+        0 if missing => f64::NAN,
         _ => random.below(2 + column * 7 % 50) as f64,
     });
     let target = match classes {
@@ -48,11 +55,11 @@ impl Case {
     fn best_gain(&self, rows: &[usize], min_leaf: usize) -> Option<f64> {
         let mut gains = Vec::new();
         for column in self.x.columns() {
-            for (threshold, gaps_go_left) in
+            for (threshold, missing_go_left) in
                 (0..52).flat_map(|code| [(f64::from(code), false), (f64::from(code), true)])
             {
                 gains.extend(self.gain(rows, min_leaf, |row| {
-                    column[row] <= threshold || (column[row].is_nan() && gaps_go_left)
+                    column[row] <= threshold || (column[row].is_nan() && missing_go_left)
                 }));
             }
         }
@@ -68,9 +75,9 @@ proptest! {
     #[test]
     fn every_split_is_the_best_there_is(
         seed: u64, rows in 5..130usize, columns in 1..36usize, classes in prop::sample::select(vec![0usize, 2, 3, 5]),
-        gaps: bool, weighted: bool, min_leaf in 1..6usize,
+        missing: bool, weighted: bool, min_leaf in 1..6usize,
     ) {
-        let case = random_case(seed, rows, columns, classes, gaps, weighted);
+        let case = random_case(seed, rows, columns, classes, missing, weighted);
         let builder = if weighted { Model::builder().weights(case.weights.clone()) } else { Model::builder() };
         let learner = Forest::single_tree().with_min_leaf(min_leaf);
         let model = builder.seed(seed).fit(&learner, case.x.view(), &case.target).unwrap();
@@ -127,7 +134,7 @@ fn one_seed_gives_one_model_on_any_threads() {
 }
 
 #[test]
-fn every_learner_learns_from_levels_and_from_gaps() {
+fn every_learner_learns_from_levels_and_from_missing_values() {
     let mut random = Random::new(2);
     let x = Array2::from_shape_fn((900, 2), |(row, column)| match column {
         0 => random.below(30) as f64 * 10.0,
