@@ -9,18 +9,19 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 from distributed import Client, LocalCluster
 from sklearn.datasets import make_classification
 
 from shadowsel import BorutaSelector
-from shadowsel._dask.ahead import Pending, run_ahead
-from shadowsel._dask.cluster import Task, call_resident, resident, unique
-from shadowsel._native import Run, Trial
-from shadowsel._selection.options import native_options
-from shadowsel._selection.problem import Problem
-from shadowsel._selection.trials import Scores, TrialScorer
+from shadowsel._dask.cluster import Task, TrialQueue, call_resident, resident, unique
+from shadowsel._native import Trial
+from shadowsel._selection.selector import PARAMETER_TYPES
+from shadowsel._trials.job import Job, Scores
+from shadowsel._trials.options import native_options
+from shadowsel._trials.problem import Problem
 
 WORKERS = (8, 32, 128)
 PROCESSES, THREADS = 2, 4
@@ -31,39 +32,51 @@ SHORT, LONG = 0.2, 10.0
 class Recording:
     """Each trial of a local run, its scores, and its processor time as a multiple of the mean."""
 
-    problem: Problem
-    options: dict[str, Any]
+    job: Job
     trials: list[Trial]
     scores: list[Scores]
     lengths: list[float]
 
     def length(self, trial: Trial) -> float:
         """A trial that is to be outdated takes as long as the last real one with its features."""
-        alike = [real.index for real in self.trials if len(real.features) == len(trial.features)]
+        alike = [real.index for real in self.trials if real.live == trial.live]
         return self.lengths[min(trial.index, alike[-1])]
 
     def score(self, trial: Trial) -> Scores:
         return self.scores[min(trial.index, len(self.scores) - 1)]
 
-    def replay(self, submit: Callable[[Trial], Pending], workers: int) -> None:
-        run = Run(self.problem.data, self.options)
-        run_ahead(run, submit, lambda: workers, lambda *_: None)
-        assert run.counts[0] == len(self.trials)
+    def replay(self, submit: Callable[[Trial], Any], workers: int) -> None:
+        assert drive(self.job, submit, workers) == len(self.trials)
+
+
+def drive(job: Job, submit: Callable[[Trial], Any], workers: int) -> int:
+    """Runs a selection by the real driver, with stand-ins for its tasks, and returns its trials."""
+    client = SimpleNamespace(nthreads=lambda: {"all": workers})
+    run = job.start()
+    run.select(lambda *_: None, TrialQueue(lambda _, trial: submit(trial), client))
+    return run.counts[0]
 
 
 def record(features: int, strict: bool) -> Recording:
     X, y = make_classification(500, features, n_informative=8, n_redundant=4, flip_y=0.1, random_state=0)
-    problem, options = Problem(X, y), native_options(vars(BorutaSelector(strict=strict, n_jobs=1)))
-    scorer, run = TrialScorer(problem, options), Run(problem.data, options)
-    trials, scores, seconds = [], [], []
-    while not run.is_done:
-        trials += run.ask(1)
+    job = Job(Problem(X, y), native_options(vars(BorutaSelector(strict=strict, n_jobs=1)), PARAMETER_TYPES))
+    scorer, trials, scores, seconds = job.scorer(), [], [], []
+
+    def score(trial: Trial) -> Scores:
         began = time.process_time()
-        scores.append(scorer(trials[-1]))
+        scores.append(scorer.score(None, trial))
         seconds.append(time.process_time() - began)
-        run.tell(trials[-1], scores[-1])
+        trials.append(trial)
+        return scores[-1]
+
+    # A trial is scored only when it is waited for, so none is scored in vain.
+    drive(
+        job,
+        lambda trial: SimpleNamespace(done=lambda: False, result=lambda: score(trial), cancel=lambda: None),
+        1,
+    )
     mean = statistics.mean(seconds)
-    return Recording(problem, options, trials, scores, [each / mean for each in seconds])
+    return Recording(job, trials, scores, [each / mean for each in seconds])
 
 
 @dataclass

@@ -22,7 +22,6 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tables import QUICK, mixed, planted
 
 from shadowsel import BorutaSelector
-from shadowsel._dask.draws import pick, quotas
 
 WORKERS = 2
 MEMORY_LIMIT = 600_000_000
@@ -234,16 +233,15 @@ def test_an_estimator_gets_a_bounded_pool_with_its_own_numbers_and_whole_groups(
     assert selector.history_[0, 0] != selector.history_[1, 0], "each trial draws afresh"
 
 
-def test_every_row_of_a_class_is_as_likely_as_any_other():
-    counts, random = np.array([[90, 0], [0, 0], [7, 1], [3, 2]]), np.random.default_rng(0)
-    times = [np.zeros(row.sum()) for row in counts]
-    for seed in range(1000):
-        drawn = quotas(counts, 23, True, random)
-        assert drawn.sum(axis=0).tolist() == [20, 3]
-        for tally, row, quota in zip(times, counts, drawn, strict=True):
-            tally[pick(row, quota, seed)] += 1
-    common = np.concatenate([tally[: row[0]] for tally, row in zip(times, counts, strict=True)])
-    assert common.sum() == 20_000 and np.abs(common - 200).max() < 5 * np.sqrt(1000 * 0.2 * 0.8)
+def test_rows_of_weight_zero_and_matched_pairs_hide_nothing_in_a_partitioned_table(client):
+    X, y = planted(rows=40_000, noise=2)
+    pair = np.arange(len(X)) // 2
+    table = X.assign(y=y, w=(pair % 500 == 0) * 1.0, pair=pair + 1_500_000_000_000_000_000)
+    selector = BorutaSelector(client=client, importance="shap", **BOUNDED)
+    selector.fit(lazy(table.drop(columns="pair"), 4), "y", sample_weight="w")
+    assert (selector.accepted_, selector._found.result["rows"]) == (["a", "b"], 80)
+    selector.fit(lazy(table.drop(columns="w"), 4), "y", strata="pair")
+    assert selector.accepted_ == ["a", "b"]
 
 
 @pytest.mark.parametrize(

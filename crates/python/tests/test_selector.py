@@ -10,6 +10,7 @@ from sklearn.datasets import load_iris
 from tables import QUICK, mixed, planted
 
 from shadowsel import BorutaSelector, SelectionWarning
+from shadowsel._native import OPTION_KEYS
 
 
 def select(X, y, fit=None, **parameters):
@@ -99,6 +100,49 @@ def test_rows_of_weight_zero_do_not_count():
     is_first = np.arange(400) < 200
     selector = select(X, np.where(is_first, X.a, 5 * X.b), fit={"sample_weight": is_first})
     assert selector.accepted_ == ["a"]
+
+
+def test_rows_of_weight_zero_are_as_if_deleted():
+    X, y = mixed()
+    weights = np.arange(len(X)) % 3
+    X.loc[weights == 0, "noise"] *= 1000
+    kept = weights > 0
+    assert (
+        select(X, y, {"sample_weight": weights}).to_json()
+        == select(X[kept], y[kept], {"sample_weight": weights[kept]}).to_json()
+    )
+
+
+@pytest.mark.parametrize(
+    "convert", [np.asarray, lambda it: pd.array(it, "Int64"), pl.Series, pa.array, np.ndarray.tolist]
+)
+@pytest.mark.parametrize("role", ["groups", "strata"])
+def test_long_ids_of_groups_and_strata_stay_apart(convert, role):
+    X, y = planted()
+    ids = np.arange(len(X)) // 10
+    assert select(X, y, {role: convert(ids + 15 * 10**17)}).to_json() == select(X, y, {role: ids}).to_json()
+
+
+def test_long_ids_stay_apart_as_categories_and_as_classes():
+    X, _ = planted()
+    ids = np.arange(len(X)) % 4
+    selector = select(X.assign(who=ids + 15 * 10**17), ids % 2 + 15 * 10**17, categorical="who")
+    assert selector.accepted_ == ["who"]
+
+
+def test_every_option_is_a_parameter():
+    assert len(OPTION_KEYS) > 20
+    assert set(OPTION_KEYS) <= set(BorutaSelector().get_params())
+
+
+def test_advice_names_parameters_and_not_flags():
+    X, y = planted()
+    selector = select(X, y, importance="shap", min_leaf=150)
+    assert "lower min_leaf" in selector.summary()
+    assert "strict=True" in selector.summary()
+    assert "--" not in selector.summary()
+    with pytest.raises(ValueError, match="^strict=True cannot be combined with rough_fix"):
+        select(X, y, strict=True, rough_fix=True, n_trials=20)
 
 
 def test_stability_and_minimal_subset():

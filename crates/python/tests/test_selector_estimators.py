@@ -16,10 +16,6 @@ from tables import mixed, planted
 from xgboost import XGBClassifier, XGBRegressor
 
 from shadowsel import BorutaSelector
-from shadowsel._native import Run
-from shadowsel._selection.estimator import EstimatorScorer
-from shadowsel._selection.problem import Problem
-from shadowsel._selection.trials import TrialScorer
 
 TREES = {"n_estimators": 8, "max_depth": 3, "learning_rate": 0.4}
 BOOSTER, CATBOOST = {**TREES, "n_jobs": 1}, {**TREES, "thread_count": 1}
@@ -177,15 +173,36 @@ def test_each_sample_serves_an_estimator(sample):
     assert select(DecisionTreeRegressor(), *planted(noise=2), sample=sample).accepted_ == ["a", "b"]
 
 
-@pytest.mark.parametrize("estimator", [None, RandomForestRegressor(3)], ids=name)
-def test_a_scorer_and_its_trials_survive_pickling(estimator):
-    problem, options = Problem(*mixed(), task="regression"), {"trees": 5, "seed": 3}
-    scorer = EstimatorScorer(problem, options, estimator, "auto", {}) if name(estimator) else None
-    scorer = scorer or TrialScorer(problem, options)
-    first, second = Run(problem.data, options).ask(2)
-    scores = scorer(first)
-    far_scorer, far_trial = pickle.loads(pickle.dumps((scorer, first)))
-    assert pickle.loads(pickle.dumps(far_scorer(far_trial))) == scores != scorer(second)
+def test_the_sorted_labels_and_not_the_first_row_say_which_class_is_second():
+    X, _ = planted(rows=400, noise=2)
+    y = np.where(X.a > 0, "yes", "no")
+    for first in ("no", "yes"):
+        rows = np.roll(np.arange(400), -np.argmax(y == first))
+        assert select(
+            XGBClassifier(**BOOSTER, monotone_constraints={"a": 1}), X.iloc[rows], y[rows]
+        ).accepted_ == ["a"]
+
+
+def test_an_estimator_never_sees_rows_of_weight_zero(spy):
+    X, y = numbered()
+    select(spy(), X, y, fit={"sample_weight": y % 2 * y, "offset": -y}, importance=lambda model, X, y: X[0])
+    for fit in spy.fits:
+        assert (
+            fit["y"].tolist()
+            == fit["sample_weight"].tolist()
+            == (-fit["offset"]).tolist()
+            == y[1::2].tolist()
+        )
+    assert spy.fits
+
+
+def test_out_of_bag_shap_sums_over_classes_as_the_built_in_learners_do():
+    X, y = planted(rows=900, noise=1)
+    labels = np.digitize(y, [-0.6, 0.6])
+    results = select(RandomForestClassifier(8), X, labels, importance="oob-shap", n_trials=1).results_
+    np.testing.assert_allclose(
+        sum(results[f"importance_{it}"] for it in range(3)), results["median_importance"]
+    )
 
 
 @pytest.mark.parametrize(

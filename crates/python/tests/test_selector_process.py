@@ -121,3 +121,22 @@ def test_a_checkpoint_spares_an_estimators_trials_and_knows_the_estimator(tmp_pa
     for other in (Ridge(alpha=2), None):
         with pytest.raises(ValueError, match="learner was Ridge"):
             BorutaSelector(other, n_trials=15, checkpoint=tmp_path / "run").fit(X, y)
+
+
+def scaled_coefficients(power):
+    return lambda model, X, y: abs(model.coef_) ** power
+
+
+@pytest.mark.parametrize(
+    ("first", "other"),
+    [
+        (lambda model, X, y: abs(model.coef_), lambda model, X, y: -abs(model.coef_)),
+        (scaled_coefficients(1), scaled_coefficients(2)),
+    ],
+    ids=["code", "closure"],
+)
+def test_a_checkpoint_knows_its_importance_function(tmp_path, first, other):
+    selector = BorutaSelector(Ridge(), importance=first, n_trials=15, checkpoint=tmp_path / "run")
+    assert selector.fit(*planted()).to_json() == selector.fit(*planted()).to_json()
+    with pytest.raises(ValueError, match="importance function was"):
+        selector.set_params(importance=other).fit(*planted())

@@ -101,7 +101,7 @@ impl Results {
 }
 
 /// One tested column.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Feature {
     /// The column's name.
@@ -139,6 +139,13 @@ pub struct Feature {
     /// Its score in each trial from the first until it left the model.
     #[serde(default, deserialize_with = "numbers_or_nan")]
     pub history: Vec<f64>,
+}
+
+/// Features are equal if they are stored alike, so that one without a median still equals itself.
+impl PartialEq for Feature {
+    fn eq(&self, other: &Self) -> bool {
+        serde_json::json!(self) == serde_json::json!(other)
+    }
 }
 
 /// What became of a feature. The order is that of the ranked table.

@@ -9,7 +9,7 @@ use shadowsel_boruta::{
 };
 use shadowsel_core::{Random, derive_seed};
 
-use crate::{finish, letters, scripted, start};
+use crate::{finish, letters, run_script, scripted, start};
 
 /// Scores that rise with the feature, and like a model's depend on all of the trial.
 fn noisy(trial: &Trial) -> Scores {

@@ -5,18 +5,20 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._trials.problem import Roles
 from ._dask.cluster import TrialQueue
 from ._dask.partitions import Rows
-from ._trials.estimator import OwnEstimator
-from ._trials.job import Scores
 from ._sklearn import TreeArrays
 from ._table import Column
+from ._trials.estimator import OwnEstimator
+from ._trials.job import Scores
+from ._trials.problem import Roles
 
 __version__: str
 OPTION_KEYS: dict[str, str]
 
-def resolve_metric(word: str, preset: str | None, name: str, has_trees: bool, has_shap_values: bool) -> str | None: ...
+def resolve_metric(
+    word: str, preset: str | None, name: str, has_trees: bool, has_shap_values: bool
+) -> str | None: ...
 def draw_rows(counts: list[list[int]], rows: int) -> list[NDArray[np.uint32]]: ...
 def rows_in_strata(share: float, seed: int, strata: NDArray[np.uint64]) -> NDArray[np.uint32]: ...
 
@@ -97,7 +99,9 @@ class Run:
         cls, data: Data, options: str, estimator: OwnEstimator | None, checkpoint: str | PathLike[str] | None
     ) -> Run: ...
     def warnings(self) -> list[str]: ...
-    def select(self, show: Callable[[int, int, int, int, int], object], queue: TrialQueue | None = None) -> Results: ...
+    def select(
+        self, show: Callable[[int, int, int, int, int], object], queue: TrialQueue | None = None
+    ) -> Results: ...
     def close_checkpoint(self) -> None: ...
     @property
     def counts(self) -> tuple[int, int, int, int, int]: ...

@@ -82,8 +82,8 @@ fn names_in_the_csv_are_not_formulas() {
 
 #[test]
 fn the_command_holds_the_roles_and_the_settings() {
-    let expected = "shadowsel select FILE --target species --keep age --id tag --groups plot --importance shap \
-                    --trials 4 --alpha 0.3 --percentile 100 --minimal --drop 'field notes' --drop=-x";
+    let expected = "shadowsel select FILE --target species --keep age --id tag --groups plot --alpha 0.3 \
+                    --drop 'field notes' --drop=-x --importance shap --minimal --percentile 100 --trials 4";
     assert_eq!(fixture().command(), expected);
 }
 

@@ -171,3 +171,31 @@ fn standardised(scores: Scores) -> Scores {
     let z_score = |score: &f64| (score - mean) / if deviation == 0.0 { 1.0 } else { deviation };
     Scores::new(real.iter().map(z_score).collect(), shadows.iter().map(z_score).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use shadowsel_core::{Column, Random};
+
+    use crate::{Data, Decision, Feature, ImportanceChoice, Selector};
+
+    #[test]
+    fn a_set_of_columns_is_shuffled_scored_and_decided_as_one() {
+        let mut random = Random::new(0);
+        let columns: Vec<Vec<f64>> = (0..5).map(|_| (0..300).map(|_| random.unit()).collect()).collect();
+        let named = |(name, values): (&str, &Vec<f64>)| Feature::new(name, &Column::Numbers(values.clone()));
+        let features = ["a", "b", "c", "d", "e"].into_iter().zip(&columns).map(named);
+        let mut data =
+            Data::builder("y", Column::Numbers(columns[1].clone())).features(features).build().unwrap();
+
+        // Only the second column of the first set matters.
+        let sets = &mut Arc::get_mut(&mut data.table).unwrap().features;
+        (sets[0].columns, sets[2].columns) = (0..2, 2..4);
+        sets.retain(|set| ["a", "c", "e"].contains(&set.name.as_str()));
+        let results = Selector::new().importance(ImportanceChoice::Shap).trees(20).select(&data).unwrap();
+        let accepted: Vec<&str> =
+            results.with_decision(Decision::Accepted).map(|it| it.name.as_str()).collect();
+        assert_eq!((accepted, results.features.len()), (vec!["a"], 3));
+    }
+}

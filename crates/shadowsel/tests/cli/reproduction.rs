@@ -65,3 +65,30 @@ fn the_recorded_command_gives_the_same_bytes() {
                    --weights w --groups who --na -999 --delimiter , --encoding latin1 --header-line 1 --decimal point"#;
     repeat(&Folder::with(table), flags);
 }
+
+#[test]
+fn half_samples_keep_the_whole_tables_settings() {
+    let folder = Folder::with(std::fs::read_to_string(in_repository("datasets/ozone.csv")).unwrap());
+    let first = folder.run("select t.csv --target V4 --repeats 3 --trials 30 --format json");
+    let command = first.results().command().replacen("shadowsel select FILE", "select t.csv", 1);
+    assert_eq!(folder.run(&format!("{command} --format json")).ok(), first.ok());
+}
+
+#[test]
+fn rows_of_weight_zero_are_as_if_deleted() {
+    let table = || Table::plain().with("w", |row| if row < 60 { 1 + row % 3 } else { 0 });
+    let select = |table: Table| {
+        Folder::with(table).select("--weights w --block 5 --repeats 2 --minimal").ok().to_owned()
+    };
+    assert_eq!(select(table().cell("a", 100, "1e9").cell("y", 101, "-1e9")), select(table().rows(0..60)));
+}
+
+#[test]
+fn long_ids_of_groups_and_strata_stay_apart() {
+    for flag in ["--groups id", "--strata id"] {
+        let from = |first: usize| {
+            Folder::with(Table::plain().with("id", |row| first + row / 10)).select(flag).ok().to_owned()
+        };
+        assert_eq!(from(1_500_000_000_000_000_000), from(0));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod signals;
 mod structure;
+mod trials;
 mod wiring;
 
 use shadowsel::forest::Random;

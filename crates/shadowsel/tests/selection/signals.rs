@@ -1,6 +1,6 @@
 //! Kinds of signal that must be found.
 
-use shadowsel::{Column, Decision, ImportanceChoice, Labels, Selector, report::Stop};
+use shadowsel::{Column, Decision, ImportanceChoice, Labels, PresetChoice, Selector, report::Stop};
 
 use crate::{Table, accepted, check, select};
 
@@ -18,8 +18,10 @@ fn a_lone_relevant_feature_ends_the_run_early() {
 fn a_run_that_loses_patience_says_so() {
     let mut table = Table::new(150, 1);
     let x = table.add_normal("x");
-    // Nothing can be decided before the fifth trial.
-    let results = select(Selector::new().patience(2), table.with_target(x));
+    // Nothing can be decided before the fifth trial. Only a preset counts those before it.
+    let select = |selector: Selector| select(selector.patience(2), table.with_target(x.clone()));
+    assert_eq!(accepted(&select(Selector::new())), ["x"]);
+    let results = select(Selector::new().preset(PresetChoice::BorutaPy));
     assert_eq!((results.trials, results.stopped), (3, Stop::NoChange));
     assert!(results.to_table().contains("--patience") && results.to_json().contains("no-change"));
 }

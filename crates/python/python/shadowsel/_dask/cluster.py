@@ -106,7 +106,7 @@ Submit = Callable[[int | None, Trial], Task]
 
 
 class TrialQueue:
-    """The trials that a run has sent to the cluster, oldest first. The native driver decides which those are."""
+    """The trials that a run has sent to the cluster, oldest first. The native driver chooses them."""
 
     def __init__(self, submit: Submit, client: Any) -> None:
         self._submit, self._client = submit, client

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._trials.problem import Problem
 from .._table import Column, Table, read_table
+from .._trials.problem import Problem
 
 
 @dataclass(frozen=True)

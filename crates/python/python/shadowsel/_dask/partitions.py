@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._trials.problem import Problem
 from .._table import Column
+from .._trials.problem import Problem
 
 MOST_CLASSES = 1000
 
@@ -28,12 +28,16 @@ class Rows:
 
     def take(self, rows: NDArray[Any], columns: NDArray[Any] | None = None) -> "Rows":
         roles = {name: values[rows] for name, values in self._present() if name != "cells"}
-        return Rows(self.cells.take(rows, axis=1) if columns is None else self.cells[np.ix_(columns, rows)], **roles)
+        return Rows(
+            self.cells.take(rows, axis=1) if columns is None else self.cells[np.ix_(columns, rows)], **roles
+        )
 
     @staticmethod
     def joined(parts: list["Rows"]) -> "Rows":
         names = [name for name, _ in parts[0]._present()]
-        return Rows(**{name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in names})
+        return Rows(
+            **{name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in names}
+        )
 
     def _present(self) -> list[tuple[str, NDArray[Any]]]:
         return [(name, values) for name, values in vars(self).items() if values is not None]
@@ -69,7 +73,7 @@ class Source:
 
 
 def count_targets(source: Source, number: int, parts: list[Any]) -> tuple[int, dict[Any, int] | None]:
-    """Checks the roles. Gives the rows with weight, and those at each value of the target unless there are many."""
+    """Checks the roles. Counts the rows with weight: in all, and by target value unless there are many."""
     with source.read(number, parts) as problem:
         roles = problem.roles
         for column in filter(None, (roles.target, roles.weights, roles.groups, roles.strata)):
@@ -104,7 +108,7 @@ def role_numbers(
         found = np.bincount(y, minlength=len(labels)).tolist()
     if found != counts.tolist():
         raise ValueError("the rows changed between two readings; persist the frame, or save it first")
-    numbers = {"y": y}
+    numbers: dict[str, Any] = {"y": y}
     if roles.weights is not None:
         numbers["weights"] = as_numbers(roles.weights)[rows]
     for role, column in (("groups", roles.groups), ("strata", roles.strata)):

@@ -29,7 +29,9 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
 
         def submit(_repeat: int | None, trial: Trial) -> Task:
             columns, draws = pools.scorer.draw(trial)
-            asked, wanted = zip(*(pair for pair in zip(blocks, draws, strict=True) if len(pair[1])), strict=True)
+            asked, wanted = zip(
+                *(pair for pair in zip(blocks, draws, strict=True) if len(pair[1])), strict=True
+            )
             keys = [unique(_STAYS_WITH_ITS_DATA) for _ in asked]
             numbers = np.array(columns)
             pieces = client.map(_take, asked, wanted, [numbers] * len(asked), key=keys, priority=1)
@@ -74,7 +76,9 @@ class _Pools:
         if scorer is None:
             preset, sample = job.options.get("preset"), job.options.get("sample")
             raise needs_every_row(
-                f"preset={preset!r} without counts for tree_rows and sample" if preset else f"sample={sample!r}"
+                f"preset={preset!r} without counts for tree_rows and sample"
+                if preset
+                else f"sample={sample!r}"
             )
         return scorer
 
@@ -86,7 +90,7 @@ class _Pools:
         self.scorer = self._scorer_of(self._job.on_one_thread())
 
     def encode(self, number: int, parts: list[Any]) -> Rows:
-        """A partition's rows with weight, sorted by class, so that a draw costs no more than the rows it takes."""
+        """A partition's rows with weight, sorted by class, so that a draw reads only the rows it takes."""
         sample, whole = self._sample, self._sample.whole
         with sample.source.read(number, parts) as problem:
             rows = counted_rows(problem)

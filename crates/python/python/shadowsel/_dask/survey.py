@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from .._native import draw_rows
 from .._optional import is_instance
-from .._trials.problem import one_column, places_of
 from .._table import read_table
+from .._trials.problem import one_column, places_of
 from .cluster import results_of
 from .drawn import Drawn, Whole
 from .partitions import MOST_CLASSES, Source, class_order, count_targets, counted_rows, role_numbers

@@ -10,14 +10,14 @@ from sklearn.utils.validation import validate_data
 from .._dask.arguments import check_arguments, is_dask_frame, needs_every_row
 from .._files import write_whole
 from .._native import Results, Run
-from .._trials.job import Job, ShowCounts
 from .._threads import thread_count
 from .._trials.estimator import TREE_OPTIONS, OwnEstimator
-from .fitted import FittedSelector
 from .._trials.fitting import task_of
-from .found import FilePath, Found
+from .._trials.job import Job, ShowCounts
 from .._trials.options import Options, count, native_options
 from .._trials.problem import Problem
+from .fitted import FittedSelector
+from .found import FilePath, Found
 from .progress import progress
 
 
@@ -268,7 +268,9 @@ class BorutaSelector(FittedSelector):
         if self.estimator is None:
             return None
         is_recorded = self.checkpoint is not None
-        return OwnEstimator(problem, self.estimator, self.importance, self.preset, fit_params, is_recorded=is_recorded)
+        return OwnEstimator(
+            problem, self.estimator, self.importance, self.preset, fit_params, is_recorded=is_recorded
+        )
 
     def _select(self, run: Run, job: Job, show: ShowCounts) -> Results:
         show(*run.counts)

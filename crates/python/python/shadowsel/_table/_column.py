@@ -107,7 +107,11 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
     if not code_of:
         whole = [0 if np.isnan(value) else cell for cell, value in zip(cells, values, strict=True)]
         is_whole = all(isinstance(cell, numbers.Integral) for cell in whole)
-        return with_integers(Column(name, values), lambda: np.array(whole, object)) if is_whole else Column(name, values)
+        return (
+            with_integers(Column(name, values), lambda: np.array(whole, object))
+            if is_whole
+            else Column(name, values)
+        )
     if np.isnan(values).all():
         return from_text(name, codes, [str(level) for level in code_of])
     first = np.flatnonzero(codes >= 0)[0]

@@ -42,7 +42,9 @@ class OwnEstimator:
         self.metric_name = self.shared_metric or (REPORTED if self._function is None else "custom")
         self.fingerprint, self.function_fingerprint = "", None
         if is_recorded:
-            self.fingerprint = estimator_fingerprint(estimator, self.metric_name, importance, fit_params or {})
+            self.fingerprint = estimator_fingerprint(
+                estimator, self.metric_name, importance, fit_params or {}
+            )
             self.function_fingerprint = None if self._function is None else function_fingerprint(importance)
         rows, _ = problem.data.target()
         self._levels = {index: it for index in problem.model_columns if (it := self._levels_of(index, rows))}
@@ -53,7 +55,11 @@ class OwnEstimator:
         if column.levels is None and index not in self._fitter.categorical:
             return None
         seen = np.unique(column.values[rows])
-        levels = seen[~np.isnan(seen)].tolist() if column.levels is None else [column.levels[code] for code in seen[seen >= 0]]
+        levels = (
+            seen[~np.isnan(seen)].tolist()
+            if column.levels is None
+            else [column.levels[code] for code in seen[seen >= 0]]
+        )
         # Unless declared, the order of levels depends on the library that the table came from.
         levels = levels if column.is_declared else sorted(levels)
         # A sample may lack some of its table's levels, which then share a last code.

@@ -14,12 +14,14 @@ import numpy as np
 def estimator_fingerprint(estimator: Any, metric: str, importance: Any, fit_params: Mapping[str, Any]) -> str:
     """The estimator's class, and a digest of its parameters, the metric and the fit parameters."""
     function = getattr(importance, "__qualname__", None)
-    digest = joblib.hash((_without_addresses(repr(estimator.get_params())), metric, function, dict(fit_params)))
+    digest = joblib.hash(
+        (_without_addresses(repr(estimator.get_params())), metric, function, dict(fit_params))
+    )
     return f"{type(estimator).__name__} {digest[:12]}"
 
 
 def function_fingerprint(function: Any) -> str:
-    """A digest of a function's code and of the constants that it reads. Its name does not tell two lambdas apart."""
+    """A digest of a function's code and the constants that it reads, since all lambdas share one name."""
     return joblib.hash(_described(function, frozenset()))[:12]
 
 
@@ -31,8 +33,16 @@ def _described(value: Any, callers: frozenset[int]) -> Any:
         closed_over = [cell.cell_contents for cell in value.__closure__ or ()]
         named = [value.__globals__.get(name) for name in _names(value.__code__)]
         # Other modules' functions count by their names alone, which the code holds.
-        named = [it for it in named if not callable(it) or getattr(it, "__module__", None) == value.__module__]
-        parts = [value.__code__, value.__defaults__, *(value.__kwdefaults__ or {}).items(), *closed_over, *named]
+        named = [
+            it for it in named if not callable(it) or getattr(it, "__module__", None) == value.__module__
+        ]
+        parts = [
+            value.__code__,
+            value.__defaults__,
+            *(value.__kwdefaults__ or {}).items(),
+            *closed_over,
+            *named,
+        ]
     elif isinstance(value, CodeType):
         parts = [value.co_code, value.co_names, *value.co_consts]
     elif isinstance(value, partial):
@@ -54,7 +64,9 @@ def _described(value: Any, callers: frozenset[int]) -> Any:
 
 
 def _names(code: CodeType) -> list[str]:
-    inner = (name for constant in code.co_consts if isinstance(constant, CodeType) for name in _names(constant))
+    inner = (
+        name for constant in code.co_consts if isinstance(constant, CodeType) for name in _names(constant)
+    )
     return [*code.co_names, *inner]
 
 

@@ -70,7 +70,9 @@ class FittedModel:
     def _own_importances(self) -> Any:
         model = self.model
         if not hasattr(model, "feature_importances_"):
-            raise ValueError(f"{type(model).__name__} has no feature_importances_; use importance='permutation'")
+            raise ValueError(
+                f"{type(model).__name__} has no feature_importances_; use importance='permutation'"
+            )
         # Some libraries divide by zero when a model has no split.
         return np.where(np.isnan(model.feature_importances_).all(), 0.0, model.feature_importances_)
 
@@ -78,5 +80,7 @@ class FittedModel:
         """The last axis in the native order of classes. One that the model never saw gets zeros."""
         labels = np.asarray(getattr(self.model, "classes_", sorted(self.class_numbers))).tolist()
         ordered = np.zeros((*np.shape(outputs)[:-1], self.classes))
-        ordered[..., [self.class_numbers[label] for label in labels]] = np.asarray(outputs)[..., : len(labels)]
+        ordered[..., [self.class_numbers[label] for label in labels]] = np.asarray(outputs)[
+            ..., : len(labels)
+        ]
         return ordered

@@ -54,7 +54,13 @@ def limit_to_one_thread(estimator: Any) -> None:
 class Fitter:
     """The estimator and its fit parameters. Categories reach it as codes, declared as such if it can tell."""
 
-    def __init__(self, estimator: Any, fit_params: Mapping[str, Any], problem: Problem, prepare: Callable[[Any, int], None] | None) -> None:
+    def __init__(
+        self,
+        estimator: Any,
+        fit_params: Mapping[str, Any],
+        problem: Problem,
+        prepare: Callable[[Any, int], None] | None,
+    ) -> None:
         self._problem, self._prepare = problem, prepare
         self._parameters = ColumnParameters(estimator.get_params(), problem.table)
         self._fit_parameters = ColumnParameters(fit_params, problem.table)
@@ -140,11 +146,13 @@ class Fitter:
     def _of_rows(self, value: Any, rows: NDArray[Any] | None) -> Any:
         """A fit parameter with an entry for each row, such as an offset, follows the rows."""
         length = len(value) if isinstance(value, list) else (*getattr(value, "shape", ()), None)[0]
-        return _safe_indexing(value, rows) if rows is not None and length == self._problem.table.rows else value
+        return (
+            _safe_indexing(value, rows) if rows is not None and length == self._problem.table.rows else value
+        )
 
 
 def _class_labels(problem: Problem) -> NDArray[Any]:
-    """The user's label of each class, by which class weights go, or its rank if estimators would refuse it."""
+    """The user's label of each class, by which class weights go, or its rank if estimators refuse it."""
     rows, numbers = problem.data.target()
     first_rows = rows[np.unique(numbers, return_index=True)[1]]
     labels = np.array(np.asarray(problem.y)[first_rows].tolist())

@@ -31,7 +31,7 @@ class Job:
         return Scorer(self.problem.data, json.dumps(self.options), self.estimator)
 
     def on_one_thread(self) -> "Job":
-        """For a copy in a process that runs a trial on each of its threads. It changes the copy's estimator."""
+        """For a copy in a process that runs a trial on each of its threads. It changes the estimator."""
         self.problem.threads = 1
         if self.estimator is not None:
             self.estimator.use_one_thread()

@@ -19,13 +19,19 @@ def native_options(parameters: Mapping[str, Any], types: Mapping[str, Any]) -> O
     for name, key in OPTION_KEYS.items():
         if name != "random_state" and parameters.get(name) is not None:
             options[key] = _reader(types[name])(name, parameters[name])
-    return {**options, "seed": seed_of(parameters["random_state"]), "threads": thread_count(parameters["n_jobs"])}
+    return {
+        **options,
+        "seed": seed_of(parameters["random_state"]),
+        "threads": thread_count(parameters["n_jobs"]),
+    }
 
 
 def _reader(annotation: Any) -> Callable[[str, Any], Any]:
     """A parameter that may be of several types is passed on as a word."""
     readers: dict[Any, Callable[[str, Any], Any]] = {(int,): count, (float,): _number, (bool,): _switch}
-    return readers.get(tuple(it for it in get_args(annotation) or [annotation] if it is not type(None)), _word)
+    return readers.get(
+        tuple(it for it in get_args(annotation) or [annotation] if it is not type(None)), _word
+    )
 
 
 def seed_of(random_state: Any) -> int:

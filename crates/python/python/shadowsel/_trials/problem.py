@@ -61,7 +61,9 @@ class Problem:
             raise ValueError(f"column {table.names[min(both)]!r} is in both keep and drop")
         target = self._role(self.y, "y")
         self.roles = Roles(
-            target=_as_identities(target) if task == "classification" or _has_few_values(target, task) else target,
+            target=_as_identities(target)
+            if task == "classification" or _has_few_values(target, task)
+            else target,
             task=task,
             keep=[table.names[place] for place in self.kept],
             weights=None if weights is None else self._role(weights, "sample_weight"),

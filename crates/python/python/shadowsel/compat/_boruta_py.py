@@ -58,7 +58,9 @@ class BorutaPy(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         trees = None if self.n_estimators == "auto" else count("n_estimators", self.n_estimators)
         forest = forest_parameters(model) if self.native_forest else None
         forest = forest and {**forest, "trees": trees}
-        job = set_up(model, X, y, None, forest, self._parameters(), lambda it, width: _set_trees(it, trees, width))
+        job = set_up(
+            model, X, y, None, forest, self._parameters(), lambda it, width: _set_trees(it, trees, width)
+        )
         run = job.start()
         validate_data(self, X, skip_check_array=True)
         found = Found.of(run.select(self._print_counts), job.problem)

@@ -9,12 +9,12 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_consistent_length
 
 from .._selection.selector import PARAMETER_TYPES
+from .._table import read_column
 from .._trials.estimator import OwnEstimator
 from .._trials.fitting import task_of
+from .._trials.job import Job
 from .._trials.options import native_options
 from .._trials.problem import Problem, one_column
-from .._trials.job import Job
-from .._table import read_column
 
 _LEARNERS = {
     ensemble.RandomForestClassifier: "forest",
