@@ -1,11 +1,19 @@
 //! The columns of the ranked table, shared by the terminal, the CSV and the HTML.
 
+use std::collections::BTreeSet;
+
 use crate::number::figure;
 use crate::text::shortened;
-use crate::{Feature, Results};
+use crate::{Evidence, Feature, Results};
+
+/// Every table for people opens with the feature's name and its decision.
+const FIXED_HEADINGS: [&str; 2] = ["feature", "decision"];
+const PARTNER_WIDTH: usize = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Column<'a> {
+    QValue,
+    FoundBy,
     Hits,
     Median,
     HitP,
@@ -22,8 +30,9 @@ impl<'a> Column<'a> {
     pub(crate) fn all(results: &'a Results) -> Vec<Self> {
         let classes = results.classes.iter().enumerate().map(|(index, name)| Self::Class(index, name));
         let optional = [Self::AdjustedP, Self::Stability].into_iter().chain(classes);
-        let filled = optional.filter(|column| results.features.iter().any(|row| column.value(row).is_some()));
-        [Self::Hits, Self::Median, Self::HitP].into_iter().chain(filled).collect()
+        let is_filled = |column: &Self| results.features.iter().any(|feature| column.has_value(feature));
+        let leading = [Self::QValue, Self::FoundBy].into_iter().filter(is_filled);
+        leading.chain([Self::Hits, Self::Median, Self::HitP]).chain(optional.filter(is_filled)).collect()
     }
 
     /// The columns of a table for people.
@@ -35,6 +44,8 @@ impl<'a> Column<'a> {
 
     pub(crate) fn heading(self) -> String {
         match self {
+            Self::QValue => "q-value".into(),
+            Self::FoundBy => "found by".into(),
             Self::Hits => "hits".into(),
             Self::Median => "median importance".into(),
             Self::HitP => "hit p-value".into(),
@@ -44,8 +55,15 @@ impl<'a> Column<'a> {
         }
     }
 
+    fn has_value(self, feature: &Feature) -> bool {
+        if self == Self::FoundBy { !feature.found_by.is_empty() } else { self.value(feature).is_some() }
+    }
+
+    /// The number in the feature's cell, if it holds one.
     pub(crate) fn value(self, feature: &Feature) -> Option<f64> {
         match self {
+            Self::QValue => feature.q_value,
+            Self::FoundBy => None,
             Self::Hits => Some(feature.hits as f64),
             Self::Median => Some(feature.median_importance),
             Self::HitP => Some(feature.hit_p_value),
@@ -58,6 +76,7 @@ impl<'a> Column<'a> {
 
     fn text(self, feature: &Feature) -> String {
         match (self, self.value(feature)) {
+            (Self::FoundBy, _) if self.has_value(feature) => found_by(feature),
             (_, None) => "-".into(),
             (Self::Hits, _) => format!("{}/{}", feature.hits, feature.trials),
             (Self::HitP, Some(p)) => figure(p, 2),
@@ -69,10 +88,31 @@ impl<'a> Column<'a> {
 
 /// The first row of a table for people.
 pub(crate) fn headings(columns: &[Column]) -> Vec<String> {
-    ["feature".into(), "decision".into()]
+    FIXED_HEADINGS
+        .map(String::from)
         .into_iter()
         .chain(columns.iter().map(|column| column.heading()))
         .collect()
+}
+
+/// The places in a row, counted from 0, of the cells that hold words and not numbers.
+pub(crate) fn word_places(columns: &[Column]) -> Vec<usize> {
+    let found_by = columns.iter().position(|column| *column == Column::FoundBy);
+    (0..FIXED_HEADINGS.len()).chain(found_by.map(|place| FIXED_HEADINGS.len() + place)).collect()
+}
+
+/// What found the feature, such as "alone, pair with age".
+pub(crate) fn found_by(feature: &Feature) -> String {
+    let word = |kind: &Evidence| match (kind, &feature.partner) {
+        (Evidence::Pair, Some(partner)) => format!("pair with {}", shortened(partner, PARTNER_WIDTH)),
+        _ => kind.as_str().into(),
+    };
+    feature.found_by.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+/// The kinds of evidence that found any of the features, which are the ones that a key has to explain.
+pub(crate) fn kinds_that_found<'a>(features: impl IntoIterator<Item = &'a Feature>) -> BTreeSet<Evidence> {
+    features.into_iter().flat_map(|feature| feature.found_by.iter().copied()).collect()
 }
 
 /// A feature's row of a table for people.

@@ -60,6 +60,9 @@ impl Results {
         if !self.shadows.is_empty() && self.shadows.len() != self.trials {
             return Err(format!("it has {} trials but shadows for {}", self.trials, self.shadows.len()));
         }
+        if self.q_limit.is_some_and(|limit| !(0.0..=1.0).contains(&limit)) {
+            return Err("its limit on q-values is outside 0 to 1".into());
+        }
         let mut names = HashSet::new();
         for feature in &self.features {
             let fault =
@@ -81,6 +84,12 @@ impl Results {
             Some("does not have one importance for each class")
         } else if shares.into_iter().flatten().any(|share| !share.is_nan() && !(0.0..=1.0).contains(&share)) {
             Some("has a p-value or stability outside 0 to 1")
+        } else if feature.q_value.is_some_and(|q_value| !(0.0..=1.0).contains(&q_value)) {
+            Some("has a q-value outside 0 to 1")
+        } else if feature.scan_hits.len() > feature.hits {
+            Some("has more hits from scans than hits in all")
+        } else if feature.scan_hits.iter().any(|&trial| trial >= self.trials) {
+            Some("has a hit in a trial that did not run")
         } else {
             None
         }

@@ -23,9 +23,11 @@
 //! | `png` | `BoxPlot::to_png`, with a rasteriser and a font |
 //! | `html` | `Results::to_html`, the self-contained report |
 
+mod certainty;
 mod columns;
 mod command;
 mod details;
+mod evidence;
 #[cfg(feature = "html")]
 mod html;
 mod json;
@@ -33,6 +35,7 @@ mod markup;
 mod notebook;
 mod number;
 mod plot;
+mod reliance;
 mod results;
 mod spelling;
 mod spreadsheet;
@@ -42,6 +45,7 @@ mod terminal;
 mod text;
 
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
+pub use evidence::Evidence;
 pub use json::ReadError;
 pub use plot::BoxPlot;
 pub use results::{

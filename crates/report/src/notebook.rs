@@ -1,9 +1,9 @@
 //! The top of the table as HTML, for a notebook.
 
-use crate::columns::{Column, cells, headings};
+use crate::columns::{Column, cells, headings, kinds_that_found};
 use crate::markup::{colour, element, escaped};
 use crate::number::counted;
-use crate::{Feature, Results};
+use crate::{Evidence, Feature, Results};
 
 const SHOWN: usize = 20;
 
@@ -12,7 +12,8 @@ impl Results {
     /// for a notebook's `_repr_html_`.
     pub fn to_html_fragment(&self) -> String {
         let columns = Column::shown(self);
-        let mut html = format!("<div><p>{} {}</p>\n", element("strong", &self.verdict()), self.why_stopped());
+        let outcome = escaped(&[self.assurances(), vec![self.why_stopped()]].concat().join(" "));
+        let mut html = format!("<div><p>{} {outcome}</p>\n", element("strong", &self.tally()));
         html += "<table><thead><tr>";
         html.extend(headings(&columns).iter().map(|heading| element("th", heading)));
         html += "</tr></thead><tbody>\n";
@@ -22,10 +23,22 @@ impl Results {
             html +=
                 &element("p", &format!("… and {}.", counted(self.features.len() - SHOWN, "more feature")));
         }
+        html += &key(self.ranked().into_iter().take(SHOWN));
         html.extend(self.notes().iter().map(|note| element("p", note)));
         html.extend(self.warnings.iter().map(|warning| element("p", &format!("Warning: {warning}"))));
         // Notebooks typeset text between dollar signs as mathematics, unless each has its own element.
         html.replace('$', "<span>$</span>") + "</div>\n"
+    }
+}
+
+/// What the words under "found by" mean.
+fn key<'a>(shown: impl Iterator<Item = &'a Feature>) -> String {
+    let entry = |kind: Evidence| format!("\"{}\": {}", kind.as_str(), kind.meaning());
+    let entries: Vec<_> = kinds_that_found(shown).into_iter().map(entry).collect();
+    if entries.is_empty() {
+        String::new()
+    } else {
+        element("p", &format!("Found by {}.", entries.join("; ")))
     }
 }
 

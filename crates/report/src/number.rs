@@ -36,6 +36,11 @@ pub(crate) fn plain(number: f64) -> String {
     if clean == 0.0 || (1e-4..1e6).contains(&clean.abs()) { clean.to_string() } else { format!("{clean:e}") }
 }
 
+/// A share from 0 to 1 as a percentage in its shortest form.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{}%", plain(100.0 * share))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

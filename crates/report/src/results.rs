@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Spelling;
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
+use crate::{Evidence, Spelling};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,8 +29,14 @@ pub struct Results {
     pub rows: usize,
     /// The trials that ran.
     pub trials: usize,
-    /// The rule that turned hits into decisions.
+    /// The rule that made the decisions.
     pub rule: Rule,
+    /// The kinds of evidence that the run used; empty in the classic contest on one metric.
+    #[serde(default)]
+    pub evidence: Vec<Evidence>,
+    /// A feature needed a q-value of at most this to be accepted; `None` if q-values decided nothing.
+    #[serde(default)]
+    pub q_limit: Option<f64>,
     /// Why the run ended.
     #[serde(default)]
     pub stopped: Stop,
@@ -59,6 +65,9 @@ pub struct Results {
     /// What the reader of the result should know, a sentence each.
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// What the run did that its settings do not show, such as leaving pairs out, a sentence each.
+    #[serde(default)]
+    pub remarks: Vec<String>,
     /// How well selections on half-samples agree, if they were run.
     #[serde(default)]
     pub stability: Option<Stability>,
@@ -87,6 +96,15 @@ impl Results {
         self.features.iter().filter(move |feature| feature.decision == decision)
     }
 
+    pub(crate) fn has_q_values(&self) -> bool {
+        self.features.iter().any(|feature| feature.q_value.is_some())
+    }
+
+    /// Whether this is Boruta's contest on one metric, with no other evidence and no q-values.
+    pub(crate) fn is_classic(&self) -> bool {
+        self.evidence.is_empty() && self.rule != Rule::Fdr && !self.has_q_values()
+    }
+
     /// Accepted, then tentative, then rejected features, each by falling median importance.
     /// Ties keep the file's order.
     pub fn ranked(&self) -> Vec<&Feature> {
@@ -108,7 +126,7 @@ pub struct Feature {
     pub name: String,
     /// What the selection decided.
     pub decision: Decision,
-    /// The trials in which it beat the shadows.
+    /// The trials in which it beat the shadows, on any kind of evidence.
     pub hits: usize,
     /// The trials that it took part in.
     pub trials: usize,
@@ -121,13 +139,22 @@ pub struct Feature {
     /// Its max-T adjusted p-value, under [`Rule::MaxT`] only.
     #[serde(default)]
     pub adjusted_p_value: Option<f64>,
+    /// The least false discovery rate at which it is a discovery; `None` where that was not measured.
+    #[serde(default)]
+    pub q_value: Option<f64>,
+    /// The kinds of evidence that speak for it.
+    #[serde(default)]
+    pub found_by: Vec<Evidence>,
+    /// The other column, if it was found by [`Evidence::Pair`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partner: Option<String>,
     /// Whether the rough fix made the decision, after the test had left it tentative.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough_fixed: bool,
     /// Why it was rejected without a trial, if it was: `constant`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// What would settle it, if it is tentative.
+    /// What would settle it, if it is tentative and its hits are still undecided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<Advice>,
     /// Its importance for each of [`Results::classes`]; empty if that was not measured.
@@ -139,6 +166,9 @@ pub struct Feature {
     /// Its score in each trial from the first until it left the model.
     #[serde(default, deserialize_with = "numbers_or_nan")]
     pub history: Vec<f64>,
+    /// The trials, counted from 0, in which only a scan earned its hit. [`hits`](Self::hits) includes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scan_hits: Vec<usize>,
 }
 
 /// Features are equal if they are stored alike, so that one without a median still equals itself.
@@ -154,7 +184,7 @@ impl PartialEq for Feature {
 pub enum Decision {
     /// It beat the shadows too often for chance.
     Accepted,
-    /// The trials ended before it was decided.
+    /// The trials ended before it was decided, or it won on hits but its q-value is too high.
     #[default]
     Tentative,
     /// It beat the shadows too seldom.
@@ -186,16 +216,18 @@ pub enum Task {
     Classification,
 }
 
-/// How hits become decisions.
+/// How decisions are made.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Rule {
-    /// Boruta's two binomial tests.
+    /// Boruta's two binomial tests on the hits, and a limit on the q-value if [`Results::q_limit`] is set.
     #[default]
     Binomial,
     /// The max-T permutation test of `--strict`.
     MaxT,
+    /// The rule of `--fdr`: a q-value of at most [`Results::q_limit`] is accepted, whatever the hits.
+    Fdr,
 }
 
 /// Why a run ended.
@@ -203,7 +235,7 @@ pub enum Rule {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stop {
-    /// No feature was left tentative.
+    /// Nothing was left for more trials to decide. A feature may still be tentative for its q-value.
     AllDecided,
     /// The trials ran out.
     #[default]

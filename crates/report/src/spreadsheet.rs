@@ -4,6 +4,9 @@ use crate::columns::Column;
 use crate::text::terminal_safe;
 use crate::{Feature, Results};
 
+/// These come last, so that the other columns stand where they do in the classic contest.
+const EVIDENCE_HEADER: [&str; 3] = ["q_value", "found_by", "partner"];
+
 impl Results {
     /// Every feature as a row of CSV, ranked, with numbers in full precision. A name that a spreadsheet
     /// would run as a formula gets an apostrophe in front; the JSON holds names unchanged.
@@ -17,6 +20,8 @@ impl Results {
             Column::Class(_, name) => spreadsheet_safe(&format!("importance_{name}")),
             other => other.heading(),
         }));
+        let has_evidence = !self.is_classic();
+        let header = header.chain(EVIDENCE_HEADER.map(String::from).into_iter().filter(|_| has_evidence));
         let row = |feature: &Feature| {
             let number = |column: &Column| column.value(feature).map_or(String::new(), |x| format!("{x:?}"));
             let mut cells = vec![spreadsheet_safe(&feature.name), feature.decision.as_str().into()];
@@ -24,6 +29,11 @@ impl Results {
             cells.extend(fixed.iter().map(number));
             cells.push(feature.rough_fixed.to_string());
             cells.extend(extra.iter().map(number));
+            if has_evidence {
+                let kinds: Vec<_> = feature.found_by.iter().map(|kind| kind.as_str()).collect();
+                let partner = spreadsheet_safe(feature.partner.as_deref().unwrap_or_default());
+                cells.extend([number(&Column::QValue), kinds.join(" "), partner]);
+            }
             cells
         };
 

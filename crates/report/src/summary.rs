@@ -1,12 +1,24 @@
 //! What a result says, in sentences. The terminal and the HTML share them. All are safe to print.
 
-use crate::number::{count, counted, figure};
+use crate::number::{count, counted, figure, plain};
 use crate::text::{listed, quoted, shortened, terminal_safe};
 use crate::{Decision, Feature, Mention, Minimal, Results, Rule, Stop};
 
 impl Results {
-    /// The outcome in one sentence, safe to print on a terminal.
+    /// The outcome, safe to print on a terminal. The first line counts the decisions, and in the classic
+    /// contest it is the only one. Further lines say how much noise to expect among the accepted features,
+    /// and how many of them the model itself relies on.
     pub fn verdict(&self) -> String {
+        [vec![self.tally()], self.assurances()].concat().join("\n")
+    }
+
+    /// The lines of the verdict after the first.
+    pub(crate) fn assurances(&self) -> Vec<String> {
+        self.error_rate().into_iter().chain(self.model_reliance()).collect()
+    }
+
+    /// The first line of the verdict.
+    pub(crate) fn tally(&self) -> String {
         let [accepted, tentative, rejected] =
             Decision::ALL.map(|each| count(self.with_decision(each).count()));
         let target = if self.target.is_empty() { "the target".into() } else { quoted(&self.target) };
@@ -19,6 +31,9 @@ impl Results {
     pub(crate) fn why_stopped(&self) -> String {
         let run = format!("{} on {}", counted(self.trials, "trial"), counted(self.rows, "row"));
         match self.stopped {
+            Stop::AllDecided if self.with_decision(Decision::Tentative).next().is_some() => {
+                format!("Stopped after {run}: more trials would change no decision.")
+            }
             Stop::AllDecided => format!("Stopped after {run}: every feature was decided."),
             Stop::TrialLimit => format!("Stopped after {run}: the trial limit was reached."),
             Stop::NoChange => {
@@ -38,6 +53,9 @@ impl Results {
         let notes = [
             self.empty_subset_note(),
             self.no_split_note(),
+            self.no_error_rate_note(),
+            self.held_back_note(),
+            self.too_few_hits_note(),
             (fixed > 0).then(|| {
                 format!("The rough fix settled {} by medians, without a test.", counted(fixed, "feature"))
             }),
@@ -45,19 +63,26 @@ impl Results {
             (!self.set_aside.is_empty()).then(|| format!("Set aside and not tested: {}.", listed(reasons))),
             self.stability_note(),
         ];
-        notes.into_iter().flatten().collect()
+        let remarks = self.remarks.iter().map(|remark| terminal_safe(remark).into_owned());
+        notes.into_iter().flatten().chain(remarks).collect()
     }
 
     fn empty_subset_note(&self) -> Option<String> {
-        let is_absent = |decision| self.with_decision(decision).next().is_none();
-        let why = match is_absent(Decision::Tentative) {
+        if self.with_decision(Decision::Accepted).next().is_some() {
+            return None;
+        }
+        let tentative: Vec<_> = self.with_decision(Decision::Tentative).collect();
+        let why = match tentative.is_empty() {
             _ if self.scored_nothing() => "",
+            true if self.rule == Rule::Fdr => {
+                " No q-value was low enough; a weak effect may need more rows to show."
+            }
             true => " None beat its shuffled copies reliably; a weak effect may need more rows to show.",
+            false if tentative.iter().all(|feature| self.q_limit_missed_by(feature).is_some()) => "",
             false => " More trials may settle the tentative ones.",
         };
         let subset = if self.kept.is_empty() { "is empty" } else { "holds only the kept columns" };
-        is_absent(Decision::Accepted)
-            .then(|| format!("No feature was accepted, so the subset {subset}.{why}"))
+        Some(format!("No feature was accepted, so the subset {subset}.{why}"))
     }
 
     /// Whether trials ran, and gave every feature and every shadow a score of 0.
@@ -95,38 +120,32 @@ impl Results {
         })
     }
 
-    /// What the p-values do and do not mean.
-    pub(crate) fn p_value_note(&self) -> String {
-        match self.rule {
-            Rule::Binomial => format!(
-                "The hit p-value is not an error rate; {} controls false acceptances.",
-                self.spelling.of(Mention::Switch("strict"))
-            ),
-            Rule::MaxT => {
-                "The adjusted p-value allows for testing all the features; the hit p-value does not.".into()
-            }
-        }
-    }
-
-    /// Each tentative feature that has advice, ranked, with that advice as a phrase.
+    /// Each tentative feature of which there is something to say, ranked, with that as a phrase.
     pub(crate) fn advice(&self) -> Vec<(&Feature, String)> {
         let tentative = self.ranked().into_iter().filter(|feature| feature.decision == Decision::Tentative);
-        let rough_fix = self.spelling.of(Mention::Switch("rough-fix"));
-        tentative.filter_map(|feature| Some((feature, advice_phrase(feature, &rough_fix)?))).collect()
+        tentative.filter_map(|feature| Some((feature, self.advice_phrase(feature)?))).collect()
     }
-}
 
-fn advice_phrase(feature: &Feature, rough_fix: &str) -> Option<String> {
-    let advice = feature.advice?;
-    let trials = match advice.more_trials {
-        Some(more) => format!("about {} should decide it", counted(more, "more trial")),
-        None => "more trials are unlikely to decide it".into(),
-    };
-    Some(match advice.rough_fix {
-        Some(Decision::Accepted) => format!("{trials}; {rough_fix} would accept it"),
-        Some(Decision::Rejected) => format!("{trials}; {rough_fix} would reject it"),
-        _ => trials,
-    })
+    fn advice_phrase(&self, feature: &Feature) -> Option<String> {
+        let missed_limit = self.q_limit_missed_by(feature).map(plain);
+        if self.is_held_back(feature) {
+            return missed_limit.map(|limit| {
+                format!("won on hits, but its q-value is above {limit}; more trials cannot change that")
+            });
+        }
+        let advice = feature.advice.filter(|_| self.rule != Rule::Fdr)?;
+        let trials = match (missed_limit, advice.more_trials) {
+            (Some(limit), _) => format!("its q-value is above {limit}, so more trials cannot accept it"),
+            (None, Some(more)) => format!("about {} should decide it", counted(more, "more trial")),
+            (None, None) => "more trials are unlikely to decide it".into(),
+        };
+        let rough_fix = self.spelling.of(Mention::Switch("rough-fix"));
+        Some(match advice.rough_fix {
+            Some(Decision::Accepted) => format!("{trials}; {rough_fix} would accept it"),
+            Some(Decision::Rejected) => format!("{trials}; {rough_fix} would reject it"),
+            _ => trials,
+        })
+    }
 }
 
 impl Minimal {

@@ -2,10 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::columns::{Column, cells, headings};
+use crate::columns::{Column, cells, headings, kinds_that_found, word_places};
 use crate::number::{counted, figure};
 use crate::text::shortened;
-use crate::{Decision, Feature, Mention, Results};
+use crate::{Decision, Evidence, Feature, Mention, Results};
 
 /// Up to this many rejected features are all listed.
 const FULL_LIST: usize = 1000;
@@ -21,8 +21,9 @@ impl Results {
         // The verdict comes last, where a long table leaves the reader.
         let mut outcome = vec![self.verdict(), self.why_stopped()];
         outcome.extend(self.notes());
-        outcome.push(self.p_value_note());
-        let parts = [self.ranking_lines(), self.advice_lines(), self.minimal_lines(), outcome];
+        outcome.extend(self.figure_notes());
+        let parts =
+            [self.ranking_lines(), self.key_lines(), self.advice_lines(), self.minimal_lines(), outcome];
         let parts = parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
         parts.collect::<Vec<_>>().join("\n")
     }
@@ -37,7 +38,8 @@ impl Results {
             ranked[..ranked.len() - hidden].iter().map(|feature| cells(feature, &columns, NAME_WIDTH)),
         );
 
-        let (mut lines, csv) = (aligned(&rows, 2), self.spelling.of(Mention::Format("csv")));
+        let (mut lines, csv) =
+            (aligned(&rows, &word_places(&columns)), self.spelling.of(Mention::Format("csv")));
         if hidden > 0 {
             lines.push(format!("… and {}; {csv} lists all.", counted(hidden, "more rejected feature")));
         }
@@ -47,17 +49,27 @@ impl Results {
         lines
     }
 
+    /// What the words under "found by" mean.
+    fn key_lines(&self) -> Vec<String> {
+        let row = |kind: Evidence| vec![indented(kind.as_str()), kind.meaning().into()];
+        let rows: Vec<_> = kinds_that_found(&self.features).into_iter().map(row).collect();
+        let heading = (!rows.is_empty()).then(|| "What found a feature:".into());
+        heading.into_iter().chain(aligned(&rows, &[0, 1])).collect()
+    }
+
     fn advice_lines(&self) -> Vec<String> {
         let advice = self.advice();
         let row = |(feature, phrase): &(&Feature, String)| vec![indented(&feature.name), phrase.clone()];
-        let mut lines = aligned(&advice.iter().take(ADVISED).map(row).collect::<Vec<_>>(), 2);
+        let mut lines = aligned(&advice.iter().take(ADVISED).map(row).collect::<Vec<_>>(), &[0, 1]);
         if !advice.is_empty() {
             lines.insert(0, "Tentative features, at their hit rates so far:".into());
         }
         if advice.len() > ADVISED {
             let more = counted(advice.len() - ADVISED, "more tentative feature");
             let json = self.spelling.of(Mention::Format("json"));
-            lines.push(format!("  … and {more}; {json} has advice for all."));
+            let what =
+                if advice.iter().all(|(feature, _)| feature.advice.is_some()) { "advice" } else { "figures" };
+            lines.push(format!("  … and {more}; {json} has {what} for all."));
         }
         lines
     }
@@ -66,7 +78,7 @@ impl Results {
         let Some(minimal) = &self.minimal else { return Vec::new() };
         let steps = minimal.steps.iter().map(|step| vec![indented(&step.feature), figure(step.score, 4)]);
         let mut lines = vec![minimal.sentence()];
-        lines.extend(aligned(&steps.collect::<Vec<_>>(), 1));
+        lines.extend(aligned(&steps.collect::<Vec<_>>(), &[0]));
         lines
     }
 }
@@ -75,13 +87,13 @@ fn indented(name: &str) -> String {
     format!("  {}", shortened(name, NAME_WIDTH))
 }
 
-/// Lines up rows of equal length: the first `word_columns` to the left, the others to the right.
-fn aligned(rows: &[Vec<String>], word_columns: usize) -> Vec<String> {
+/// Lines up rows of equal length: the cells at `word_places` to the left, the others to the right.
+fn aligned(rows: &[Vec<String>], word_places: &[usize]) -> Vec<String> {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(widest).collect();
     let pad = |(column, cell): (usize, &String)| {
         let padding = " ".repeat(widths[column] - cell.width());
-        if column < word_columns { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+        if word_places.contains(&column) { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
     };
     let line = |row: &Vec<String>| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ");
     rows.iter().map(|row| line(row).trim_end().into()).collect()

@@ -1,6 +1,6 @@
 //! The chart of hits over the trials.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::parts::note;
 use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, label, line, svg};
@@ -37,8 +37,17 @@ pub(super) fn figure(results: &Results) -> String {
     let mut end_labels = Vec::new();
     if results.rule == Rule::Binomial {
         body += &line([point(0.0, 0.0), point(trials, trials / 2.0)], GUIDE);
-        caption += " Features well above the dashed line are accepted, and those well below it rejected.";
+        caption += match results.applied_q_limit() {
+            Some(_) => {
+                " Features well above the dashed line are accepted if their q-value is low enough, and \
+                        those well below it rejected."
+            }
+            None => " Features well above the dashed line are accepted, and those well below it rejected.",
+        };
         end_labels.push((up.pixel(trials / 2.0), "half of the trials".to_string()));
+    }
+    if results.rule == Rule::Fdr {
+        caption += " The hits decided nothing in this run.";
     }
     let (mut legend, mut left_out) = (String::new(), 0);
     // Rejected lines go first, so that the others lie on top.
@@ -87,9 +96,10 @@ fn tracks(results: &Results, decision: Decision) -> Vec<Track<'_>> {
     let mut tracks: Vec<Track> = Vec::new();
     let mut places = HashMap::new();
     for feature in results.ranked().into_iter().filter(|feature| feature.decision == decision) {
+        let scan_hits: HashSet<_> = feature.scan_hits.iter().collect();
         let mut totals = vec![0];
-        for (score, shadows) in feature.history.iter().zip(&results.shadows) {
-            totals.push(totals[totals.len() - 1] + usize::from(*score > shadows.threshold));
+        for (trial, is_model_hit) in results.model_hits(feature).enumerate() {
+            totals.push(totals[trial] + usize::from(is_model_hit || scan_hits.contains(&trial)));
         }
         let place = *places.entry(totals).or_insert_with_key(|totals| {
             tracks.push(Track { totals: totals.clone(), features: Vec::new() });
@@ -124,7 +134,7 @@ mod tests {
     use crate::{Decision, Feature, Results, ShadowScores};
 
     #[test]
-    fn a_hit_is_strictly_above_its_own_trials_threshold() {
+    fn a_hit_is_strictly_above_its_own_trials_threshold_or_comes_from_a_scan() {
         let feature = |history: &[f64]| Feature { history: history.into(), ..Feature::default() };
         let mut results = Results::default();
         results.shadows =
@@ -133,5 +143,8 @@ mod tests {
         let tracks = super::tracks(&results, Decision::Tentative);
         let found: Vec<_> = tracks.iter().map(|track| (track.totals.clone(), track.features.len())).collect();
         assert_eq!(found, [(vec![0, 1, 1, 2], 2), (vec![0, 0, 1], 1)]);
+
+        results.features[1].scan_hits = vec![0];
+        assert_eq!(super::tracks(&results, Decision::Tentative)[1].totals, [0, 1, 2]);
     }
 }

@@ -1,7 +1,7 @@
 //! The self-contained HTML report: the page, and its sections of text.
 
+mod details;
 mod effect;
-mod evidence;
 mod hits;
 mod parts;
 mod table;
@@ -9,6 +9,7 @@ mod table;
 use self::parts::{chips, note, plain_table, prose, section};
 use crate::markup::{element, escaped};
 use crate::number::{count, counted, figure};
+use crate::plot::captions;
 use crate::text::{listed, quoted, shortened};
 use crate::{BoxPlot, Decision, Details, Results, Rule, Stop, Task};
 
@@ -32,7 +33,7 @@ impl Results {
             section("Importance", &importance(self)),
             section("Hits over the trials", &hits::figure(self)),
             section("Minimal subset", &minimal(self)),
-            details.map(evidence::sections).unwrap_or_default(),
+            details.map(details::sections).unwrap_or_default(),
             section("Reproduce this run", &reproduction(self)),
         ];
         format!(
@@ -57,12 +58,18 @@ fn header(results: &Results, title: &str) -> String {
         }
     };
     let rule = match results.rule {
-        Rule::Binomial => "binomial",
-        Rule::MaxT => "strict max-T",
+        Rule::Binomial if results.applied_q_limit().is_some() => "binomial rule and q-values",
+        Rule::Binomial => "binomial rule",
+        Rule::MaxT => "strict max-T rule",
+        Rule::Fdr => "false discovery rate rule",
     };
     let mut html = format!("<header>\n{}\n", element("h1", title));
-    html += &format!("<p class=\"verdict\">{}</p>\n", escaped(&results.verdict()));
-    html += &note(&format!("{task}, by Boruta with the {rule} rule. {}", results.why_stopped()));
+    html += &format!("<p class=\"verdict\">{}</p>\n", escaped(&results.tally()));
+    let assurances = results.assurances();
+    if !assurances.is_empty() {
+        html += &element("p", &assurances.join(" "));
+    }
+    html += &note(&format!("{task}, by Boruta with the {rule}. {}", results.why_stopped()));
 
     let accepted = results.with_decision(Decision::Accepted).count();
     if accepted > 0 {
@@ -91,20 +98,31 @@ fn advice(results: &Results) -> String {
         let hits = format!("{}/{}", feature.hits, feature.trials);
         vec![chips([&feature.name].into_iter()), hits, prose(phrase, results.spelling)]
     });
-    let mut html =
-        note("The trials ended before these were decided. The advice assumes that their hit rates hold.");
+    let held_back = advice.iter().filter(|(feature, _)| results.is_held_back(feature)).count();
+    let mut html = note(match held_back {
+        0 => "The trials ended before these were decided. The advice assumes that their hit rates hold.",
+        _ => {
+            "A feature is accepted only if it wins on hits and its q-value is low enough. These did not do both."
+        }
+    });
     html += &plain_table(&["feature", "hits", "advice"], rows);
     if advice.len() > ADVISED {
-        html += &note(&format!("The saved result has advice for {} more.", count(advice.len() - ADVISED)));
+        let what = if held_back == 0 { "advice" } else { "figures" };
+        html += &note(&format!("The saved result has {what} for {} more.", count(advice.len() - ADVISED)));
     }
     html
 }
 
 fn importance(results: &Results) -> String {
-    let caption = note(
+    let mut caption = note(&format!(
         "Each feature's scores over the trials, beside those of the shadows. Boxes show the median and \
-         quartiles, whiskers the whole range. The dashed line is the median score needed for a hit.",
-    );
+         quartiles, whiskers the whole range. {}",
+        captions::dashed_line(results)
+    ));
+    let below_line = captions::below_line(results);
+    if !below_line.is_empty() {
+        caption += &note(&below_line.join(" "));
+    }
     let plot = BoxPlot::new(results);
     let (wide, narrow) = (plot.to_inline_svg(840.0, 44), plot.to_inline_svg(370.0, 24));
     format!("{caption}<figure class=\"wide\">{wide}</figure><figure class=\"narrow\">{narrow}</figure>\n")

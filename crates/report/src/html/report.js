@@ -6,6 +6,8 @@
   const headings = [...byId("ranking").tHead.rows[0].cells];
   const filters = [...byId("controls").querySelectorAll("button")];
   const [NAME, DECISION, STEP] = [0, 1, 500];
+  const wordColumns = byId("ranking").dataset.words.split(" ").map(Number);
+  const isLowBest = (column) => /[pq]-value$/.test(headings[column].textContent);
 
   const ranked = JSON.parse(byId("rows").textContent).map((cells, rank) => ({
     cells,
@@ -37,17 +39,21 @@
     const collator = new Intl.Collator("en", { numeric: true });
     if (column === NAME) return (a, b) => sign * collator.compare(a.cells[NAME], b.cells[NAME]);
     if (column === DECISION) return (a, b) => sign * (a.rank - b.rank);
+    if (wordColumns.includes(column)) {
+      const isBlank = (row) => row.cells[column] === "-";
+      return (a, b) => isBlank(a) - isBlank(b) || sign * collator.compare(a.cells[column], b.cells[column]);
+    }
     const values = ranked.map((row) => parseFloat(row.cells[column]));
     // Rows with no value go last either way. Among figures that round alike, a better rank is the
-    // higher score or the lower p-value.
-    const tie = headings[column].textContent.endsWith("p-value") ? 1 : -1;
+    // higher score or the lower p-value or q-value.
+    const tie = isLowBest(column) ? 1 : -1;
     return ({ rank: a }, { rank: b }) =>
       isNaN(values[a]) - isNaN(values[b]) || sign * (values[a] - values[b] || tie * (a - b));
   }
 
   headings.forEach((heading, column) => {
     heading.addEventListener("click", () => {
-      const risesFirst = column <= DECISION || heading.textContent.endsWith("p-value");
+      const risesFirst = wordColumns.includes(column) || isLowBest(column);
       const rises = heading.hasAttribute("aria-sort") ? heading.getAttribute("aria-sort") !== "ascending" : risesFirst;
       for (const other of headings) other.removeAttribute("aria-sort");
       heading.setAttribute("aria-sort", rises ? "ascending" : "descending");

@@ -1,6 +1,7 @@
 //! The box plot of scores over the trials.
 
 pub(crate) mod axis;
+pub(crate) mod captions;
 mod panel;
 #[cfg(feature = "png")]
 mod png;
@@ -14,7 +15,9 @@ use panel::{Layout, Panels};
 use rows::Limits;
 
 const MARGIN: f64 = 16.0;
-const HEADER: f64 = 72.0;
+const TITLE_HEIGHT: f64 = 31.0;
+const CAPTION_HEIGHT: f64 = 15.0;
+const BELOW_CAPTIONS: f64 = 11.0;
 /// The layout of a plot in a file of its own.
 const ALONE: Layout = Layout {
     limits: Limits { all: 600, each: [400, 100, 60] },
@@ -26,7 +29,8 @@ const ALONE: Layout = Layout {
 /// Each feature's scores over the trials, coloured by decision, beside those of the shadows.
 ///
 /// Up to 600 features each get a box, in panels side by side. Beyond that the best of each decision
-/// do, and one more box holds the medians of the others.
+/// do, and one more box holds the medians of the others. A feature that was accepted below the shadows' line
+/// has a hollow box and a dagger, and a caption says what found it.
 #[derive(Debug, Clone, Copy)]
 #[must_use]
 pub struct BoxPlot<'a> {
@@ -55,24 +59,18 @@ impl<'a> BoxPlot<'a> {
     pub fn to_svg(&self) -> String {
         let panels = Panels::new(self.results, self.only, self.is_linear, ALONE);
         let title = self.title();
-        let captions = [
-            format!(
-                "Scores over {}. Boxes show the median and quartiles, whiskers the whole range.",
-                counted(self.results.trials, "trial")
-            ),
-            "Shadows are shuffled columns. The dashed line is the median score needed for a hit.".into(),
-        ];
+        let captions = self.captions();
+        let header = TITLE_HEIGHT + captions.len() as f64 * CAPTION_HEIGHT + BELOW_CAPTIONS;
         let [width, height] = panels.size();
-        let widths = [1.55 * label_width(&title), label_width(&captions[0]), label_width(&captions[1])];
-        let size = [widths.into_iter().fold(width, f64::max) + 2.0 * MARGIN, HEADER + height + MARGIN];
-        let body = [
-            "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n".into(),
-            label([MARGIN, 28.0], r#"font-size="15" font-weight="bold""#, &title),
-            label([MARGIN, 46.0], MUTED, &captions[0]),
-            label([MARGIN, 61.0], MUTED, &captions[1]),
-            panels.draw([MARGIN, HEADER]),
-        ];
-        svg(size, &title, &body.concat())
+        let widths = captions.iter().map(|caption| label_width(caption)).chain([1.55 * label_width(&title)]);
+        let size = [widths.fold(width, f64::max) + 2.0 * MARGIN, header + height + MARGIN];
+        let mut body = String::from("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+        body += &label([MARGIN, 28.0], r#"font-size="15" font-weight="bold""#, &title);
+        for (caption, line) in captions.iter().zip(1..) {
+            body += &label([MARGIN, TITLE_HEIGHT + f64::from(line) * CAPTION_HEIGHT], MUTED, caption);
+        }
+        body += &panels.draw([MARGIN, header]);
+        svg(size, &title, &body)
     }
 
     /// One panel with no title or background, to stand in a page.
@@ -86,6 +84,20 @@ impl<'a> BoxPlot<'a> {
             Layout { limits, most_panels: 1, width, name_cells },
         );
         svg(panels.size(), &self.title(), &panels.draw([0.0, 0.0]))
+    }
+
+    fn captions(&self) -> Vec<String> {
+        let mut lines = vec![
+            format!(
+                "Scores over {}. Boxes show the median and quartiles, whiskers the whole range.",
+                counted(self.results.trials, "trial")
+            ),
+            format!("Shadows are shuffled columns. {}", captions::dashed_line(self.results)),
+        ];
+        if self.only.is_none_or(|decision| decision == Decision::Accepted) {
+            lines.extend(captions::below_line(self.results));
+        }
+        lines
     }
 
     fn title(&self) -> String {

@@ -1,6 +1,7 @@
 //! Laying out and drawing the box plot's rows, in one panel or several side by side.
 
 use super::axis::Axis;
+use super::captions::MARK;
 use super::rows::{Group, Limits, Row, groups, summary};
 use crate::markup::{GRID, GUIDE, MUTED, MUTED_MIDDLE, element, label, label_width, line};
 use crate::number::{figure, plain};
@@ -58,6 +59,9 @@ impl Panels {
         values.extend(is_linear.then_some(0.0));
         let axis = if is_linear { Axis::linear(&values, pixels) } else { Axis::log(&values, pixels) };
         let metric = results.settings.get("importance").and_then(|name| name.as_str());
+        // A run on several kinds of evidence names no metric. The scores that it keeps are SHAP's.
+        let metric =
+            metric.map(|name| if name == "auto" && !results.evidence.is_empty() { "shap" } else { name });
         let metric = metric.map_or(String::new(), |name| format!("{}; ", shortened(name, 16)));
         Self {
             axis_title: format!("importance ({metric}{})", axis.description()),
@@ -142,11 +146,12 @@ impl Panels {
         // A box of equal scores would vanish under its median, and its colour with it.
         let width = (upper - lower).max(5.0);
         let left = (lower + upper - width) / 2.0;
+        let opacity = if row.is_below_line { "0" } else { ".6" };
         let shapes = [
             line([[self.names_width + 8.0, y], [low, y]], r#"opacity=".3" stroke-dasharray="1 3""#),
             line([[low, y], [high, y]], r#"stroke-width="1.3""#),
             format!(
-                r#"<rect x="{left:.1}" y="{:.1}" width="{width:.1}" height="{:.1}" rx="1" fill="currentColor" fill-opacity=".6"/>"#,
+                r#"<rect x="{left:.1}" y="{:.1}" width="{width:.1}" height="{:.1}" rx="1" fill="currentColor" fill-opacity="{opacity}"/>"#,
                 y - half,
                 2.0 * half
             ),
@@ -156,11 +161,22 @@ impl Panels {
             ),
         ];
         format!(
-            "<g>{}{name}<g class=\"{}\" color=\"{}\" stroke=\"currentColor\">{}</g></g>\n",
+            "<g>{}{name}<g class=\"{}\" color=\"{}\" stroke=\"currentColor\">{}</g>{}</g>\n",
             element("title", &tip),
             group.class,
             group.colour,
-            shapes.concat()
+            shapes.concat(),
+            if row.is_below_line { self.below_line_labels(row, [high, y]) } else { String::new() }
         )
+    }
+
+    /// The mark beside the name and, where there is room to the right of the line, what found the feature.
+    fn below_line_labels(&self, row: &Row, [whisker_end, y]: [f64; 2]) -> String {
+        let mark = label([self.names_width + 1.5, y + 4.0], "", MARK);
+        let start = self.threshold.map_or(whisker_end, |line| whisker_end.max(self.axis.pixel(line))) + 8.0;
+        if row.found_by.is_empty() || start + label_width(&row.found_by) > self.panel_width {
+            return mark;
+        }
+        mark + &label([start, y + 4.0], MUTED, &row.found_by)
     }
 }

@@ -1,5 +1,6 @@
 //! What the box plot shows: its rows, and the five numbers of each box.
 
+use crate::columns::found_by;
 use crate::markup::colour;
 use crate::number::{count, counted};
 use crate::{Decision, Feature, Results, ShadowScores};
@@ -21,12 +22,17 @@ pub(super) struct Group {
     pub(super) rows: Vec<Row>,
 }
 
+#[derive(Default)]
 pub(super) struct Row {
     pub(super) name: String,
     /// Lowest, lower quartile, median, upper quartile, highest.
     pub(super) summary: Option<[f64; 5]>,
     /// False for a box that is not one of the user's columns.
     pub(super) is_feature: bool,
+    /// Whether it was accepted though the model scores it below the shadows' line.
+    pub(super) is_below_line: bool,
+    /// The evidence that speaks for a feature, in words; empty if there is none.
+    pub(super) found_by: String,
 }
 
 /// The groups from top to bottom. The shadows stand between the tentative and the rejected features.
@@ -36,22 +42,26 @@ pub(super) fn groups(results: &Results, only: Option<Decision>, limits: Limits) 
     let [accepted, tentative, rejected] = Decision::ALL.map(|decision| {
         let features: Vec<_> = ranked.iter().copied().filter(|each| each.decision == decision).collect();
         let limit = if ranked.len() <= limits.all { limits.all } else { limits.each[decision as usize] };
-        (!features.is_empty() || only == Some(decision)).then(|| feature_group(decision, &features, limit))
+        (!features.is_empty() || only == Some(decision))
+            .then(|| feature_group(results, decision, &features, limit))
     });
     [accepted, tentative, shadow_group(&results.shadows), rejected].into_iter().flatten().collect()
 }
 
-fn feature_group(decision: Decision, features: &[&Feature], limit: usize) -> Group {
+fn feature_group(results: &Results, decision: Decision, features: &[&Feature], limit: usize) -> Group {
     let (shown, pooled) = features.split_at(if features.len() > limit + 1 { limit } else { features.len() });
     let own_row = |feature: &&Feature| Row {
         name: feature.name.clone(),
         summary: summary(feature.history.iter().copied()).or_else(|| summary([feature.median_importance])),
         is_feature: true,
+        is_below_line: results.is_accepted_below_line(feature),
+        found_by: found_by(feature),
     };
     let pooled_row = (!pooled.is_empty()).then(|| Row {
         name: format!("medians of {}", counted(pooled.len(), "other")),
         summary: summary(pooled.iter().map(|feature| feature.median_importance)),
-        is_feature: false,
+        is_below_line: pooled.iter().any(|feature| results.is_accepted_below_line(feature)),
+        ..Row::default()
     });
     let class = decision.as_str();
     let size = if features.is_empty() { "none".into() } else { count(features.len()) };
@@ -67,7 +77,7 @@ fn shadow_group(shadows: &[ShadowScores]) -> Option<Group> {
     let row = |name: &str, score: fn(&ShadowScores) -> f64| Row {
         name: format!("{name} shadow"),
         summary: summary(shadows.iter().map(score)),
-        is_feature: false,
+        ..Row::default()
     };
     let rows = vec![
         row("maximum", |trial| trial.max),

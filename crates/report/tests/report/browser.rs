@@ -7,7 +7,7 @@ use std::sync::mpsc;
 
 use serde_json::{Value, json};
 
-use crate::samples::{HOSTILE, details, sized};
+use crate::samples::{HOSTILE, details, sized, with_evidence};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --dump-dom";
@@ -29,9 +29,14 @@ fn chromium() -> Option<Command> {
     Some(command)
 }
 
-/// What `fixtures/visit.js` saw on the page, and the requests that the server got.
-fn visit(mut chromium: Command, html: &str) -> (Value, Vec<String>) {
-    let script = format!("<script>{}</script></body>", include_str!("fixtures/visit.js"));
+/// Writes past the test harness, which hides what a passing test prints.
+fn report_skip() {
+    writeln!(std::io::stderr(), "SKIPPED a browser test: no chromium on PATH").unwrap();
+}
+
+/// What the script saw on the page, and the requests that the server got.
+fn visit(mut chromium: Command, html: &str, script: &str) -> (Value, Vec<String>) {
+    let script = format!("<script>{script}</script></body>");
     let page = html.replacen("<head>", WATCHER, 1).replacen("</body>", &script, 1);
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}/report.html", server.local_addr().unwrap());
@@ -58,17 +63,15 @@ fn visit(mut chromium: Command, html: &str) -> (Value, Vec<String>) {
 
 #[test]
 fn the_report_sorts_filters_shows_names_as_text_and_fetches_nothing() {
-    let Some(chromium) = chromium() else {
-        // Written past the test harness, which hides what a passing test prints.
-        return writeln!(std::io::stderr(), "SKIPPED the browser test: no chromium on PATH").unwrap();
-    };
+    let Some(chromium) = chromium() else { return report_skip() };
     let mut results = sized(20_000);
     for (feature, name) in results.features[1..].iter_mut().zip(HOSTILE) {
         feature.name = name.into();
     }
     results.target = HOSTILE[1].into();
     results.features[12].median_importance = f64::NAN;
-    let (seen, requests) = visit(chromium, &results.to_html(Some(&details(HOSTILE[3], 3))));
+    let (seen, requests) =
+        visit(chromium, &results.to_html(Some(&details(HOSTILE[3], 3))), include_str!("fixtures/visit.js"));
 
     assert_eq!(requests, ["GET /report.html HTTP/1.1"]);
     assert_eq!(seen["faults"], json!([]));
@@ -89,4 +92,21 @@ fn the_report_sorts_filters_shows_names_as_text_and_fetches_nothing() {
     assert_eq!(seen["searchedCount"], "Showing 11 of 11 that match the filter.");
     assert_eq!(seen["unmatchedCount"], "No feature matches.");
     assert_eq!(seen["afterMore"], 525);
+}
+
+#[test]
+fn the_report_sorts_by_q_value_and_by_what_found_a_feature() {
+    let Some(chromium) = chromium() else { return report_skip() };
+    let mut results = with_evidence();
+    results.features[9].q_value = None;
+    let (seen, _) = visit(chromium, &results.to_html(None), include_str!("fixtures/sort-evidence.js"));
+    let order = |key: &str| serde_json::from_value::<Vec<String>>(seen[key].clone()).unwrap();
+
+    assert_eq!(seen["faults"], json!([]));
+    assert_eq!(order("surestFirst")[..3], ["past fraud", "income", "age"]);
+    assert_eq!(order("surestLast")[..2], ["title", "browser"]);
+    assert_eq!([&order("surestFirst")[11], &order("surestLast")[11]], ["weekday"; 2]);
+    assert_eq!(order("byEvidence")[..3], ["past fraud", "dependants", "debt ratio"]);
+    assert_eq!(order("byEvidenceReversed")[..3], ["tenure", "branch", "channel"]);
+    assert_eq!(order("alignments")[..5], ["left", "left", "right", "left", "right"]);
 }

@@ -2,19 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use shadowsel_report::{Decision, ReadError, Results, Stop};
+use serde_json::{Value, json};
+use shadowsel_report::{Decision, ReadError, Results, Rule, Stop};
 
-use crate::samples::{HOSTILE, VERSION_1, fixture, sized, worded};
+use crate::samples::{HOSTILE, VERSION_1, fixture, sized, with_evidence, worded};
 
 #[test]
-fn version_1_opens_and_is_written_back_unchanged() {
+fn version_1_opens_and_is_written_back_with_keys_only_added() {
     let results = fixture();
     assert_eq!((results.rows, results.stopped, results.id.as_deref()), (1200, Stop::TrialLimit, Some("tag")));
     assert_eq!(results.features[2].advice.unwrap().rough_fix, Some(Decision::Rejected));
     // Settings are written in the order of their keys, and the fixture has them in another.
     let lines =
         |json: &str| BTreeSet::from_iter(json.lines().map(|line| line.trim_end_matches(',').to_owned()));
-    assert_eq!(lines(&results.to_json()), lines(VERSION_1));
+    let mut expected = lines(VERSION_1);
+    expected.extend([r#"  "evidence": []"#, r#"  "q_limit": null"#, r#"  "remarks": []"#].map(String::from));
+    let (written, added) = (results.to_json(), r#""q_value":null,"found_by":[],"#);
+    assert_eq!(written.matches(added).count(), results.features.len());
+    assert_eq!(lines(&written.replace(added, "")), expected);
 }
 
 #[test]
@@ -65,6 +70,35 @@ fn inconsistent_content_is_named() {
     ];
     for (good, bad, message) in damage {
         let error = Results::from_json(VERSION_1.replace("\r\n", "\n").replace(good, bad)).unwrap_err();
+        assert!(matches!(&error, ReadError::Damaged(text) if text.contains(message)), "{bad}: {error}");
+    }
+}
+
+#[test]
+fn evidence_is_stored_in_words_and_reads_back() {
+    let mut results = with_evidence();
+    results.rule = Rule::Fdr;
+    assert_eq!(Results::from_json(results.to_json()).unwrap(), results);
+
+    let stored: Value = serde_json::from_str(&results.to_json()).unwrap();
+    assert_eq!([&stored["rule"], &stored["q_limit"]], [&json!("fdr"), &json!(0.05)]);
+    assert_eq!(stored["evidence"], json!(["model", "alone", "residual", "pair"]));
+    let (income, branch) = (&stored["features"][0], &stored["features"][5]);
+    assert_eq!([&branch["found_by"], &branch["partner"]], [&json!(["pair"]), &json!("channel")]);
+    assert_eq!([income.get("partner"), income.get("scan_hits")], [None, None]);
+}
+
+#[test]
+fn impossible_evidence_is_named() {
+    let damage = [
+        (r#""q_value":0.21"#, r#""q_value":1.21"#, "\"postcode\" has a q-value outside 0 to 1"),
+        (r#""q_value":0.21"#, r#""q_value":-0.1"#, "\"postcode\" has a q-value outside 0 to 1"),
+        (r#""q_limit": 0.05"#, r#""q_limit": 5"#, "limit on q-values is outside 0 to 1"),
+        (r#""scan_hits":[0,1]"#, r#""scan_hits":[0,20]"#, "a trial that did not run"),
+        (r#""scan_hits":[0,1]"#, r#""scan_hits":[0,1,2]"#, "more hits from scans"),
+    ];
+    for (good, bad, message) in damage {
+        let error = Results::from_json(with_evidence().to_json().replace(good, bad)).unwrap_err();
         assert!(matches!(&error, ReadError::Damaged(text) if text.contains(message)), "{bad}: {error}");
     }
 }

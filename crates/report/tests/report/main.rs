@@ -2,6 +2,7 @@
 
 #[cfg(feature = "html")]
 mod browser;
+mod evidence;
 #[cfg(feature = "html")]
 mod html;
 mod json;
@@ -9,3 +10,4 @@ mod odd_figures;
 mod plot;
 mod samples;
 mod tables;
+mod verdict;

@@ -1,7 +1,7 @@
 //! Results to test with.
 
 use serde_json::{Value, json};
-use shadowsel_report::Results;
+use shadowsel_report::{Evidence, Results, Stop};
 
 pub const VERSION_1: &str = include_str!("fixtures/version-1.json");
 
@@ -25,10 +25,13 @@ pub fn fixture() -> Results {
     Results::from_json(VERSION_1).unwrap()
 }
 
+/// A factor from 0.7 to 1.3 that looks random.
+fn wobble(a: usize, b: usize) -> f64 {
+    0.7 + 0.6 * ((a * 7919 + b * b * 104_729 + a * b * 31) % 101) as f64 / 101.0
+}
+
 /// Features x0, x1 and so on, of falling importance: ten accepted, five tentative, the others rejected.
 pub fn sized(features: usize) -> Results {
-    let wobble =
-        |a: usize, b: usize| 0.7 + 0.6 * ((a * 7919 + b * b * 104_729 + a * b * 31) % 101) as f64 / 101.0;
     let feature = |index: usize| {
         let (decision, trials, median) = match index {
             ..10 => ("accepted", 20, 1.0 / (1 + index * index) as f64 + 0.02),
@@ -47,6 +50,45 @@ pub fn sized(features: usize) -> Results {
     from_value(json!({"format_version": 1, "target": "y", "rows": 500, "trials": 20, "rule": "binomial",
         "features": (0..features).map(feature).collect::<Vec<_>>(),
         "shadows": (0..20).map(shadows).collect::<Vec<_>>()}))
+}
+
+/// A default run of 20 trials on 12 features. Three are accepted on the model's scores and four below the
+/// shadows' line, one wins on hits but not on its q-value, and one the other way round.
+pub fn with_evidence() -> Results {
+    // The name, the decision, the typical score, the q-value, what found it, and the trials in which a scan won.
+    let rows = [
+        ("income", "accepted", 0.4, 0.0004, "model alone", 20),
+        ("age", "accepted", 0.12, 0.0004, "model alone residual", 20),
+        ("debt ratio", "accepted", 0.03, 0.002, "model", 0),
+        ("past fraud", "accepted", 0.0006, 0.0003, "alone", 20),
+        ("tenure", "accepted", 0.007, 0.011, "residual", 18),
+        ("branch", "accepted", 0.004, 0.001, "pair", 20),
+        ("channel", "accepted", 0.003, 0.001, "pair", 20),
+        ("postcode", "tentative", 0.014, 0.21, "", 0),
+        ("dependants", "rejected", 0.006, 0.04, "alone", 2),
+        ("weekday", "rejected", 0.003, 0.64, "", 0),
+        ("browser", "rejected", 0.002, 0.93, "", 0),
+        ("title", "rejected", 0.001, 1.0, "", 0),
+    ];
+    let mut results = sized(0);
+    for (index, (name, decision, score, q_value, found_by, scan_wins)) in rows.into_iter().enumerate() {
+        let history: Vec<f64> = (0..20).map(|trial| score * wobble(index, trial)).collect();
+        let scan_hits: Vec<usize> = (0..scan_wins).filter(|&trial| history[trial] <= 0.01).collect();
+        let hits = history.iter().filter(|&&score| score > 0.01).count() + scan_hits.len();
+        let feature = json!({"name": name, "decision": decision, "hits": hits, "trials": 20,
+            "median_importance": score, "hit_p_value": 0.5f64.powi(hits as i32), "q_value": q_value,
+            "found_by": found_by.split_whitespace().collect::<Vec<_>>(), "history": history, "scan_hits": scan_hits});
+        results.features.push(serde_json::from_value(feature).unwrap());
+    }
+    (results.features[5].partner, results.features[6].partner) =
+        (Some("channel".into()), Some("branch".into()));
+    results.evidence = vec![Evidence::Model, Evidence::Alone, Evidence::Residual, Evidence::Pair];
+    (results.q_limit, results.stopped) = (Some(0.05), Stop::AllDecided);
+    results.remarks = vec!["The target has heavy tails, so the forest was given its ranks.".into()];
+    let settings =
+        json!({"importance": "auto", "alpha": 0.01, "percentile": 100.0, "rough-fix": false, "trials": 100});
+    results.settings = serde_json::from_value(settings).unwrap();
+    results
 }
 
 /// The fixture with `text` in every place that holds a user's words.

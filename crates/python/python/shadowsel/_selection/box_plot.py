@@ -11,20 +11,23 @@ from .found import DECISIONS, Found
 _COLOURS = {"accepted": "#0072b2", "tentative": "#e69f00", "rejected": "#d55e00", "shadow": "#8c8c8c"}
 _SHADOWS = ("max", "mean", "median", "min")
 _LONGEST_LABEL = 40
+_MARK = "\N{DAGGER}"
 
 
 class Box(NamedTuple):
     label: str
     kind: str
     scores: NDArray[np.float64]
+    is_below_line: bool = False
+    found_by: str = ""
 
 
 def choose_boxes(found: Found, decisions: NDArray[Any], which: str, most: int) -> tuple[list[Box], int]:
     """Boxes by falling median, and how many features were left out: rejected and weak ones go first."""
-    history = found.history().T
-    scored = zip(found.labels, decisions, (scores[~np.isnan(scores)] for scores in history), strict=True)
-    boxes = [Box(str(name), kind, scores) for name, kind, scores in scored if len(scores)]
-    boxes = [box for box in boxes if which in ("all", box.kind)]
+    history = (scores[~np.isnan(scores)] for scores in found.history().T)
+    columns = (map(str, found.labels), decisions, history, found.accepted_below_line(), found.found_by())
+    boxes = [Box(*fields) for fields in zip(*columns, strict=True)]
+    boxes = [box for box in boxes if len(box.scores) and which in ("all", box.kind)]
     boxes.sort(key=lambda box: (DECISIONS.index(box.kind), -np.median(box.scores)))
     shadows: Mapping[str, Any] = found.shadow_history() if found.result["trials"] else {}
     shown = boxes[:most] + [Box(f"shadow {key}", "shadow", shadows[key]) for key in _SHADOWS if shadows]
@@ -38,11 +41,11 @@ def draw_boxes(ax: Any, boxes: list[Box], left_out: int, *, linear: bool, uprigh
         low, first, median, third, high = np.percentile(box.scores, [0, 25, 50, 75, 100])
         whisker, bar, mark = (ax.vlines, ax.bar, ax.hlines) if upright else (ax.hlines, ax.barh, ax.vlines)
         whisker(place, low, high, color=_COLOURS[box.kind], linewidth=1)
-        bar(place, third - first, 0.7, first, color=_COLOURS[box.kind])
+        bar(place, third - first, 0.7, first, **_paint(box.kind, is_hollow=box.is_below_line))
         mark(median, place - 0.35, place + 0.35, color="black", linewidth=1, zorder=3)
 
     names, values = (ax.xaxis, ax.yaxis) if upright else (ax.yaxis, ax.xaxis)
-    names.set_ticks(range(len(boxes)), [_shortened(box.label) for box in boxes], parse_math=False)
+    names.set_ticks(range(len(boxes)), [_tick_label(box) for box in boxes], parse_math=False)
     names.set_label_text(f"{left_out} weaker features are not shown" if left_out else "")
     values.set_label_text("Importance over the trials")
     values.grid(True, color="#e4e4e4")
@@ -54,7 +57,23 @@ def draw_boxes(ax: Any, boxes: list[Box], left_out: int, *, linear: bool, uprigh
     ax.set(**({"xlim": (-0.7, len(boxes) - 0.3)} if upright else {"ylim": (len(boxes) - 0.3, -0.7)}))
     kinds = [kind for kind in _COLOURS if any(box.kind == kind for box in boxes)]
     handles = [Patch(color=_COLOURS[kind], label=kind) for kind in kinds]
+    if any(box.is_below_line for box in boxes):
+        handles.append(Patch(label=_below_line_legend(boxes), **_paint("accepted", is_hollow=True)))
     ax.legend(handles=handles, loc="upper right" if upright else "lower right")
+
+
+def _paint(kind: str, *, is_hollow: bool) -> dict[str, Any]:
+    return {"facecolor": "none", "edgecolor": _COLOURS[kind]} if is_hollow else {"color": _COLOURS[kind]}
+
+
+def _tick_label(box: Box) -> str:
+    return f"{_shortened(box.label)} {_MARK}" if box.is_below_line else _shortened(box.label)
+
+
+def _below_line_legend(boxes: list[Box]) -> str:
+    kinds = sorted({kind for box in boxes if box.is_below_line for kind in box.found_by.split()})
+    reason = f"found by {', '.join(kinds)}" if kinds else "by its q-value"
+    return f"{_MARK} accepted below the best shadow,\n{reason}"
 
 
 def _log_scale(set_scale: Any, boxes: list[Box]) -> None:

@@ -68,6 +68,9 @@ class Found:
             "hit_p_value": self.by_column("hit_p_value", np.nan, float),
             "adjusted_p_value": self.by_column("adjusted_p_value", np.nan, float),
             "rough_fixed": self.by_column("rough_fixed", False, bool),
+            "q_value": self.by_column("q_value", np.nan, float),
+            "found_by": self.found_by(),
+            "partner": self._partners(),
         }
         if self.result["stability"] is not None:
             table["stability"] = self.by_column("stability", np.nan, float)
@@ -77,6 +80,29 @@ class Found:
                 zip((f"importance_{name}" for name in self.result["classes"]), by_class, strict=True)
             )
         return table
+
+    def found_by(self) -> NDArray[np.object_]:
+        """For each column, the kinds of evidence that speak for it, as in the CSV: "model alone", or ""."""
+        words = np.full(len(self.labels), "", object)
+        words[self.tested] = [" ".join(feature.get("found_by", [])) for feature in self.result["features"]]
+        return words
+
+    def _partners(self) -> NDArray[np.object_]:
+        """For each column found in a pair, the other column's label, which need not be text."""
+        label_of = {str(label): label for label in self.labels}
+        names = self.by_column("partner", None, object)
+        return np.fromiter((None if name is None else label_of.get(name, name) for name in names), object)
+
+    def accepted_below_line(self) -> NDArray[np.bool_]:
+        """The accepted columns that the model scored above the shadows in at most half of their trials.
+
+        The classic contest has no other evidence to point to, so there it is none of them.
+        """
+        has_q_values = any(feature.get("q_value") is not None for feature in self.result["features"])
+        if not (self.result.get("evidence") or has_q_values):
+            return np.zeros(len(self.labels), bool)
+        model_hits = (self.history().T > self.shadow_history()["threshold"]).sum(axis=1)
+        return (self.decisions == "accepted") & (2 * model_hits <= self.by_column("trials", 0, int))
 
     def history(self) -> NDArray[np.float64]:
         return self._padded("history", self.result["trials"])
