@@ -3,8 +3,8 @@
 use shadowsel::forest::Random;
 use shadowsel::{Column, Labels};
 
-use crate::Synthetic;
-use crate::synthetic::{normal, normal_columns};
+use crate::draws::{normal, normal_columns};
+use crate::synthetic::Synthetic;
 
 const INFORMATIVE: usize = 5;
 const CLUSTERS: usize = 1 << INFORMATIVE;

@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use shadowsel::forest::Random;
 use shadowsel::{Column, Data, DataBuilder, Feature};
 
+pub(crate) type Generator = fn(&mut Random) -> Synthetic;
+
 /// A generated table whose relevant columns are known. They are named `rel…`, and the others `noise…`.
 #[derive(Debug, Clone)]
 pub struct Synthetic {
@@ -13,21 +15,43 @@ pub struct Synthetic {
     pub relevant: usize,
     /// The target.
     pub target: Column,
-    pub(crate) structure: Structure,
+    /// How its rows depend on each other.
+    pub structure: Structure,
+    /// Whether the features' values are the numbers of unordered levels.
+    pub(crate) is_categorical: bool,
 }
 
-/// How rows depend on each other.
+/// How rows depend on each other, or differ in weight.
 #[derive(Debug, Clone)]
-pub(crate) enum Structure {
+pub enum Structure {
+    /// Rows are independent, and count alike.
     Independent,
+    /// Each row's subject.
     Groups(Column),
+    /// Each row's batch.
     Strata(Column),
+    /// Rows are in time order, and blocks have this length.
     Blocks(usize),
+    /// Each row's weight, which is never 0.
+    Weights(Column),
+}
+
+impl Structure {
+    /// Tells a table of this structure.
+    pub fn declare(&self, data: DataBuilder) -> DataBuilder {
+        match self {
+            Self::Independent => data,
+            Self::Groups(groups) => data.groups("subject", groups.clone()),
+            Self::Strata(strata) => data.strata("batch", strata.clone()),
+            Self::Blocks(length) => data.block(*length),
+            Self::Weights(weights) => data.weights("weight", weights.clone()),
+        }
+    }
 }
 
 impl Synthetic {
     pub(crate) fn new(columns: Vec<Vec<f32>>, relevant: usize, target: Column) -> Self {
-        Self { columns, relevant, target, structure: Structure::Independent }
+        Self { columns, relevant, target, structure: Structure::Independent, is_categorical: false }
     }
 
     /// A feature's name.
@@ -35,22 +59,17 @@ impl Synthetic {
         format!("{}{column}", if column < self.relevant { "rel" } else { "noise" })
     }
 
-    /// The table, binned, with its groups, strata or blocks declared.
+    /// A feature's values, as a selection takes them.
+    pub fn column(&self, column: usize) -> Column {
+        let numbers = Column::Numbers(self.columns[column].iter().map(|&value| value.into()).collect());
+        if self.is_categorical { Column::Categories(numbers.into_labels()) } else { numbers }
+    }
+
+    /// The table, binned, with its structure declared.
     pub fn data(&self) -> DataBuilder {
-        let feature = |(index, values): (usize, &Vec<f32>)| {
-            Feature::new(
-                self.name(index),
-                &Column::Numbers(values.iter().map(|&value| value.into()).collect()),
-            )
-        };
-        let features: Vec<Feature> = self.columns.par_iter().enumerate().map(feature).collect();
-        let data = Data::builder("y", self.target.clone()).features(features);
-        match &self.structure {
-            Structure::Independent => data,
-            Structure::Groups(groups) => data.groups("subject", groups.clone()),
-            Structure::Strata(strata) => data.strata("batch", strata.clone()),
-            Structure::Blocks(length) => data.block(*length),
-        }
+        let feature = |column: usize| Feature::new(self.name(column), &self.column(column));
+        let features: Vec<Feature> = (0..self.columns.len()).into_par_iter().map(feature).collect();
+        self.structure.declare(Data::builder("y", self.target.clone()).features(features))
     }
 
     /// Writes the features and the target `y` as CSV.
@@ -64,18 +83,4 @@ impl Synthetic {
         }
         out.flush()
     }
-}
-
-/// A standard normal number, by the Box-Muller transform.
-pub(crate) fn normal(random: &mut Random) -> f64 {
-    (-2.0 * (1.0 - random.unit()).ln()).sqrt() * (std::f64::consts::TAU * random.unit()).cos()
-}
-
-pub(crate) fn normals(random: &mut Random, rows: usize) -> Vec<f32> {
-    (0..rows).map(|_| normal(random) as f32).collect()
-}
-
-pub(crate) fn normal_columns(random: &mut Random, rows: usize, columns: usize) -> Vec<Vec<f32>> {
-    let seeds: Vec<u64> = (0..columns).map(|_| random.bits()).collect();
-    seeds.into_par_iter().map(|seed| normals(&mut Random::new(seed), rows)).collect()
 }
