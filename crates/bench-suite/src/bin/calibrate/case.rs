@@ -1,0 +1,111 @@
+//! One table of the study, with what is known about each of its columns.
+
+use std::path::Path;
+
+use anyhow::Result;
+use shadowsel::{Column, Data, Feature};
+use shadowsel_bench_suite::{Structure, Synthetic};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Truth {
+    Relevant,
+    Noise,
+    /// A real column, which it is neither right nor wrong to accept.
+    Unknown,
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub name: String,
+    pub values: Column,
+    pub truth: Truth,
+}
+
+/// What a selection on a real table is expected to hold.
+#[derive(Clone, Copy)]
+pub enum Expectation {
+    /// These columns and no others.
+    Published(&'static [&'static str]),
+    Includes(&'static str),
+}
+
+impl Expectation {
+    pub fn is_met_by(self, accepted: &[&str]) -> bool {
+        match self {
+            Self::Published(names) => {
+                names.len() == accepted.len() && names.iter().all(|name| accepted.contains(name))
+            }
+            Self::Includes(name) => accepted.contains(&name),
+        }
+    }
+
+    pub fn describe(self) -> String {
+        match self {
+            Self::Published(names) => format!("exactly the published {}", names.len()),
+            Self::Includes(name) => format!("`{name}`"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub candidates: Vec<Candidate>,
+    pub target: Column,
+    pub structure: Structure,
+    pub expectation: Option<Expectation>,
+}
+
+impl From<Synthetic> for Case {
+    fn from(table: Synthetic) -> Self {
+        let candidate = |column: usize| Candidate {
+            name: table.name(column),
+            values: table.column(column),
+            truth: if column < table.relevant { Truth::Relevant } else { Truth::Noise },
+        };
+        let candidates = (0..table.columns.len()).map(candidate).collect();
+        Self { candidates, target: table.target, structure: table.structure, expectation: None }
+    }
+}
+
+impl Case {
+    pub fn count(&self, truth: Truth) -> usize {
+        self.candidates.iter().filter(|candidate| candidate.truth == truth).count()
+    }
+
+    /// The table, binned for a selection.
+    pub fn data(&self) -> Result<Data> {
+        let features =
+            self.candidates.iter().map(|candidate| Feature::new(&candidate.name, &candidate.values));
+        Ok(self.structure.declare(Data::builder("y", self.target.clone()).features(features)).build()?)
+    }
+
+    /// Writes the features, then the column of groups, strata or weights if there is one, then the target `y`.
+    pub fn write_csv(&self, path: &Path) -> Result<()> {
+        let role = match &self.structure {
+            Structure::Groups(groups) => Some(("subject", groups)),
+            Structure::Strata(strata) => Some(("batch", strata)),
+            Structure::Weights(weights) => Some(("weight", weights)),
+            Structure::Independent | Structure::Blocks(_) => None,
+        };
+        let features = self.candidates.iter().map(|candidate| (candidate.name.as_str(), &candidate.values));
+        let (names, columns): (Vec<_>, Vec<_>) = features.chain(role).chain([("y", &self.target)]).unzip();
+        let mut out = csv::Writer::from_path(path)?;
+        out.write_record(names)?;
+        for row in 0..self.target.rows() {
+            out.write_record(columns.iter().map(|column| cell(column, row)))?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// A level that is a number gets a prefix, so that a reader takes it for a category.
+fn cell(column: &Column, row: usize) -> String {
+    match column {
+        Column::Numbers(values) if !column.is_gap(row) => values[row].to_string(),
+        Column::Categories(labels) if !column.is_gap(row) => {
+            let level = &labels.levels()[labels.codes()[row] as usize];
+            if level.parse::<f64>().is_ok() { format!("level{level}") } else { level.clone() }
+        }
+        _ => String::new(),
+    }
+}
