@@ -12,13 +12,14 @@ mod tests {
     use crate::shell::{cargo, output};
 
     /// Each library, with those that it may use.
-    const LIBRARIES: [(&str, &[&str]); 10] = [
+    const LIBRARIES: [(&str, &[&str]); 11] = [
         ("core", &[]),
         ("resample", &["core"]),
         ("forest", &["core", "resample"]),
         ("treeshap", &["core"]),
         ("importance", &["core", "resample", "treeshap"]),
         ("sampling", &["core"]),
+        ("scan", &["core", "resample"]),
         ("boruta", &["core", "resample"]),
         ("import", &["core"]),
         ("table", &["core"]),

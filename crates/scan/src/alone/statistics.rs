@@ -1,0 +1,129 @@
+//! From a column's sums to its two chi-square statistics, and from those to its score.
+
+use rayon::prelude::*;
+
+use super::contrasts::Contrasts;
+use super::sums::{ColumnSums, Sums};
+use crate::Scan;
+use crate::tails::{ChiSquare, shrunk_square};
+
+/// What the test for any shape gives up beside a trend. Most effects are trends, and without a handicap half of
+/// the luck that a trend must beat would come from the other test.
+const SHAPE_HANDICAP: f64 = 1.0;
+/// A column that no shuffle changes has statistics of mere rounding, which must not be scaled up.
+const LEAST_SCALE: f64 = 0.01;
+
+/// One column's statistics, for the trend and then the shape.
+pub(super) struct Statistics {
+    distributions: [ChiSquare; 2],
+    by_arrangement: Vec<[f32; 2]>,
+}
+
+/// How a sum of the response times a contrast varies by chance, where the response has variance and skewness 1.
+#[derive(Clone, Copy, Default)]
+struct Spread {
+    variance: f64,
+    /// The same, given the weights of the real rows. Where the heavy rows gather in one range of a column, its
+    /// sums vary more than a shuffle shows, since that scatters them.
+    real_variance: f64,
+    skewness: f64,
+}
+
+impl Statistics {
+    pub fn of_columns(contrasts: &[Contrasts], sums: &Sums) -> Vec<Self> {
+        contrasts
+            .par_iter()
+            .zip(&sums.columns)
+            .map(|(contrasts, column)| Self::new(contrasts, column, sums))
+            .collect()
+    }
+
+    fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums) -> Self {
+        let spreads: Vec<Spread> =
+            std::iter::once(trend_spread(contrasts, column)).chain(bin_spreads(contrasts, column)).collect();
+        let outputs = sums.outputs.len();
+        let of_arrangement = |arrangement: usize| {
+            let is_real = arrangement == 0 && sums.begins_with_real;
+            let mut statistics = [0.0; 2];
+            for (series, [factor, cubes]) in (arrangement * outputs..).zip(&sums.outputs) {
+                let totals = &column.sums[series * spreads.len()..][..spreads.len()];
+                for (contrast, (&total, spread)) in totals.iter().zip(&spreads).enumerate() {
+                    let variance = if is_real { spread.real_variance } else { spread.variance };
+                    let variance = variance * sums.squares[series] / sums.rows;
+                    if variance > 0.0 {
+                        let (z, skewness) =
+                            (f64::from(total) / variance.sqrt(), spread.skewness * cubes / sums.rows);
+                        statistics[contrast.min(1)] += factor / sums.rows * shrunk_square(z, skewness);
+                    }
+                }
+            }
+            statistics.map(|statistic| statistic as f32)
+        };
+        let filled = |spreads: &[Spread]| spreads.iter().filter(|spread| spread.variance > 0.0).count();
+        let degrees = [filled(&spreads[..1]), filled(&spreads[1..]).saturating_sub(1)];
+        Self {
+            distributions: degrees.map(|degrees| ChiSquare::new(degrees * (outputs - 1).max(1))),
+            by_arrangement: (0..sums.arrangements()).map(of_arrangement).collect(),
+        }
+    }
+
+    pub fn extend(&mut self, more: Self) {
+        self.by_arrangement.extend(more.by_arrangement);
+    }
+
+    /// The score in each arrangement but the pilots, which come last.
+    fn scores(&self, pilots: usize) -> Vec<f64> {
+        let (scored, pilots) = self.by_arrangement.split_at(self.by_arrangement.len() - pilots);
+        let scales: [f64; 2] = std::array::from_fn(|test| {
+            let mean = pilots.iter().map(|it| f64::from(it[test])).sum::<f64>() / pilots.len() as f64;
+            if pilots.is_empty() { 1.0 } else { (mean / self.distributions[test].degrees()).max(LEAST_SCALE) }
+        });
+        let handicap = if self.distributions[0].degrees() > 0.0 { SHAPE_HANDICAP } else { 0.0 };
+        let score = |statistics: &[f32; 2]| {
+            let score =
+                |test: usize| self.distributions[test].score(f64::from(statistics[test]) / scales[test]);
+            score(0).max(score(1) - handicap)
+        };
+        scored.iter().map(score).collect()
+    }
+}
+
+pub(super) fn scores(columns: &[Statistics], arrangements: usize, pilots: usize) -> Scan {
+    let by_column: Vec<Vec<f64>> = columns.par_iter().map(|column| column.scores(pilots)).collect();
+    let of_arrangement = |arrangement: usize| by_column.iter().map(|scores| scores[arrangement]).collect();
+    Scan { scores: (0..arrangements - pilots).into_par_iter().map(of_arrangement).collect() }
+}
+
+fn trend_spread(contrasts: &Contrasts, column: &ColumnSums) -> Spread {
+    let moment = |rows: &[f64], centre: f64, power: i32| -> f64 {
+        rows.iter()
+            .zip(&contrasts.trend)
+            .map(|(rows, &slope)| rows * (f64::from(slope) - centre).powi(power))
+            .sum()
+    };
+    let rows = &column.rows;
+    let mean = moment(rows, 0.0, 1) / rows.iter().sum::<f64>();
+    let variance = moment(rows, mean, 2);
+    // A single value, with or without gaps, has no trend but rounding.
+    if variance < 1e-9 {
+        return Spread::default();
+    }
+    let real_variance = moment(&column.squared_weights, mean, 2).max(variance);
+    Spread { variance, real_variance, skewness: moment(rows, mean, 3) / variance.powf(1.5) }
+}
+
+/// As in Pearson's test, a bin's variance is its number of rows, and the bins together lose a degree of freedom.
+fn bin_spreads(contrasts: &Contrasts, column: &ColumnSums) -> Vec<Spread> {
+    let by_bin = |by_code: &[f64]| {
+        let mut sums = vec![0.0; contrasts.bins()];
+        by_code.iter().zip(&contrasts.bin).for_each(|(amount, &bin)| sums[usize::from(bin)] += amount);
+        sums
+    };
+    let all: f64 = column.rows.iter().sum();
+    let spread = |(rows, squared_weights): (f64, f64)| Spread {
+        variance: rows,
+        real_variance: squared_weights.max(rows),
+        skewness: (1.0 - 2.0 * rows / all) / rows.sqrt(),
+    };
+    by_bin(&column.rows).into_iter().zip(by_bin(&column.squared_weights)).map(spread).collect()
+}

@@ -1,0 +1,39 @@
+//! Quick tests of every column of a table against a target: each [alone](Alone), and in [pairs](Pairs).
+//!
+//! A scan gives each column a score, and then scores all columns again against shuffles of the target. The
+//! shuffles follow a [`Design`], so they show how high luck alone would score with these groups, strata or blocks.
+//!
+//! ```
+//! use shadowsel_scan::{Alone, Codes, Design, Response, Shuffles, Target};
+//!
+//! // A flag that is set in only 10 of 1,000 rows, in which the target is high.
+//! let flag = Codes::ordered((0..1000).map(|row| 1 + u8::from(row >= 990)).collect());
+//! let noise = Codes::ordered((0..1000).map(|row| 1 + (row % 7) as u8).collect());
+//! let target = Target::numbers((0..1000).map(f64::from).collect())?;
+//!
+//! let (columns, response) = ([&flag, &noise], Response::new(&target, None, &Design::new(1000)?)?);
+//! let scan = Alone::new(&columns).scan(&columns, &response, Shuffles::new(99, 0))?;
+//!
+//! let best_by_luck = scan.shuffled().iter().flatten().copied().fold(0.0, f64::max);
+//! assert!(scan.observed()[0] > best_by_luck && scan.observed()[1] < best_by_luck);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Work is shared among the threads of the current rayon pool, and their number never changes a result.
+
+mod alone;
+mod error;
+mod pair;
+mod ranks;
+mod response;
+mod scan;
+mod tails;
+
+pub use alone::{Alone, Sums};
+pub use error::ScanError;
+pub use pair::{PairScan, Pairs};
+pub use ranks::normal_scores;
+pub use response::Response;
+pub use scan::{Scan, Shuffles};
+pub use shadowsel_core::{Codes, Target};
+pub use shadowsel_resample::Design;

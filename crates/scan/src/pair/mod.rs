@@ -1,0 +1,175 @@
+//! Columns two at a time: what their joint table tells of the target beyond what each tells alone.
+
+mod bits;
+mod interaction;
+mod rows;
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+use shadowsel_core::{Codes, derive_seed};
+
+use self::bits::{LANES, Ranges, Sides};
+use self::interaction::{Interaction, Margins};
+use crate::error::check_shape;
+use crate::tails::ChiSquare;
+use crate::{Response, Scan, ScanError, Shuffles};
+
+/// A search for columns that act together.
+///
+/// Each column is cut into up to three ranges, and the target into two sides with equal rows. A pair's statistic
+/// is the sum of squares that its nine cells explain, less what a model of the two columns' separate effects
+/// explains. So a column of noise gains nothing from a strong partner.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Pairs {
+    most_rows: Option<usize>,
+    anchors: Option<Vec<usize>>,
+}
+
+/// The outcome of [`Pairs`]. A column's score is that of its best pair.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PairScan {
+    scan: Scan,
+    partners: Vec<Option<usize>>,
+    is_anchor: Vec<bool>,
+    anchors: usize,
+    rows: usize,
+}
+
+impl PairScan {
+    /// The scores.
+    pub fn scan(&self) -> &Scan {
+        &self.scan
+    }
+
+    /// The other column of each column's best pair, unless none of its pairs has an interaction to test.
+    pub fn partners(&self) -> &[Option<usize>] {
+        &self.partners
+    }
+
+    /// The number of pairs that were tested.
+    pub fn pairs(&self) -> usize {
+        (0..self.partners.len()).map(|column| self.pairs_of(column)).sum::<usize>() / 2
+    }
+
+    /// The number of those that hold this column.
+    pub fn pairs_of(&self, column: usize) -> usize {
+        if self.is_anchor[column] { self.partners.len() - 1 } else { self.anchors }
+    }
+
+    /// The number of rows that were used.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+}
+
+/// A column's best score so far in each lane, and its partner in the first.
+#[derive(Clone, Copy, Default)]
+struct Best {
+    scores: [f32; LANES],
+    partner: Option<usize>,
+}
+
+impl Best {
+    /// Of equal partners the lowest wins, so that the order of the offers does not matter.
+    fn offer(&mut self, other: Self) {
+        let is_tied = other.scores[0] == self.scores[0] && other.partner < self.partner;
+        if other.scores[0] > self.scores[0] || is_tied {
+            self.partner = other.partner;
+        }
+        self.scores = std::array::from_fn(|lane| self.scores[lane].max(other.scores[lane]));
+    }
+}
+
+impl Pairs {
+    /// All pairs, on all rows that balance the two sides.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Draws at most about this many rows. The time grows with rows, pairs and shuffles.
+    pub fn with_most_rows(self, rows: usize) -> Self {
+        Self { most_rows: Some(rows), ..self }
+    }
+
+    /// Tests only the pairs that hold one of these columns.
+    pub fn with_anchors(self, anchors: Vec<usize>) -> Self {
+        Self { anchors: Some(anchors), ..self }
+    }
+
+    /// Scores the columns against the response and its shuffles.
+    pub fn scan(
+        &self,
+        columns: &[&Codes],
+        response: &Response,
+        shuffles: Shuffles,
+    ) -> Result<PairScan, ScanError> {
+        for codes in columns {
+            check_shape("rows in a column", codes.cells().len(), response.rows())?;
+        }
+        let mut is_anchor = vec![self.anchors.is_none(); columns.len()];
+        for &anchor in self.anchors.iter().flatten() {
+            let too_few = ScanError::Shape {
+                what: "columns",
+                found: columns.len(),
+                expected: anchor.saturating_add(1),
+            };
+            *is_anchor.get_mut(anchor).ok_or(too_few)? = true;
+        }
+
+        let rows = rows::balanced(response, self.most_rows, derive_seed(shuffles.seed(), u64::MAX));
+        let ranges: Vec<Ranges> = columns.par_iter().map(|codes| Ranges::new(&codes.take(&rows))).collect();
+        let design = response.design.subset(&rows);
+        let real: Vec<bool> = rows.iter().map(|&row| response.sides[row as usize]).collect();
+        let (mut scores, mut partners) = (Vec::new(), None);
+        for batch in shuffles.arrangements(0).chunks(LANES) {
+            let best = best_pairs(&ranges, &is_anchor, &Sides::new(&real, &design, batch));
+            scores.extend(
+                (0..batch.len()).map(|lane| best.iter().map(|it| f64::from(it.scores[lane])).collect()),
+            );
+            partners.get_or_insert_with(|| best.iter().map(|it| it.partner).collect());
+        }
+        Ok(PairScan {
+            scan: Scan { scores },
+            partners: partners.unwrap_or_default(),
+            anchors: is_anchor.iter().filter(|&&is_anchor| is_anchor).count(),
+            is_anchor,
+            rows: rows.len(),
+        })
+    }
+}
+
+fn best_pairs(ranges: &[Ranges], is_anchor: &[bool], sides: &Sides) -> Vec<Best> {
+    let margins: Vec<Margins> = ranges.par_iter().map(|ranges| Margins::new(ranges, sides)).collect();
+    let distributions: [ChiSquare; 5] = std::array::from_fn(ChiSquare::new);
+    let (level, none_yet) = (Level::new(), || vec![Best::default(); ranges.len()]);
+    let with_anchor = |mut best: Vec<Best>, anchor: usize| {
+        for other in (0..ranges.len()).filter(|&other| other > anchor || !is_anchor[other]) {
+            let (pair, margins) = ([&ranges[anchor], &ranges[other]], [&margins[anchor], &margins[other]]);
+            let Interaction { statistics, degrees } =
+                dispatch!(level, _simd => Interaction::new(pair, margins, sides));
+            // A tail is costly, and few pairs can be the best of either column.
+            let score = |lane: usize| {
+                let (distribution, statistic) = (&distributions[degrees], f64::from(statistics[lane]));
+                let to_beat = best[anchor].scores[lane].min(best[other].scores[lane]);
+                let may_win = distribution.score_bound(statistic) >= f64::from(to_beat);
+                if may_win { distribution.score(statistic) as f32 } else { 0.0 }
+            };
+            let scores: [f32; LANES] = std::array::from_fn(score);
+            let partner = |column| (scores[0] > 0.0).then_some(column);
+            best[anchor].offer(Best { scores, partner: partner(other) });
+            best[other].offer(Best { scores, partner: partner(anchor) });
+        }
+        best
+    };
+    let joined = |mut best: Vec<Best>, more: Vec<Best>| {
+        best.iter_mut().zip(more).for_each(|(best, more)| best.offer(more));
+        best
+    };
+    // Each share takes every so many anchors, since the first have the most partners left.
+    let anchors: Vec<usize> = (0..ranges.len()).filter(|&column| is_anchor[column]).collect();
+    let shares = rayon::current_num_threads();
+    let of_share =
+        |share: usize| anchors.iter().copied().skip(share).step_by(shares).fold(none_yet(), with_anchor);
+    (0..shares).into_par_iter().map(of_share).reduce(none_yet, joined)
+}

@@ -1,0 +1,34 @@
+use shadowsel_core::Random;
+
+use crate::Response;
+
+/// A few very heavy rows must not thin out all the rest, so this share of the rows is always kept.
+const ALWAYS_KEPT: f64 = 0.1;
+
+/// Ascending rows, as many from one side of the target as from the other in each stratum.
+///
+/// Then every row adds +1 or −1 to a sum, whose variance no strong column can change. Bits cannot carry weights, so
+/// a row's weight becomes its chance to be drawn.
+pub(super) fn balanced(response: &Response, most: Option<usize>, seed: u64) -> Vec<u32> {
+    let mut random = Random::new(seed);
+    let full_weight = response.relative_weights.clone().map(|mut weights| {
+        let rank = (ALWAYS_KEPT * weights.len() as f64) as usize;
+        *weights.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1
+    });
+    let weights = response.relative_weights.as_ref().zip(full_weight);
+    let mut strata = vec![[Vec::new(), Vec::new()]; response.strata.iter().max().map_or(0, |last| last + 1)];
+    for (row, (&stratum, &side)) in response.strata.iter().zip(&response.sides).enumerate() {
+        if weights.is_none_or(|(weights, full)| random.unit() * full < weights[row]) {
+            strata[stratum][usize::from(side)].push(row as u32);
+        }
+    }
+    let mut couples = Vec::new();
+    for [first, second] in &mut strata {
+        let count = first.len().min(second.len());
+        let (first, second) = (random.choose(first, count), random.choose(second, count));
+        couples.extend(first.iter().zip(second).map(|(&first, &mut second)| [first, second]));
+    }
+    let mut rows = random.choose(&mut couples, most.unwrap_or(usize::MAX) / 2).as_flattened().to_vec();
+    rows.sort_unstable();
+    rows
+}

@@ -1,0 +1,25 @@
+use statrs::distribution::{ContinuousCDF, Normal};
+
+/// Each value's rank, as the quantile of a normal distribution: van der Waerden's scores. Ties share their mean rank.
+///
+/// The order stays, but no value can lie far out, so a few wild ones cannot drown the rest.
+pub fn normal_scores(values: &[f64]) -> Vec<f64> {
+    let mut ascending: Vec<usize> = (0..values.len()).collect();
+    ascending.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut scores, mut below) = (vec![0.0; values.len()], 0.0);
+    for tied in ascending.chunk_by(|&a, &b| values[a] == values[b]) {
+        let score = normal_quantile(mid_rank_share(below, tied.len() as f64, values.len() as f64));
+        tied.iter().for_each(|&row| scores[row] = score);
+        below += tied.len() as f64;
+    }
+    scores
+}
+
+/// The mean rank of `tied` values with `below` under them, over one more than the `total`.
+pub(crate) fn mid_rank_share(below: f64, tied: f64, total: f64) -> f64 {
+    (below + (tied + 1.0) / 2.0) / (total + 1.0)
+}
+
+pub(crate) fn normal_quantile(share: f64) -> f64 {
+    Normal::standard().inverse_cdf(share)
+}

@@ -1,0 +1,211 @@
+//! The target, as the numbers that a scan sums.
+
+use std::borrow::Cow;
+
+use shadowsel_core::{Target, Training};
+use shadowsel_resample::Design;
+
+use crate::error::check_shape;
+use crate::scan::Arrangement;
+use crate::{ScanError, normal_scores};
+
+/// A scan's time grows with the classes, so beyond this many they share outputs.
+const MOST_OUTPUTS: usize = 16;
+
+/// A target that is ready to be scanned against. A quantity counts by its ranks, and differences between
+/// strata are taken out.
+#[derive(Debug, Clone)]
+pub struct Response {
+    /// One for a quantity or two classes, and otherwise one for each class.
+    pub(crate) outputs: Vec<Output>,
+    /// Which of two halves of the target each row is in.
+    pub(crate) sides: Vec<bool>,
+    /// Each row's weight over the mean of its class, if rows have weights.
+    pub(crate) relative_weights: Option<Vec<f64>>,
+    pub(crate) design: Design,
+    /// Each row's stratum. Without strata, all are in the first.
+    pub(crate) strata: Vec<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Output {
+    /// Weighted, with a sum of 0 in each stratum and a mean square of 1.
+    values: Vec<f32>,
+    /// The classes' outputs add up to a constant, so their squares count for this much, as in Pearson's test.
+    pub factor: f64,
+}
+
+impl Response {
+    /// The target itself. Weights may not be negative.
+    pub fn new(target: &Target, weights: Option<&[f64]>, design: &Design) -> Result<Self, ScanError> {
+        Self::of_values(target, weights, design, |row, output| target.value(row, output))
+    }
+
+    /// What a model leaves unexplained. `predictions` go by row and then by [output](Target::outputs), and should
+    /// come from models that did not see the row.
+    pub fn of_residuals(
+        target: &Target,
+        predictions: &[f64],
+        weights: Option<&[f64]>,
+        design: &Design,
+    ) -> Result<Self, ScanError> {
+        let outputs = target.outputs();
+        check_shape("predictions", predictions.len(), target.rows() * outputs)?;
+        if let Some(index) = predictions.iter().position(|prediction| !prediction.is_finite()) {
+            return Err(ScanError::Prediction { row: index / outputs });
+        }
+        let residual = |row, output| target.value(row, output) - predictions[row * outputs + output];
+        Self::of_values(target, weights, design, residual)
+    }
+
+    /// The sums that a scan keeps for each shuffle of a column, by which its time grows.
+    pub fn outputs(&self) -> usize {
+        self.outputs.len()
+    }
+
+    fn of_values(
+        target: &Target,
+        weights: Option<&[f64]>,
+        design: &Design,
+        value: impl Fn(usize, usize) -> f64,
+    ) -> Result<Self, ScanError> {
+        let rows = target.rows();
+        check_shape("rows in the design", design.rows(), rows)?;
+        weights.map(|weights| Training::check_weights(weights, rows)).transpose()?;
+        let strata = design.strata().unwrap_or_else(|| vec![0; rows]);
+        let output =
+            |values: Vec<f64>, factor| Output { values: standardised(values, weights, &strata), factor };
+
+        let (outputs, sides) = match target.labels() {
+            None => {
+                let values = less_stratum_medians((0..rows).map(|row| value(row, 0)).collect(), &strata);
+                let ranks = output(normal_scores(&values), 1.0);
+                let sides = ranks.values.iter().map(|&value| value > 0.0).collect();
+                (vec![ranks], sides)
+            }
+            Some(labels) => {
+                let classes = Classes::of(target);
+                let of_classes = |members: Vec<usize>| {
+                    let share =
+                        members.iter().map(|&class| classes.sizes[class]).sum::<usize>() as f64 / rows as f64;
+                    let sum = |row| members.iter().map(|&class| value(row, class)).sum();
+                    output((0..rows).map(sum).collect(), 1.0 - share)
+                };
+                let outputs = match target.outputs() {
+                    1 => vec![output((0..rows).map(|row| value(row, 0)).collect(), 1.0)],
+                    _ => classes.dealt(MOST_OUTPUTS).into_iter().map(of_classes).collect(),
+                };
+                let mut side_of = vec![false; classes.sizes.len()];
+                classes.dealt(2)[0].iter().for_each(|&class| side_of[class] = true);
+                (outputs, labels.iter().map(|&class| side_of[class as usize]).collect())
+            }
+        };
+        let relative_weights = weights.map(|weights| relative_weights(weights, target));
+        Ok(Self { outputs, sides, relative_weights, design: design.clone(), strata })
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.design.rows()
+    }
+
+    /// Whether any row may be exchanged with any other, so that textbook variances hold.
+    pub(crate) fn has_plain_rows(&self) -> bool {
+        self.design.units() == self.rows() && self.strata.iter().all(|&stratum| stratum == 0)
+    }
+
+    /// Each output's values in this arrangement.
+    pub(crate) fn arranged(&self, arrangement: Arrangement) -> Vec<Cow<'_, [f32]>> {
+        let Arrangement::Shuffled(seed) = arrangement else {
+            return self.outputs.iter().map(|output| Cow::Borrowed(&output.values[..])).collect();
+        };
+        let sources = self.design.shuffle(seed);
+        let shuffled = |output: &Output| {
+            let values = sources.iter().map(|&row| output.values[row as usize]);
+            // Groups of unequal size repeat some rows and skip others, which moves the mean.
+            Cow::Owned(match self.design.units() < self.rows() {
+                true => standardised(values.map(f64::from).collect(), None, &self.strata),
+                false => values.collect(),
+            })
+        };
+        self.outputs.iter().map(shuffled).collect()
+    }
+}
+
+struct Classes {
+    sizes: Vec<usize>,
+}
+
+impl Classes {
+    fn of(target: &Target) -> Self {
+        let mut sizes = vec![0; target.class_count().unwrap_or(0)];
+        target.labels().unwrap_or_default().iter().for_each(|&class| sizes[class as usize] += 1);
+        Self { sizes }
+    }
+
+    /// The classes in at most so many piles of about equal rows.
+    fn dealt(&self, most: usize) -> Vec<Vec<usize>> {
+        let mut classes: Vec<usize> = (0..self.sizes.len()).collect();
+        if classes.len() <= most {
+            return classes.into_iter().map(|class| vec![class]).collect();
+        }
+        classes.sort_by_key(|&class| std::cmp::Reverse(self.sizes[class]));
+        let mut piles = vec![(0, Vec::new()); most];
+        for class in classes {
+            let (rows, members) = piles.iter_mut().min_by_key(|(rows, _)| *rows).expect("there are piles");
+            *rows += self.sizes[class];
+            members.push(class);
+        }
+        piles.into_iter().map(|(_, members)| members).collect()
+    }
+}
+
+fn part_count(parts: &[usize]) -> usize {
+    parts.iter().max().map_or(0, |last| last + 1)
+}
+
+/// Ranks should compare a row with its own stratum. A mean would let one wild value shift all the others.
+fn less_stratum_medians(values: Vec<f64>, strata: &[usize]) -> Vec<f64> {
+    let mut members = vec![Vec::new(); part_count(strata)];
+    if members.len() == 1 {
+        return values;
+    }
+    values.iter().zip(strata).for_each(|(&value, &stratum)| members[stratum].push(value));
+    let median = |mut values: Vec<f64>| {
+        values.sort_unstable_by(f64::total_cmp);
+        values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+    };
+    let medians: Vec<f64> = members.into_iter().map(median).collect();
+    values.iter().zip(strata).map(|(value, &stratum)| value - medians[stratum]).collect()
+}
+
+/// The values less their stratum's mean, times their weights, and scaled to a mean square of 1 unless all are 0.
+fn standardised(mut values: Vec<f64>, weights: Option<&[f64]>, strata: &[usize]) -> Vec<f32> {
+    /// Less than this share of the values' own size is rounding.
+    const ROUNDING: f64 = 1e-9;
+    let heaviest = weights.map_or(1.0, |weights| weights.iter().copied().fold(f64::MIN_POSITIVE, f64::max));
+    let weight = |row: usize| weights.map_or(1.0, |weights| weights[row] / heaviest);
+    let mut sums = vec![(0.0, f64::MIN_POSITIVE); part_count(strata)];
+    for (row, (value, &stratum)) in values.iter().zip(strata).enumerate() {
+        sums[stratum].0 += weight(row) * value;
+        sums[stratum].1 += weight(row);
+    }
+    for (row, (value, &stratum)) in values.iter_mut().zip(strata).enumerate() {
+        let centred = *value - sums[stratum].0 / sums[stratum].1;
+        *value = if centred.abs() > ROUNDING * value.abs() { weight(row) * centred } else { 0.0 };
+    }
+    let spread = (values.iter().map(|value| value * value).sum::<f64>() / values.len() as f64).sqrt();
+    values.iter().map(|value| (value / spread.max(f64::MIN_POSITIVE)) as f32).collect()
+}
+
+/// Weights that only even out the classes say nothing of single rows, so each class's mean is divided out.
+fn relative_weights(weights: &[f64], target: &Target) -> Vec<f64> {
+    let class_of = |row: usize| target.labels().map_or(0, |labels| labels[row] as usize);
+    let mut classes = vec![(f64::MIN_POSITIVE, 0.0); target.class_count().unwrap_or(1)];
+    for (row, weight) in weights.iter().enumerate() {
+        classes[class_of(row)].0 += weight;
+        classes[class_of(row)].1 += 1.0;
+    }
+    let relative =
+        |(row, weight): (usize, &f64)| weight / classes[class_of(row)].0 * classes[class_of(row)].1;
+    weights.iter().enumerate().map(relative).collect()
+}

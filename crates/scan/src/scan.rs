@@ -1,0 +1,52 @@
+use shadowsel_core::derive_seed;
+
+/// The shuffles of the target against which a scan scores the columns again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shuffles {
+    count: usize,
+    seed: u64,
+}
+
+impl Shuffles {
+    /// So many shuffles, which the seed decides.
+    pub fn new(count: usize, seed: u64) -> Self {
+        Self { count, seed }
+    }
+
+    /// The real target, and then the shuffles and `extra` more.
+    pub(crate) fn arrangements(self, extra: usize) -> Vec<Arrangement> {
+        let shuffle = |number: usize| Arrangement::Shuffled(derive_seed(self.seed, number as u64));
+        std::iter::once(Arrangement::Real).chain((0..self.count + extra).map(shuffle)).collect()
+    }
+
+    pub(crate) fn seed(self) -> u64 {
+        self.seed
+    }
+}
+
+/// An order of the target's rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arrangement {
+    Real,
+    Shuffled(u64),
+}
+
+/// The scores of a scan. A score is −ln p of a chi-square test, which puts columns of all kinds on one scale.
+/// That p is an approximation, so judge a score by the shuffled ones.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scan {
+    /// By arrangement and then column. The real target comes first.
+    pub(crate) scores: Vec<Vec<f64>>,
+}
+
+impl Scan {
+    /// Each column's score against the real target.
+    pub fn observed(&self) -> &[f64] {
+        &self.scores[0]
+    }
+
+    /// For each shuffle, each column's score.
+    pub fn shuffled(&self) -> &[Vec<f64>] {
+        &self.scores[1..]
+    }
+}
