@@ -25,6 +25,11 @@ pub enum SettingsError {
     /// A setting would void the strict rule's error rate.
     #[error("the strict rule cannot be combined with {0}, which would void its error rate; drop one of them")]
     NotWithStrict(&'static str),
+    /// A setting has no meaning where q-values alone decide.
+    #[error(
+        "a false discovery rate cannot be combined with {0}, since q-values alone decide; drop one of them"
+    )]
+    NotWithFdr(&'static str),
 }
 
 impl SettingsError {
@@ -33,7 +38,7 @@ impl SettingsError {
         match *self {
             Self::OutOfRange { name, .. } => name,
             Self::TooFewTrials { .. } => "trials",
-            Self::NotWithStrict(phrase) => Conflict::ALL
+            Self::NotWithStrict(phrase) | Self::NotWithFdr(phrase) => Conflict::ALL
                 .iter()
                 .find(|known| known.phrase == phrase)
                 .map_or(phrase, |known| known.setting),
@@ -41,7 +46,7 @@ impl SettingsError {
     }
 }
 
-/// A setting that the strict rule refuses, and how a message speaks of it.
+/// A setting that the strict rule or a false discovery rate refuses, and how a message speaks of it.
 pub(crate) struct Conflict {
     setting: &'static str,
     pub phrase: &'static str,
@@ -51,7 +56,8 @@ impl Conflict {
     pub const PERCENTILE: Self = Self { setting: "percentile", phrase: "a percentile below 100" };
     pub const ROUGH_FIX: Self = Self { setting: "rough_fix", phrase: "the rough fix" };
     pub const PATIENCE: Self = Self { setting: "patience", phrase: "patience" };
-    const ALL: [Self; 3] = [Self::PERCENTILE, Self::ROUGH_FIX, Self::PATIENCE];
+    pub const STRICT: Self = Self { setting: "strict", phrase: "the strict rule" };
+    const ALL: [Self; 4] = [Self::STRICT, Self::PERCENTILE, Self::ROUGH_FIX, Self::PATIENCE];
 }
 
 /// Why a selection refused what it was given. The selection is left as it was.
@@ -92,6 +98,14 @@ pub enum SelectionError {
         feature: u32,
         /// The score.
         score: f64,
+    },
+    /// Some [`Evidence`](crate::Evidence) cannot be used.
+    #[error("the evidence {kind:?} needs {needs}")]
+    Evidence {
+        /// Its name.
+        kind: String,
+        /// What it lacks, in words.
+        needs: &'static str,
     },
     /// A trial or a record was made by a selection with other features or settings.
     #[error("trial {0} belongs to a selection with other features or settings")]

@@ -31,19 +31,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To run trials side by side, or on other machines, use [`Selection::ask`] and [`Selection::tell`].
+//! To run trials side by side, or on other machines, use [`Selection::ask`] and [`Selection::tell`]. For an error
+//! rate, see [`SettingsBuilder::fdr`] and [`SettingsBuilder::combined_evidence`].
 
 mod error;
+mod evidence;
+mod ledger;
 mod outcome;
+mod quantile;
 mod rule;
 mod run;
 mod scores;
 mod selection;
 mod settings;
+mod significance;
 mod status;
 mod trial;
 
 pub use error::{RunError, SelectionError, SettingsError};
+pub use evidence::Evidence;
 pub use outcome::{Advice, FeatureOutcome, Outcome};
 pub use rule::Correction;
 pub use run::{ImportanceSource, Observer};

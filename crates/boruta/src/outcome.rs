@@ -2,8 +2,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rule::tail;
-use crate::scores::median;
+use crate::quantile::median;
+use crate::rule::{FEWEST_POOLED_TRIALS, PooledRule, tail};
 use crate::selection::Standing;
 use crate::{Basis, Decision, Selection, ShadowSummary, Stop};
 
@@ -40,6 +40,11 @@ pub struct FeatureOutcome {
     p_values: [f64; 2],
     adjusted_p_value: Option<f64>,
     advice: Option<Advice>,
+    q_value: Option<f64>,
+    found_by_model: bool,
+    found_by: Vec<usize>,
+    partner: Option<u32>,
+    evidence_hits: Vec<usize>,
 }
 
 impl FeatureOutcome {
@@ -93,12 +98,40 @@ impl FeatureOutcome {
         self.p_values[1]
     }
 
-    /// Under the strict rule, (misses + 1) / (trials + 1) over its own trials.
+    /// Under the strict rule, (misses + 1) / (trials + 1) over its own trials. With combined evidence, the least
+    /// such p-value of any kind, each over its share.
     pub fn adjusted_p_value(&self) -> Option<f64> {
         self.adjusted_p_value
     }
 
-    /// What would settle it, if it is tentative and has had a trial.
+    /// The least false discovery rate at which it is a discovery, once the pooled trials are over.
+    pub fn q_value(&self) -> Option<f64> {
+        self.q_value
+    }
+
+    /// After pooled trials, whether the model's scores speak for it: they make it a discovery, or earned it hits in
+    /// most trials.
+    pub fn is_found_by_model(&self) -> bool {
+        self.found_by_model
+    }
+
+    /// The other evidence that speaks for it in the same way, by index in [`Selection::evidence`].
+    pub fn found_by(&self) -> &[usize] {
+        &self.found_by
+    }
+
+    /// The feature with which it earned its score, if evidence that names [partners](crate::Evidence::with_partners)
+    /// speaks for it.
+    pub fn partner(&self) -> Option<u32> {
+        self.partner
+    }
+
+    /// The trials in which it earned a hit on other evidence, and not on the model's.
+    pub fn evidence_hits(&self) -> &[usize] {
+        &self.evidence_hits
+    }
+
+    /// What would settle it, if it is tentative and more hits could change that.
     pub fn advice(&self) -> Option<Advice> {
         self.advice
     }
@@ -143,6 +176,7 @@ impl Selection {
     /// What is decided so far. The rough fix, if asked for, applies only once the run is done.
     pub fn outcome(&self) -> Outcome {
         let mut features = self.tested_features();
+        self.add_evidence(&mut features);
         self.settle_or_advise(&mut features);
         let shadows = self.records().iter().map(|record| record.shadows).collect();
         Outcome { features, shadows, stop: self.stop() }
@@ -151,6 +185,7 @@ impl Selection {
     /// The features as the rule left them.
     fn tested_features(&self) -> Vec<FeatureOutcome> {
         let (rule, mut p_values) = (self.rule(), HashMap::new());
+        let is_classic = self.settings.pooled_rule().is_none();
         let classes = self.records().iter().map(|record| record.details.len()).max().unwrap_or(0);
         // Records hold the live features in order, so each is read from front to back.
         let mut next_entries = vec![0; self.records().len()];
@@ -165,6 +200,7 @@ impl Selection {
                 }
                 *entry += 1;
             }
+            let decided_at = decided_at.filter(|_| decision != Decision::Tentative);
             let tails = || [hits, trials - hits].map(|count| tail(count, trials));
             FeatureOutcome {
                 decision,
@@ -175,11 +211,46 @@ impl Selection {
                 history,
                 details,
                 p_values: *p_values.entry((hits, trials)).or_insert_with(tails),
-                adjusted_p_value: rule.adjusted_p_value(trials - hits, trials),
+                adjusted_p_value: rule.adjusted_p_value(trials - hits, trials).filter(|_| is_classic),
                 advice: None,
+                q_value: None,
+                found_by_model: false,
+                found_by: Vec::new(),
+                partner: None,
+                evidence_hits: Vec::new(),
             }
         };
         self.standings.iter().map(feature).collect()
+    }
+
+    /// Fills in what the ledger says, and which evidence earned the hits.
+    fn add_evidence(&self, features: &mut [FeatureOutcome]) {
+        let Some(rule) = self.settings.pooled_rule() else { return };
+        let (evidence, ledger) = (self.evidence(), self.ledger.as_ref());
+        let has_q_values = rule != PooledRule::HitsAlone || self.records().len() >= FEWEST_POOLED_TRIALS;
+        for (position, feature) in self.lineup.all().into_iter().enumerate() {
+            let feature = &mut features[feature as usize];
+            let trials = 0..feature.trials();
+            let is_model_hit = |&trial: &usize| feature.history[trial] > self.records()[trial].shadows.bar();
+            let is_other_hit =
+                |&trial: &usize| evidence.iter().any(|evidence| evidence.is_hit(position, trial));
+            let speaks = |kind: usize, hits: usize| {
+                let mostly_hits = feature.decision != Decision::Rejected && 2 * hits > trials.len();
+                mostly_hits || ledger.is_some_and(|ledger| ledger.speaks_for(kind, position))
+            };
+            let hits_of =
+                |index: usize| trials.clone().filter(|&it| evidence[index].is_hit(position, it)).count();
+
+            let found_by_model = speaks(0, trials.clone().filter(is_model_hit).count());
+            let found_by = (0..evidence.len()).filter(|&index| speaks(1 + index, hits_of(index))).collect();
+            feature.evidence_hits =
+                trials.clone().filter(|it| is_other_hit(it) && !is_model_hit(it)).collect();
+            (feature.found_by_model, feature.found_by) = (found_by_model, found_by);
+            feature.partner = feature.found_by.iter().find_map(|&index| evidence[index].partners[position]);
+            feature.q_value = ledger.filter(|_| has_q_values).map(|it| it.q_values[position]);
+            feature.adjusted_p_value =
+                ledger.filter(|_| rule.is_max_t()).map(|it| it.adjusted_p_values[position]);
+        }
     }
 
     fn settle_or_advise(&self, features: &mut [FeatureOutcome]) {
@@ -187,9 +258,14 @@ impl Selection {
         let best_shadow = median(self.records().iter().map(|record| record.shadows.max()));
         let bar = median(self.records().iter().map(|record| record.shadows.bar()));
         let mut forecasts = HashMap::new();
-        for feature in features.iter_mut().filter(|feature| feature.decision == Decision::Tentative) {
-            let rough_fix =
-                if feature.median_score > best_shadow { Decision::Accepted } else { Decision::Rejected };
+        let tests_hits = self.settings.pooled_rule().is_none_or(PooledRule::tests_hits);
+        let is_open = |standing: &Standing| standing.decided_at.is_none() && tests_hits;
+        for (feature, _) in features.iter_mut().zip(&self.standings).filter(|(_, standing)| is_open(standing))
+        {
+            // Other evidence has no scores on the model's scale, so its counterpart of a high median is most hits.
+            let by_evidence = !feature.evidence_hits.is_empty() && 2 * feature.hits > trials;
+            let is_high = feature.median_score > best_shadow || by_evidence;
+            let rough_fix = if is_high { Decision::Accepted } else { Decision::Rejected };
             let mut settle = |decision, basis| {
                 (feature.decision, feature.basis, feature.decided_at) = (decision, Some(basis), Some(trials));
             };

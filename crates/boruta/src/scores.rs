@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+use crate::quantile::percentile;
 use crate::trial::Stamp;
-use crate::{SelectionError, Trial};
+use crate::{Evidence, SelectionError, Trial};
 
 /// The importance of each column of one trial. Higher is more important.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -9,12 +10,14 @@ pub struct Scores {
     real: Vec<f64>,
     shadows: Vec<f64>,
     details: Vec<Vec<f64>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    evidence: Vec<Evidence>,
 }
 
 impl Scores {
     /// Finite scores, in the order of [`Trial::features`] and of [`Trial::shadows`].
     pub fn new(real: Vec<f64>, shadows: Vec<f64>) -> Self {
-        Self { real, shadows, details: Vec::new() }
+        Self { real, shadows, details: Vec::new(), evidence: Vec::new() }
     }
 
     /// The scores of a trial that had nothing to learn from: no feature earns a hit. They go with
@@ -28,6 +31,12 @@ impl Scores {
     #[must_use]
     pub fn with_details(self, details: Vec<Vec<f64>>) -> Self {
         Self { details, ..self }
+    }
+
+    /// Adds the evidence from outside the model, to the scores of the one trial that [wants](Trial::wants_evidence) it.
+    #[must_use]
+    pub fn with_evidence(self, evidence: Vec<Evidence>) -> Self {
+        Self { evidence, ..self }
     }
 
     /// The scores of the real features, those of the shadows, and the details.
@@ -89,18 +98,28 @@ pub struct Record {
     pub(crate) real: Vec<f64>,
     pub(crate) details: Vec<Vec<f64>>,
     pub(crate) shadows: ShadowSummary,
+    /// In a pooled trial, the score of every shadow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pool: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) evidence: Vec<Evidence>,
 }
 
 impl Record {
     pub(crate) fn new(trial: &Trial, scores: Scores, percentile: f64) -> Result<Self, SelectionError> {
-        let (index, Scores { real, shadows, details }) = (trial.index(), scores);
+        let (index, Scores { real, shadows, details, evidence }) = (trial.index(), scores);
         if trial.shadows().is_empty() {
             return Err(SelectionError::Foreign(index));
         }
         let sources = trial.shadows().iter().map(|shadow| shadow.source());
         check(index, ["scores of shadows", "the score of a shadow of feature"], &shadows, sources)?;
+        if let Some(unwanted) = evidence.first().filter(|_| !trial.wants_evidence()) {
+            let needs = "to come with the first trial of a selection that combines evidence";
+            return Err(SelectionError::Evidence { kind: unwanted.kind().to_owned(), needs });
+        }
+        let pool = if trial.is_pooled { shadows.clone() } else { Vec::new() };
         let shadows = ShadowSummary::new(shadows, percentile);
-        let record = Self { index, stamp: trial.stamp, real, details, shadows };
+        let record = Self { index, stamp: trial.stamp, real, details, shadows, pool, evidence };
         record.check(trial.features())?;
         Ok(record)
     }
@@ -112,6 +131,7 @@ impl Record {
     }
 
     pub(crate) fn check(&self, features: &[u32]) -> Result<(), SelectionError> {
+        Evidence::check(&self.evidence, features.len())?;
         let features = || features.iter().copied();
         check(self.index, ["scores of features", "the score of feature"], &self.real, features())?;
         let words = ["scores for a class", "a class's score of feature"];
@@ -138,18 +158,4 @@ fn check(
         Some((feature, &score)) => Err(SelectionError::NotFinite { trial, what: entry, feature, score }),
         None => Ok(()),
     }
-}
-
-/// The linearly interpolated percentile of at least one value. It reorders them.
-pub(crate) fn percentile(values: &mut [f64], percent: f64) -> f64 {
-    let position = (values.len() - 1) as f64 * (percent / 100.0);
-    let (_, &mut low, higher) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
-    let high = higher.iter().copied().reduce(f64::min).unwrap_or(low);
-    // The ends are scaled apart, since their difference may overflow.
-    (low * (1.0 - position.fract()) + high * position.fract()).clamp(low, high)
-}
-
-pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    (!values.is_empty()).then(|| percentile(&mut values, 50.0))
 }

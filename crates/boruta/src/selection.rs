@@ -1,15 +1,16 @@
 use std::collections::BTreeMap;
 
-use crate::rule::Rule;
+use crate::ledger::Ledger;
+use crate::rule::{PooledRule, Rule, next_look};
 use crate::trial::Lineup;
-use crate::{Decision, Progress, Record, Scores, SelectionError, Settings, Stop, Trial};
+use crate::{Decision, Evidence, Progress, Record, Scores, SelectionError, Settings, Stop, Trial};
 
 /// Where one feature stands.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Standing {
     pub(crate) decision: Decision,
     pub(crate) hits: usize,
-    /// The trials that had run when it was decided.
+    /// The trials that had run when it was decided. A tentative feature has this if no trial can change that.
     pub(crate) decided_at: Option<usize>,
 }
 
@@ -42,7 +43,11 @@ pub struct Selection {
     /// Scores that came before an earlier trial's, by index.
     early: BTreeMap<usize, Record>,
     next_to_ask: usize,
+    /// What the pooled trials showed, once they are over.
+    pub(crate) ledger: Option<Ledger>,
     accepted: usize,
+    /// The features that more trials may still decide.
+    open: usize,
     last_decision: usize,
     dropped: usize,
 }
@@ -67,8 +72,11 @@ impl Selection {
             let missing = SelectionError::NoSuchFeature { feature, count: feature_count };
             *standings.get_mut(feature as usize).ok_or(missing)? = EXCLUDED;
         }
-        let live = (0..count).filter(|&feature| standings[feature as usize].decided_at.is_none()).collect();
+        let live: Vec<u32> =
+            (0..count).filter(|&feature| standings[feature as usize].decided_at.is_none()).collect();
         Ok(Self {
+            open: live.len(),
+            ledger: None,
             lineup: Lineup::new(live, &settings),
             settings,
             standings,
@@ -101,6 +109,11 @@ impl Selection {
         trials
     }
 
+    /// Whether the selection has changed course since this trial was handed out, so that its scores would be dropped.
+    pub fn is_outdated(&self, trial: &Trial) -> bool {
+        trial.stamp != self.lineup.stamp
+    }
+
     /// Gives up on the trials that are out, so that [`ask`](Self::ask) hands them out again.
     pub fn recall(&mut self) {
         self.next_to_ask = self.records.len();
@@ -113,8 +126,11 @@ impl Selection {
         if self.is_done() {
             return 0;
         }
-        let tentative = self.standings.iter().filter(|standing| standing.decision == Decision::Tentative);
-        let fewest_hits = tentative.map(|standing| standing.hits).min().unwrap_or(0);
+        if self.lineup.is_pooling {
+            return next_look(self.records.len(), self.settings.trials()) - self.records.len();
+        }
+        let open = self.standings.iter().filter(|standing| standing.decided_at.is_none());
+        let fewest_hits = open.map(|standing| standing.hits).min().unwrap_or(0);
         let (rule, applied) = (self.rule(), self.records.len());
         let left = self.settings.trials().min(self.patience_ends()) - applied;
         // The weakest feature is the first that can be rejected, and the last that can be accepted.
@@ -176,7 +192,7 @@ impl Selection {
     }
 
     pub(crate) fn stop(&self) -> Stop {
-        if self.accepted == self.lineup.live.len() {
+        if self.open == 0 {
             Stop::AllDecided
         } else if self.records.len() >= self.settings.trials() {
             Stop::TrialLimit
@@ -187,12 +203,19 @@ impl Selection {
         }
     }
 
+    /// The evidence from outside the model, once the first trial has brought it.
+    pub fn evidence(&self) -> &[Evidence] {
+        self.records.first().map_or(&[], |record| &record.evidence)
+    }
+
     pub(crate) fn rule(&self) -> Box<dyn Rule> {
         self.settings.rule(self.lineup.tested(), self.lineup.live.len())
     }
 
     fn patience_ends(&self) -> usize {
-        let Some(patience) = self.settings.patience() else { return usize::MAX };
+        let Some(patience) = self.settings.patience().filter(|_| !self.lineup.is_pooling) else {
+            return usize::MAX;
+        };
         patience.saturating_add(self.last_decision.max(self.settings.grace(self.lineup.tested())))
     }
 
@@ -228,28 +251,66 @@ impl Selection {
         Ok(true)
     }
 
-    /// One step of Boruta: count the hits, test the tentative features, and let the rejected leave.
+    /// One step of Boruta: count the hits, test the open features, and let the rejected leave.
     fn apply(&mut self, record: Record) {
-        for (&feature, &score) in self.lineup.live.iter().zip(&record.real) {
-            self.standings[feature as usize].hits += usize::from(score > record.shadows.bar());
-        }
         self.records.push(record);
-
+        self.count_hits();
         let trials = self.records.len();
+        if let Some(rule) = self.settings.pooled_rule().filter(|_| self.lineup.is_pooling)
+            && !self.close_pool(rule)
+        {
+            return;
+        }
+
         let hits = self.lineup.live.iter().map(|&feature| self.standings[feature as usize].hits);
         let thresholds = self.rule().thresholds(trials, &hits.collect::<Vec<_>>());
-        for &feature in &self.lineup.live {
-            let standing = &mut self.standings[feature as usize];
-            let decision = thresholds.decide(standing.hits);
-            if standing.decision == Decision::Tentative && decision != Decision::Tentative {
-                (standing.decision, standing.decided_at) = (decision, Some(trials));
-                self.accepted += usize::from(decision == Decision::Accepted);
-                self.last_decision = trials;
-            }
-        }
-
+        self.decide(|_, hits| {
+            Some(thresholds.decide(hits)).filter(|&decision| decision != Decision::Tentative)
+        });
         if self.last_decision == trials {
             self.lineup.remove(|feature| self.standings[feature as usize].decision == Decision::Rejected);
+        }
+    }
+
+    /// In the last trial, a feature earns a hit if it beats the shadows on any evidence.
+    fn count_hits(&mut self) {
+        let (record, evidence) = (&self.records[self.records.len() - 1], &self.records[0].evidence);
+        let tested = if evidence.is_empty() { Vec::new() } else { self.lineup.all() };
+        for (feature, &score) in self.lineup.live.iter().zip(&record.real) {
+            let by_evidence =
+                |position| evidence.iter().any(|evidence| evidence.is_hit(position, record.index));
+            let is_hit = score > record.shadows.bar() || tested.binary_search(feature).is_ok_and(by_evidence);
+            self.standings[*feature as usize].hits += usize::from(is_hit);
+        }
+    }
+
+    /// Gives the rule's verdicts if the pool is large enough, and says whether it was.
+    fn close_pool(&mut self, rule: PooledRule) -> bool {
+        let (trials, limit) = (self.records.len(), self.settings.trials());
+        if trials < next_look(trials - 1, limit) {
+            return false;
+        }
+        let ledger = Ledger::new(rule, &self.records);
+        if trials < limit && ledger.wants_more_trials(limit) {
+            return false;
+        }
+        self.decide(|position, hits| rule.verdict(ledger.is_discovery(position), hits, trials));
+        (self.ledger, self.last_decision) = (Some(ledger), trials);
+        true
+    }
+
+    /// Settles each open feature for which there is a verdict, given its position among the live ones and its hits.
+    fn decide(&mut self, verdict: impl Fn(usize, usize) -> Option<Decision>) {
+        let trials = self.records.len();
+        for (position, &feature) in self.lineup.live.iter().enumerate() {
+            let standing = &mut self.standings[feature as usize];
+            if let Some(decision) = verdict(position, standing.hits).filter(|_| standing.decided_at.is_none())
+            {
+                (standing.decision, standing.decided_at) = (decision, Some(trials));
+                self.accepted += usize::from(decision == Decision::Accepted);
+                self.open -= 1;
+                self.last_decision = trials;
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Conflict;
-use crate::rule::{Binomial, MOST_TRIALS, MaxT, Rule};
+use crate::rule::{Binomial, FEWEST_POOLED_TRIALS, MOST_TRIALS, MaxT, PooledRule, Q_LIMIT, Rule};
 use crate::{Correction, SettingsError};
 
 const MOST_SHADOWS: usize = 1_000_000;
@@ -44,6 +44,8 @@ pub struct Settings {
     percentile: f64,
     correction: Correction,
     strict: bool,
+    fdr: Option<f64>,
+    combined_evidence: bool,
     rough_fix: bool,
     patience: Option<usize>,
     seed: u64,
@@ -61,6 +63,8 @@ impl Default for Settings {
             percentile: 100.0,
             correction: Correction::Bonferroni,
             strict: false,
+            fdr: None,
+            combined_evidence: false,
             rough_fix: false,
             patience: None,
             seed: 0,
@@ -116,6 +120,21 @@ impl Settings {
         self.strict
     }
 
+    /// The false discovery rate that decides, if one was asked for.
+    pub fn fdr(&self) -> Option<f64> {
+        self.fdr
+    }
+
+    /// Whether the model's scores are [combined](SettingsBuilder::combined_evidence) with other evidence.
+    pub fn combines_evidence(&self) -> bool {
+        self.combined_evidence
+    }
+
+    /// The highest q-value that can be accepted, if q-values have a say.
+    pub fn q_limit(&self) -> Option<f64> {
+        self.fdr.or((self.pooled_rule() == Some(PooledRule::HitsAndQValue)).then_some(Q_LIMIT))
+    }
+
     /// Whether the rough fix settles what is tentative at the end.
     pub fn rough_fix(&self) -> bool {
         self.rough_fix
@@ -147,7 +166,19 @@ impl Settings {
         self.rule(feature_count, feature_count).trials_needed()
     }
 
-    /// The rule, for a run that began with `tested` features and still has `live`.
+    /// What decides once the pooled trials are over, if there are such.
+    pub(crate) fn pooled_rule(&self) -> Option<PooledRule> {
+        let is_lenient = self.percentile < 100.0 || self.rough_fix || self.trials < FEWEST_POOLED_TRIALS;
+        match self.fdr {
+            Some(rate) => Some(PooledRule::Fdr(rate)),
+            None if !self.combined_evidence => None,
+            None if self.strict => Some(PooledRule::MaxT(self.alpha)),
+            None if is_lenient => Some(PooledRule::HitsAlone),
+            None => Some(PooledRule::HitsAndQValue),
+        }
+    }
+
+    /// The rule on hits, for a run that began with `tested` features and still has `live`.
     pub(crate) fn rule(&self, tested: usize, live: usize) -> Box<dyn Rule> {
         let Self { alpha, correction, .. } = *self;
         if self.strict {
@@ -206,6 +237,25 @@ impl SettingsBuilder {
         Self(Settings { strict, ..self.0 })
     }
 
+    /// Accepts every feature whose q-value is at most `rate`, which is above 0 and at most 0.5, whatever its hits.
+    ///
+    /// The first 20 trials keep every feature and every shadow. A feature's p-value is the share of all those
+    /// shadows' scores that reach its mean score, and Benjamini and Hochberg's method makes q-values of these.
+    /// While a feature beats every shadow and is still no discovery, ten more such trials follow.
+    pub fn fdr(self, rate: f64) -> Self {
+        Self(Settings { fdr: Some(rate), ..self.0 })
+    }
+
+    /// Lets other [`Evidence`](crate::Evidence) speak beside the model's scores. Default: off.
+    ///
+    /// A hit may then come from any evidence, and the run begins with pooled trials, as under [`fdr`](Self::fdr).
+    /// A feature needs a q-value of at most 0.05 as well as its hits. One that lacks it stays tentative if it hit in
+    /// most trials, and is rejected otherwise. With a percentile below 100, the rough fix, or fewer than 20
+    /// trials, the hits alone decide. Under the [strict](Self::strict) rule, the pooled trials give the max-T p-values.
+    pub fn combined_evidence(self, combined_evidence: bool) -> Self {
+        Self(Settings { combined_evidence, ..self.0 })
+    }
+
     /// At the end, accepts each tentative feature whose median score beats the median of the best
     /// shadow, and rejects the others. Default: off.
     pub fn rough_fix(self, rough_fix: bool) -> Self {
@@ -241,13 +291,20 @@ impl SettingsBuilder {
         if let Floor::At(floor) = self.0.floor {
             require(floor <= MOST_SHADOWS, "min_shadows", floor as f64, "at most 1,000,000")?;
         }
+        let conflicts = [
+            (percentile < 100.0, Conflict::PERCENTILE),
+            (rough_fix, Conflict::ROUGH_FIX),
+            (patience.is_some(), Conflict::PATIENCE),
+        ];
+        let conflict = conflicts.into_iter().find_map(|(present, conflict)| present.then_some(conflict));
+        if let Some(rate) = self.0.fdr {
+            require(rate > 0.0 && rate <= 0.5, "fdr", rate, "above 0 and at most 0.5")?;
+            if let Some(conflict) = strict.then_some(&Conflict::STRICT).or(conflict.as_ref()) {
+                return Err(SettingsError::NotWithFdr(conflict.phrase));
+            }
+        }
         if strict {
-            let conflicts = [
-                (percentile < 100.0, Conflict::PERCENTILE),
-                (rough_fix, Conflict::ROUGH_FIX),
-                (patience.is_some(), Conflict::PATIENCE),
-            ];
-            if let Some((_, conflict)) = conflicts.into_iter().find(|&(present, _)| present) {
+            if let Some(conflict) = conflict {
                 return Err(SettingsError::NotWithStrict(conflict.phrase));
             }
             let needed = self.0.trials_needed(1);

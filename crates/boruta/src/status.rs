@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub enum Decision {
     /// It beats the shadows.
     Accepted,
-    /// The trials did not settle it.
+    /// The trials did not settle it, or it beat the shadows often but has too high a q-value.
     Tentative,
     /// It does not beat the shadows.
     Rejected,
@@ -19,7 +19,7 @@ pub enum Decision {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Basis {
-    /// The binomial tests, or the strict rule.
+    /// The binomial tests, the strict rule, or its q-value.
     Test,
     /// The rough fix, which is no test.
     RoughFix,
@@ -34,7 +34,7 @@ pub enum Basis {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stop {
-    /// The rule decided every feature.
+    /// Nothing is left for more trials to decide.
     AllDecided,
     /// The trials ran out.
     TrialLimit,

@@ -53,6 +53,11 @@ pub struct Trial {
     shadows: Vec<Shadow>,
     shares_one_shuffle: bool,
     pub(crate) stamp: Stamp,
+    /// Whether its shadows' scores go into the pool that p-values come from.
+    #[serde(default)]
+    pub(crate) is_pooled: bool,
+    #[serde(default)]
+    wants_evidence: bool,
 }
 
 impl Trial {
@@ -80,6 +85,11 @@ impl Trial {
     pub fn shares_one_shuffle(&self) -> bool {
         self.shares_one_shuffle
     }
+
+    /// Whether its scores should come [with the evidence](crate::Scores::with_evidence) from outside the model.
+    pub fn wants_evidence(&self) -> bool {
+        self.wants_evidence
+    }
 }
 
 /// The features under test, from which trials are made.
@@ -87,6 +97,8 @@ impl Trial {
 pub(crate) struct Lineup {
     pub(crate) live: Vec<u32>,
     rejected: Vec<u32>,
+    /// Whether trials still add to the pool of shadows' scores. No feature leaves while they do.
+    pub(crate) is_pooling: bool,
     pub(crate) stamp: Stamp,
 }
 
@@ -100,16 +112,19 @@ impl Lineup {
             u64::from(settings.is_strict()),
             u64::from(settings.floor == Floor::DoubledToFive),
         ];
-        let stamp =
-            Stamp { selection: shape.into_iter().fold(settings.seed(), derive_seed), live: digest(&live) };
-        Self { live, rejected: Vec::new(), stamp }
+        let pooling = settings.pooled_rule().map(|_| u64::from(settings.combines_evidence()));
+        let selection = shape.into_iter().chain(pooling).fold(settings.seed(), derive_seed);
+        let stamp = Stamp { selection, live: digest(&live) ^ u64::from(pooling.is_some()) };
+        Self { live, rejected: Vec::new(), is_pooling: pooling.is_some(), stamp }
     }
 
     pub(crate) fn tested(&self) -> usize {
         self.live.len() + self.rejected.len()
     }
 
+    /// Lets the rejected features leave, which ends any pooling.
     pub(crate) fn remove(&mut self, is_rejected: impl Fn(u32) -> bool) {
+        self.is_pooling = false;
         self.rejected.extend(self.live.extract_if(.., |feature| is_rejected(*feature)));
         self.rejected.sort();
         self.stamp.live = digest(&self.live);
@@ -118,9 +133,18 @@ impl Lineup {
     pub(crate) fn trial(&self, index: usize, settings: &Settings) -> Trial {
         let seed = |purpose: Purpose| derive_seed(derive_seed(settings.seed(), index as u64), purpose as u64);
         let shuffles = seed(Purpose::Shuffles);
-        let shares_one_shuffle = settings.rule(self.tested(), self.live.len()).shuffles() == Shuffles::Shared;
-        let shadows = if shares_one_shuffle {
-            self.all().into_iter().map(|source| Shadow { source, seed: shuffles }).collect()
+        // Shadows under one shuffle keep the features' correlations. A narrow table needs several such sets.
+        let shared_sets = match settings.rule(self.tested(), self.live.len()).shuffles() {
+            Shuffles::Shared => 1,
+            Shuffles::Separate if self.is_pooling => {
+                settings.min_shadows(self.tested()).div_ceil(self.tested()).max(1)
+            }
+            Shuffles::Separate => 0,
+        };
+        let shadows = if shared_sets > 0 {
+            let seeds = (0..shared_sets as u64)
+                .map(|set| if set == 0 { shuffles } else { derive_seed(shuffles, set) });
+            seeds.flat_map(|seed| self.all().into_iter().map(move |source| Shadow { source, seed })).collect()
         } else {
             let sources = self.sources(settings, &mut Random::new(seed(Purpose::Filling)));
             let shadow = |(source, position)| Shadow { source, seed: derive_seed(shuffles, position) };
@@ -131,8 +155,10 @@ impl Lineup {
             seed: seed(Purpose::Model),
             features: self.live.clone(),
             shadows,
-            shares_one_shuffle,
+            shares_one_shuffle: shared_sets == 1,
             stamp: self.stamp,
+            is_pooled: self.is_pooling,
+            wants_evidence: index == 0 && settings.combines_evidence(),
         }
     }
 
@@ -154,7 +180,8 @@ impl Lineup {
         sources
     }
 
-    fn all(&self) -> Vec<u32> {
+    /// The features that were not excluded, ascending.
+    pub(crate) fn all(&self) -> Vec<u32> {
         let mut all = [self.live.as_slice(), &self.rejected].concat();
         all.sort();
         all

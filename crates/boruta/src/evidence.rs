@@ -1,0 +1,108 @@
+//! Evidence from outside the trials' model, such as a test of each column by itself.
+
+use serde::{Deserialize, Serialize};
+
+use crate::SelectionError;
+use crate::quantile::percentile;
+use crate::significance::{max_t_p_values, pooled_p_values};
+
+/// One more way in which features are held against their shadows. It is measured once, and comes with the
+/// [scores](crate::Scores::with_evidence) of the first trial. Every list is in the order of that trial's features.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Evidence {
+    kind: String,
+    pub(crate) share: f64,
+    scores: Vec<f64>,
+    /// For each shuffle, the score that a hit must beat. Trials take them in turn.
+    bars: Vec<f64>,
+    pub(crate) p_values: Vec<f64>,
+    adjusted_p_values: Vec<f64>,
+    pub(crate) partners: Vec<Option<u32>>,
+    remark: Option<String>,
+}
+
+impl Evidence {
+    /// From each feature's score, and all features' scores under each of some shuffles. A hit must beat the
+    /// given percentile of a shuffle's scores.
+    ///
+    /// `share` is the part of the error rate that it may use up. The model gets what the others leave of 1.
+    pub fn new(
+        kind: impl Into<String>,
+        share: f64,
+        scores: &[f64],
+        shuffled: &[Vec<f64>],
+        percent: f64,
+    ) -> Self {
+        let shuffled = || shuffled.iter().filter(|scores| !scores.is_empty());
+        let bars = |percent: f64| -> Vec<f64> {
+            shuffled().map(|scores| percentile(&mut scores.clone(), percent.clamp(0.0, 100.0))).collect()
+        };
+        let best = Vec::from_iter(shuffled().map(|scores| scores.iter().copied().fold(f64::MIN, f64::max)));
+        Self {
+            kind: kind.into(),
+            share,
+            scores: scores.to_vec(),
+            p_values: pooled_p_values(scores, shuffled().flatten().copied()),
+            adjusted_p_values: max_t_p_values(scores, &best),
+            bars: if percent < 100.0 { bars(percent) } else { best },
+            partners: vec![None; scores.len()],
+            remark: None,
+        }
+    }
+
+    /// Takes each feature's p-value, and the same adjusted for testing all features, from elsewhere than the shuffles.
+    pub fn with_p_values(self, p_values: Vec<f64>, adjusted_p_values: Vec<f64>) -> Self {
+        Self { p_values, adjusted_p_values, ..self }
+    }
+
+    /// Names the feature with which each earned its score.
+    pub fn with_partners(self, partners: Vec<Option<u32>>) -> Self {
+        Self { partners, ..self }
+    }
+
+    /// Adds a sentence for the reader of the outcome, such as what was left out.
+    pub fn with_remark(self, remark: Option<String>) -> Self {
+        Self { remark, ..self }
+    }
+
+    /// Its name. Several may have the same.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// Each feature's p-value, adjusted for testing all features on this evidence alone.
+    pub fn adjusted_p_values(&self) -> &[f64] {
+        &self.adjusted_p_values
+    }
+
+    /// The sentence that it was given.
+    pub fn remark(&self) -> Option<&str> {
+        self.remark.as_deref()
+    }
+
+    pub(crate) fn is_hit(&self, position: usize, trial: usize) -> bool {
+        self.scores[position] > self.bars[trial % self.bars.len()]
+    }
+
+    /// Checks all of a run's evidence against its number of features.
+    pub(crate) fn check(all: &[Self], features: usize) -> Result<(), SelectionError> {
+        let shares: f64 = all.iter().map(|evidence| evidence.share).sum();
+        for evidence in all {
+            let Self { scores, bars, p_values, adjusted_p_values, partners, share, .. } = evidence;
+            let is_chance = |p_value: &f64| (0.0..=1.0).contains(p_value);
+            let lengths = [scores.len(), p_values.len(), adjusted_p_values.len(), partners.len()];
+            let needs = [
+                (lengths == [features; 4], "one entry for each of the trial's features"),
+                (!bars.is_empty(), "the scores of at least one shuffle"),
+                (scores.iter().chain(bars).all(|score| score.is_finite()), "finite scores"),
+                (p_values.iter().chain(adjusted_p_values).all(is_chance), "p-values from 0 to 1"),
+                (*share > 0.0 && shares < 1.0, "a share above 0, and all shares together must be below 1"),
+            ];
+            if let Some((_, needs)) = needs.into_iter().find(|&(holds, _)| !holds) {
+                return Err(SelectionError::Evidence { kind: evidence.kind.clone(), needs });
+            }
+        }
+        Ok(())
+    }
+}
