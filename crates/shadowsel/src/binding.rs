@@ -5,13 +5,14 @@
 
 use serde_json::{Map, Value};
 use shadowsel_boruta::{Scores, Trial};
+use shadowsel_scan::Sums;
 
 use crate::dataset::target_number;
 use crate::options::Options;
 pub use crate::run::{Executor, Workers};
 pub use crate::trial::{
     Abilities, DrawnRows, Estimator, EstimatorMetric, FittedEstimator, OwnEstimator, PartitionDraw,
-    Partitions, TrainingRows,
+    Partitions, TrainingRows, Unit,
 };
 use crate::{Data, Error, Observer, Results, Run, Scorer, Selector};
 
@@ -79,5 +80,31 @@ impl PartitionedScorer {
     /// Scores a trial on what was gathered.
     pub fn score(&self, trial: &Trial, drawn: DrawnRows) -> Result<Scores, Error> {
         self.scorer.on_own_threads(|| self.scorer.score_drawn(trial, &self.partitions, drawn))
+    }
+
+    /// What to gather for the scans, if the trial wants them: for each part of the table, each partition's rows.
+    /// They need the same columns as the trial.
+    pub fn scan_parts(&self, trial: &Trial) -> Vec<Vec<PartitionDraw>> {
+        match trial.wants_evidence() {
+            true => self.partitions.scan_parts(&self.scorer.data.table, trial.seed()),
+            false => Vec::new(),
+        }
+    }
+
+    /// The sums of one of those parts, other than the first.
+    pub fn sums(&self, trial: &Trial, part: usize, drawn: DrawnRows) -> Result<Sums, Error> {
+        self.scorer.on_own_threads(|| self.scorer.scan_drawn(trial, drawn, |scanner| scanner.sums(part)))
+    }
+
+    /// The trial's scores with the scans' evidence, from the first part and the total of any others' sums.
+    pub fn with_evidence(
+        &self,
+        trial: &Trial,
+        scores: Scores,
+        first: DrawnRows,
+        others: Option<Sums>,
+    ) -> Result<Scores, Error> {
+        let gather = || self.scorer.scan_drawn(trial, first, |scanner| scanner.gather(others));
+        Ok(scores.with_evidence(self.scorer.on_own_threads(gather)?))
     }
 }

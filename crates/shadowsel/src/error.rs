@@ -6,6 +6,7 @@ use shadowsel_forest::FitError;
 use shadowsel_importance::ImportanceError;
 use shadowsel_resample::DesignError;
 use shadowsel_sampling::SamplingError;
+use shadowsel_scan::ScanError;
 
 /// Why a selection could not run. Rows count from 0.
 #[derive(Debug, thiserror::Error)]
@@ -84,6 +85,8 @@ pub enum Error {
     Importance(#[from] ImportanceError),
     #[error(transparent)]
     Sampling(#[from] SamplingError),
+    #[error(transparent)]
+    Scan(#[from] ScanError),
 }
 
 impl Error {

@@ -22,6 +22,7 @@ mod analysis;
 pub mod binding;
 mod dataset;
 mod error;
+mod evidence;
 mod options;
 mod run;
 mod threads;
@@ -42,5 +43,5 @@ pub use shadowsel_report::{Decision, Results};
 pub use trial::Scorer;
 pub use {
     ndarray, shadowsel_boruta as boruta, shadowsel_forest as forest, shadowsel_importance as importance,
-    shadowsel_report as report, shadowsel_sampling as sampling,
+    shadowsel_report as report, shadowsel_sampling as sampling, shadowsel_scan as scan,
 };

@@ -62,6 +62,15 @@ fn of_settings(error: &SettingsError, spelling: Spelling) -> String {
                 "{strict} cannot be combined with {what}, which would void its error rate; drop one of them"
             )
         }
+        SettingsError::NotWithFdr(_) => {
+            let what = match key.as_str() {
+                "strict" => strict,
+                "percentile" => format!("a {name} below 100"),
+                _ => name,
+            };
+            let fdr = spelling.of(Mention::Option("fdr"));
+            format!("{fdr} cannot be combined with {what}, since q-values alone decide; drop one of them")
+        }
         other => other.to_string(),
     }
 }

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use shadowsel::binding::{Executor, Workers, repeat_of};
 use shadowsel::{Error, Scorer, boruta};
 
-use super::trial::{Scores, Trial};
+use super::trial::{Trial, unpacked};
 use crate::errors::external;
 
 pub(crate) struct Cluster {
@@ -41,10 +41,12 @@ impl Executor for Cluster {
 
     fn receive(&mut self, waits: bool) -> Option<(boruta::Trial, Result<boruta::Scores, Error>)> {
         self.in_flight.front()?;
-        let scores = self.call(|queue| queue.call_method1("oldest", (waits,))?.extract::<Option<Scores>>());
+        let scores = self.call(|queue| {
+            let scores: Option<String> = queue.call_method1("oldest", (waits,))?.extract()?;
+            scores.as_deref().map(unpacked).transpose()
+        });
         let scores = scores.transpose()?;
-        let joined = |(real, shadows, by_class)| boruta::Scores::new(real, shadows).with_details(by_class);
-        Some((self.in_flight.pop_front()?, scores.map(joined)))
+        Some((self.in_flight.pop_front()?, scores))
     }
 
     fn abandon(&mut self) -> Result<(), Error> {

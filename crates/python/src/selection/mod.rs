@@ -19,7 +19,8 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("OPTION_KEYS", std::collections::BTreeMap::from_iter(options))?;
     module.add_function(wrap_pyfunction!(estimator::resolve_metric, module)?)?;
     module.add_function(wrap_pyfunction!(partitions::draw_rows, module)?)?;
-    module.add_function(wrap_pyfunction!(partitions::rows_in_strata, module)?)?;
+    module.add_function(wrap_pyfunction!(partitions::hashed_rows, module)?)?;
+    module.add_function(wrap_pyfunction!(partitions::add_sums, module)?)?;
     module.add_class::<data::Data>()?;
     module.add_class::<partitions::PartitionedScorer>()?;
     module.add_class::<results::Results>()?;

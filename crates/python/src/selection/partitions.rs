@@ -3,12 +3,12 @@
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use shadowsel::binding::{self, DrawnRows, PartitionDraw, Partitions};
-use shadowsel::boruta;
+use shadowsel::binding::{self, DrawnRows, PartitionDraw, Partitions, Unit};
+use shadowsel::scan::Sums;
 
 use super::scorer::Scorer;
-use super::trial::{Scores, Trial};
-use crate::errors::selection_error;
+use super::trial::{Trial, packed, unpacked};
+use crate::errors::{selection_error, value_error};
 
 /// Each partition's rows in a draw with the classes in proportion, given the counts by partition and class.
 #[pyfunction]
@@ -25,12 +25,38 @@ pub(crate) fn draw_rows(
 }
 
 #[pyfunction]
-pub(crate) fn rows_in_strata<'py>(
-    share: f64,
+pub(crate) fn hashed_rows<'py>(
+    units: PyReadonlyArray1<'py, u64>,
+    low: f64,
+    high: f64,
     seed: u64,
-    strata: PyReadonlyArray1<'py, u64>,
 ) -> Bound<'py, PyArray1<u32>> {
-    PyArray1::from_vec(strata.py(), PartitionDraw::rows_in_strata(share, seed, &strata.as_array().to_vec()))
+    PyArray1::from_vec(units.py(), PartitionDraw::hashed_rows(low..high, seed, &units.as_array().to_vec()))
+}
+
+/// The total of the sums of some parts of a table, if there are any.
+#[pyfunction]
+pub(crate) fn add_sums(parts: Vec<String>) -> PyResult<Option<String>> {
+    let Some((first, others)) = parts.split_first() else { return Ok(None) };
+    let mut total: Sums = unpacked(first)?;
+    others.iter().try_for_each(|part| total.add(&unpacked(part)?).map_err(value_error))?;
+    packed(&total).map(Some)
+}
+
+/// For each partition its rows, or the role whose units are hashed and the other arguments of `hashed_rows`.
+fn to_python(py: Python<'_>, draws: Vec<PartitionDraw>) -> PyResult<Vec<Py<PyAny>>> {
+    let convert = |draw| match draw {
+        PartitionDraw::Rows(rows) => PyArray1::from_vec(py, rows).into_py_any(py),
+        PartitionDraw::Hashed { unit, shares, seed } => {
+            let role = match unit {
+                Unit::Row => None,
+                Unit::Group => Some("groups"),
+                Unit::Stratum => Some("strata"),
+            };
+            (role, shares.start, shares.end, seed).into_py_any(py)
+        }
+    };
+    draws.into_iter().map(convert).collect()
 }
 
 /// Columns by rows.
@@ -85,18 +111,44 @@ impl PartitionedScorer {
         binding::PartitionedScorer::new(scorer.run.scorer().clone(), Partitions::new(counts)).map(Self)
     }
 
-    /// The numbers of the columns, and for each partition its rows or the arguments of `rows_in_strata`.
+    /// The numbers of the columns, and what to take from each partition.
     fn draw(&self, py: Python<'_>, trial: &Trial) -> PyResult<(Vec<usize>, Vec<Py<PyAny>>)> {
         let (columns, draws) = py.detach(|| self.0.draw(&trial.0)).map_err(selection_error)?;
-        let convert = |draw| match draw {
-            PartitionDraw::Rows(rows) => PyArray1::from_vec(py, rows).into_py_any(py),
-            PartitionDraw::Strata { share, seed } => (share, seed).into_py_any(py),
-        };
-        Ok((columns, draws.into_iter().map(convert).collect::<PyResult<_>>()?))
+        Ok((columns, to_python(py, draws)?))
     }
 
-    fn score(&self, py: Python<'_>, trial: &Trial, columns: Vec<usize>, rows: Rows) -> PyResult<Scores> {
+    fn score(&self, py: Python<'_>, trial: &Trial, columns: Vec<usize>, rows: Rows) -> PyResult<String> {
         let drawn = rows.copied(&columns);
-        py.detach(|| self.0.score(&trial.0, drawn)).map(boruta::Scores::into_parts).map_err(selection_error)
+        packed(&py.detach(|| self.0.score(&trial.0, drawn)).map_err(selection_error)?)
+    }
+
+    fn scan_parts(&self, py: Python<'_>, trial: &Trial) -> PyResult<Vec<Vec<Py<PyAny>>>> {
+        self.0.scan_parts(&trial.0).into_iter().map(|draws| to_python(py, draws)).collect()
+    }
+
+    fn sums(
+        &self,
+        py: Python<'_>,
+        trial: &Trial,
+        columns: Vec<usize>,
+        rows: Rows,
+        part: usize,
+    ) -> PyResult<String> {
+        let drawn = rows.copied(&columns);
+        packed(&py.detach(|| self.0.sums(&trial.0, part, drawn)).map_err(selection_error)?)
+    }
+
+    fn with_evidence(
+        &self,
+        py: Python<'_>,
+        trial: &Trial,
+        columns: Vec<usize>,
+        rows: Rows,
+        scores: &str,
+        sums: Option<&str>,
+    ) -> PyResult<String> {
+        let (drawn, scores, sums) =
+            (rows.copied(&columns), unpacked(scores)?, sums.map(unpacked).transpose()?);
+        packed(&py.detach(|| self.0.with_evidence(&trial.0, scores, drawn, sums)).map_err(selection_error)?)
     }
 }

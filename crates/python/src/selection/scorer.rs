@@ -1,11 +1,11 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use shadowsel::{Error, binding, boruta};
+use shadowsel::{Error, binding};
 
 use super::data::Data;
 use super::estimator::read_selector;
-use super::trial::{Scores, Trial};
+use super::trial::{Trial, packed};
 use crate::errors::selection_error;
 
 /// Scores the trials of a run that is driven from another process.
@@ -25,9 +25,9 @@ impl Scorer {
     }
 
     /// Scores a trial of a half-sample, or of the whole table.
-    fn score(&self, py: Python<'_>, repeat: Option<usize>, trial: &Trial) -> PyResult<Scores> {
+    fn score(&self, py: Python<'_>, repeat: Option<usize>, trial: &Trial) -> PyResult<String> {
         let scores = py.detach(|| binding::score(&self.scorer(repeat)?, &trial.0));
-        scores.map(boruta::Scores::into_parts).map_err(selection_error)
+        packed(&scores.map_err(selection_error)?)
     }
 }
 

@@ -1,4 +1,6 @@
 use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use shadowsel::boruta;
 
 use crate::errors::value_error;
@@ -11,11 +13,11 @@ pub(crate) struct Trial(pub boruta::Trial);
 impl Trial {
     #[new]
     fn new(json: &str) -> PyResult<Self> {
-        serde_json::from_str(json).map(Self).map_err(value_error)
+        unpacked(json).map(Self)
     }
 
     fn __getnewargs__(&self) -> PyResult<(String,)> {
-        Ok((serde_json::to_string(&self.0).map_err(value_error)?,))
+        Ok((packed(&self.0)?,))
     }
 
     #[getter]
@@ -30,5 +32,11 @@ impl Trial {
     }
 }
 
-/// The scores of a trial's features, of its shadows, and of its features for each class.
-pub(crate) type Scores = (Vec<f64>, Vec<f64>, Vec<Vec<f64>>);
+/// Scores and sums travel between processes as text, which Python never reads.
+pub(crate) fn packed(value: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(value_error)
+}
+
+pub(crate) fn unpacked<T: DeserializeOwned>(text: &str) -> PyResult<T> {
+    serde_json::from_str(text).map_err(value_error)
+}

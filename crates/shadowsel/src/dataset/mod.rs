@@ -16,5 +16,5 @@ pub use data::Data;
 pub use feature::{Binner, Feature};
 pub(crate) use fingerprints::Fingerprints;
 pub(crate) use observations::{MIN_ROWS, Observations, class_sizes, target_number};
-pub(crate) use table::Table;
+pub(crate) use table::{ColumnSet, Table};
 pub(crate) use target::Relabelled;

@@ -41,10 +41,12 @@ impl Observations {
     }
 
     /// The target and weights that a built-in learner fits.
-    pub fn relabel(&self) -> Result<Relabelled, Error> {
+    pub fn relabel(&self, as_ranks: bool) -> Result<Relabelled, Error> {
+        let ranked = if as_ranks { self.response.ranked()? } else { None };
+        let response = ranked.as_ref().unwrap_or(&self.response);
         match self.design.strata() {
-            Some(strata) => Ok(self.response.relabel(self.weights.as_deref(), &strata)?),
-            None => Ok(self.plain()),
+            Some(strata) => Ok(response.relabel(self.weights.as_deref(), &strata)?),
+            None => Ok(Relabelled { columns: response.columns().clone(), weights: self.weights.clone() }),
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::choices::{Cuts, ImportanceChoice, LearnerChoice, Mtry, SampleChoice};
 use super::recipe::{Recipe, Shape, Trees};
 
-/// The random forest for a table.
+/// The random forest for a table. `strict` is for the strict rule on this forest's scores alone.
 pub(super) fn forest(shape: Shape, strict: bool) -> Recipe {
     if shape.features > shape.rows { for_wide(shape, strict) } else { for_long(shape, strict) }
 }

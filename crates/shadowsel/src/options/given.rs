@@ -28,7 +28,7 @@ pub(crate) struct Options {
     /// Start from another tool's rule, metric and forest; other options override it
     #[cfg_attr(feature = "cli", arg(long, help_heading = heading::MODEL))]
     pub preset: Option<PresetChoice>,
-    /// How columns are scored (default: auto)
+    /// How columns are scored. The default, auto, joins SHAP with tests of each column alone, against residuals and in pairs; any other is Boruta's classic contest on that one metric
     #[cfg_attr(feature = "cli", arg(long, value_name = "METRIC", help_heading = heading::MODEL))]
     pub importance: Option<ImportanceChoice>,
     /// The model fitted in each trial (default: forest)
@@ -74,7 +74,10 @@ pub(crate) struct Options {
     /// The fewest shadows in a trial (default: by the table's shape)
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::DECISION))]
     pub min_shadows: Option<usize>,
-    /// Bound the chance of any false acceptance by alpha, with the max-T permutation test
+    /// Accept every column whose q-value is at most Q, so that about that share of them or less is noise (measured, not proved)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "Q", help_heading = heading::DECISION))]
+    pub fdr: Option<f64>,
+    /// Hold the chance of any false acceptance to alpha, with the max-T permutation test (measured, not proved)
     #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::DECISION))]
     pub strict: Option<bool>,
     /// Settle tentative features by their medians at the end, without a test

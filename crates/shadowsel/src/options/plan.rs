@@ -33,6 +33,8 @@ pub(crate) struct Plan {
     pub own: OwnParts,
     pub recipe: Recipe,
     pub rule: Settings,
+    /// Whether models are fitted on the ranks of the target, because a few of its values would drown the rest.
+    pub ranks_target: bool,
     pub z_scores: bool,
     pub repeats: usize,
     pub minimal: bool,
@@ -48,17 +50,23 @@ impl Plan {
         own: OwnParts,
         shape: Shape,
         scores: &[ScoreChoice],
+        has_heavy_tails: bool,
     ) -> Result<Self, Error> {
         check(options)?;
         let learner = options.learner.unwrap_or(LearnerChoice::Forest);
-        let recipe = recipe(options, learner, shape);
+        let combines_evidence = options.importance.is_none_or(|it| it == ImportanceChoice::Auto)
+            && options.preset.is_none()
+            && own.learner.is_none()
+            && own.metric.is_none();
+        let recipe = recipe(options, learner, shape, combines_evidence);
         let minimal = options.minimal == Some(true);
         let score = ScoreChoice::among(options.score, scores)?;
         Ok(Self {
             preset: options.preset,
             learner,
             own,
-            rule: rule(options, recipe.min_shadows)?,
+            rule: rule(options, recipe.min_shadows, combines_evidence)?,
+            ranks_target: combines_evidence && has_heavy_tails,
             recipe,
             z_scores: options.z_scores,
             repeats: options.repeats.unwrap_or(0),
@@ -72,7 +80,7 @@ impl Plan {
     pub fn for_half_sample(&self, seed: u64) -> Result<Self, Error> {
         let options = Options { seed: Some(seed), ..self.to_options() };
         Ok(Self {
-            rule: rule(&options, self.recipe.min_shadows)?,
+            rule: rule(&options, self.recipe.min_shadows, self.rule.combines_evidence())?,
             repeats: 0,
             minimal: false,
             ..self.clone()
@@ -93,7 +101,7 @@ impl Plan {
         let Self { recipe, rule, .. } = self;
         let built_in = Some(recipe).filter(|_| self.own.learner.is_none());
         let correction = match rule.correction() {
-            _ if rule.is_strict() => None,
+            _ if rule.is_strict() || rule.fdr().is_some() => None,
             Correction::Bonferroni => Some(CorrectionChoice::Bonferroni),
             Correction::TwoStep => Some(CorrectionChoice::TwoStep),
             Correction::None => Some(CorrectionChoice::None),
@@ -101,7 +109,11 @@ impl Plan {
         };
         Options {
             preset: self.preset,
-            importance: Some(recipe.importance),
+            importance: Some(if rule.combines_evidence() {
+                ImportanceChoice::Auto
+            } else {
+                recipe.importance
+            }),
             learner: Some(self.learner),
             trees: built_in
                 .and_then(|it| if let Trees::Count(trees) = it.trees { Some(trees) } else { None }),
@@ -117,6 +129,7 @@ impl Plan {
             percentile: Some(rule.percentile()),
             correction,
             min_shadows: recipe.min_shadows,
+            fdr: rule.fdr(),
             strict: Some(rule.is_strict()),
             rough_fix: Some(rule.rough_fix()),
             patience: rule.patience(),
@@ -131,13 +144,13 @@ impl Plan {
 }
 
 /// What was given, over the preset's recipe or the automatic one.
-fn recipe(options: &Options, learner: LearnerChoice, shape: Shape) -> Recipe {
+fn recipe(options: &Options, learner: LearnerChoice, shape: Shape, combines_evidence: bool) -> Recipe {
     let strict = options.strict == Some(true);
     let base = match options.preset.map(Preset::of) {
         // A preset describes a random forest, which smartcore grows too.
         Some(preset) if learner == LearnerChoice::Smartcore => preset.recipe(shape),
         Some(preset) => automatic::adapted(preset.recipe(shape), learner, shape),
-        None => automatic::adapted(automatic::forest(shape, strict), learner, shape),
+        None => automatic::adapted(automatic::forest(shape, strict && !combines_evidence), learner, shape),
     };
     Recipe {
         importance: options.importance.filter(|&it| it != ImportanceChoice::Auto).unwrap_or(base.importance),
@@ -154,13 +167,14 @@ fn recipe(options: &Options, learner: LearnerChoice, shape: Shape) -> Recipe {
     }
 }
 
-fn rule(options: &Options, min_shadows: Option<usize>) -> Result<Settings, Error> {
+fn rule(options: &Options, min_shadows: Option<usize>, combines_evidence: bool) -> Result<Settings, Error> {
     let correction = options.correction.map(|choice| match choice {
         CorrectionChoice::Bonferroni => Correction::Bonferroni,
         CorrectionChoice::TwoStep => Correction::TwoStep,
         CorrectionChoice::None => Correction::None,
     });
     let rule = options.preset.map_or_else(Settings::builder, |it| Settings::preset(Preset::of(it).rule));
+    let rule = options.fdr.into_iter().fold(rule.combined_evidence(combines_evidence), SettingsBuilder::fdr);
     let rule = correction.into_iter().fold(rule, SettingsBuilder::correction);
     let rule = options.trials.into_iter().fold(rule, SettingsBuilder::trials);
     let rule = options.alpha.into_iter().fold(rule, SettingsBuilder::alpha);
@@ -184,7 +198,14 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
     {
         return Err(Error::parameter(name, given, "left out under the strict rule, which has no use for it"));
     }
-    rule(options, options.min_shadows).map(drop)
+    if let Some(correction) = options.correction.filter(|_| options.fdr.is_some()) {
+        return Err(Error::parameter(
+            "correction",
+            correction,
+            "left out where a false discovery rate decides",
+        ));
+    }
+    rule(options, options.min_shadows, false).map(drop)
 }
 
 fn check_ranges(options: &Options) -> Result<(), Error> {

@@ -11,10 +11,8 @@ use crate::Error;
 /// The most bytes that the trials in flight in one process may hold between them, unless one alone needs more.
 const MEMORY_BUDGET: usize = 1 << 30;
 
-/// The trials that were started since the last rejection, which outdated all before them.
+/// The trials that were started since the selection last changed course, which outdated all before them.
 struct Flight {
-    /// The features that were not yet rejected.
-    live: usize,
     /// The trials that had been applied.
     since: usize,
     /// The first trial that has not been started.
@@ -48,7 +46,7 @@ impl Run {
             if let Some((trial, scores)) = flight.ended.remove(&self.selection.progress().trials) {
                 self.selection.tell(&trial, scores?)?;
                 self.save_checkpoint()?;
-                if self.live() < flight.live {
+                if self.selection.is_outdated(&trial) {
                     executor.abandon()?;
                     flight = self.new_flight();
                 }
@@ -61,7 +59,7 @@ impl Run {
                 self.start_trials(executor, &mut flight)?;
                 scored = executor.receive(true);
             }
-            let current = scored.filter(|(trial, _)| trial.features().len() == flight.live);
+            let current = scored.filter(|(trial, _)| !self.selection.is_outdated(trial));
             flight.ended.extend(current.map(|scored| (scored.0.index(), scored)));
         }
         Ok(())
@@ -74,7 +72,7 @@ impl Run {
 
     fn new_flight(&self) -> Flight {
         let applied = self.selection.progress().trials;
-        Flight { live: self.live(), since: applied, next: applied, ended: BTreeMap::new() }
+        Flight { since: applied, next: applied, ended: BTreeMap::new() }
     }
 
     fn start_trials(&mut self, executor: &mut dyn Executor, flight: &mut Flight) -> Result<(), Error> {

@@ -1,14 +1,21 @@
 //! Fills in the stored result from a selection's outcome.
 
 use serde_json::json;
-use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Outcome, ShadowSummary};
-use shadowsel_report::{Advice, Decision, Feature, Results, Rule, SetAside, ShadowScores, Stop};
+use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Selection, ShadowSummary};
+use shadowsel_report::{Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop};
 
-use crate::dataset::Table;
+use crate::dataset::{ColumnSet, Table};
 use crate::options::Plan;
 
-pub(super) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results {
-    let is_strict = plan.rule.is_strict();
+const SCANS: [Evidence; 3] = [Evidence::Alone, Evidence::Residual, Evidence::Pair];
+const RANKS: &str =
+    "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.";
+
+pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Results {
+    let (outcome, is_strict) = (selection.outcome(), plan.rule.is_strict());
+    let kind_of =
+        |evidence: &boruta::Evidence| SCANS.into_iter().find(|kind| kind.as_str() == evidence.kind());
+    let scans: Vec<Option<Evidence>> = selection.evidence().iter().map(kind_of).collect();
     let mut results = Results::default();
     results.version = env!("CARGO_PKG_VERSION").to_owned();
     results.target = table.roles.target.clone();
@@ -16,7 +23,18 @@ pub(super) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results
     results.classes = table.classes().to_vec();
     results.rows = table.shape().rows;
     results.trials = outcome.trials();
-    results.rule = if is_strict { Rule::MaxT } else { Rule::Binomial };
+    results.rule = match plan.rule.fdr() {
+        Some(_) => Rule::Fdr,
+        None if is_strict => Rule::MaxT,
+        None => Rule::Binomial,
+    };
+    results.q_limit = plan.rule.q_limit();
+    if plan.rule.combines_evidence() {
+        results.evidence = kinds(true, scans.iter());
+    }
+    let remarks = selection.evidence().iter().filter_map(boruta::Evidence::remark);
+    results.remarks =
+        plan.ranks_target.then_some(RANKS).into_iter().chain(remarks).map(str::to_owned).collect();
     results.stopped = match outcome.stop() {
         boruta::Stop::AllDecided => Stop::AllDecided,
         boruta::Stop::NoChange => Stop::NoChange,
@@ -32,9 +50,25 @@ pub(super) fn assemble(table: &Table, plan: &Plan, outcome: &Outcome) -> Results
     results.strata = table.roles.strata.clone();
     results.set_aside = table.set_aside.iter().map(|(name, reason)| set_aside(name, reason)).collect();
     let features = table.features.iter().zip(outcome.features());
-    results.features = features.map(|(column, outcome)| feature(&column.name, outcome, is_strict)).collect();
+    let with_evidence = |(column, outcome): (&ColumnSet, &FeatureOutcome)| {
+        let mut feature = feature(&column.name, outcome, is_strict);
+        feature.found_by =
+            kinds(outcome.is_found_by_model(), outcome.found_by().iter().map(|&index| &scans[index]));
+        let partner = outcome.partner().and_then(|partner| table.features.get(partner as usize));
+        feature.partner = partner.map(|partner| partner.name.clone());
+        feature
+    };
+    results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
     results
+}
+
+/// Each kind once, though a scan may have had several rounds.
+fn kinds<'a>(has_model: bool, scans: impl Iterator<Item = &'a Option<Evidence>>) -> Vec<Evidence> {
+    let mut kinds: Vec<Evidence> =
+        has_model.then_some(Evidence::Model).into_iter().chain(scans.flatten().copied()).collect();
+    kinds.dedup();
+    kinds
 }
 
 fn decision(decision: boruta::Decision) -> Decision {
@@ -55,6 +89,8 @@ fn feature(name: &str, outcome: &FeatureOutcome, is_strict: bool) -> Feature {
     feature.reason = (outcome.basis() == Some(Basis::Excluded)).then(|| "constant".to_owned());
     feature.hit_p_value = outcome.hit_p_value();
     feature.adjusted_p_value = outcome.adjusted_p_value();
+    feature.q_value = outcome.q_value();
+    feature.scan_hits = outcome.evidence_hits().to_vec();
     feature.rough_fixed = outcome.basis() == Some(Basis::RoughFix);
     feature.class_importance = outcome.details().to_vec();
     feature.history = outcome.history().to_vec();

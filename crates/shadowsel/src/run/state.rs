@@ -27,7 +27,7 @@ impl Run {
 
     /// What is decided so far.
     pub fn results(&self) -> Results {
-        let mut results = assemble(&self.scorer.data.table, &self.scorer.plan, &self.selection.outcome());
+        let mut results = assemble(&self.scorer.data.table, &self.scorer.plan, &self.selection);
         results.warnings = self.warnings().to_vec();
         results
     }

@@ -15,6 +15,6 @@ mod scorer;
 pub(crate) use built_in::BuiltIn;
 pub use estimator::{Estimator, FittedEstimator, OwnEstimator, TrainingRows};
 pub use estimator_metric::{Abilities, EstimatorMetric};
-pub use partitions::{DrawnRows, PartitionDraw, Partitions};
+pub use partitions::{DrawnRows, PartitionDraw, Partitions, Unit};
 pub(crate) use scorer::Model;
 pub use scorer::Scorer;

@@ -4,6 +4,7 @@
 //! knowing only how many rows of each class lie where, and is then gathered and scored.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use shadowsel_core::{Codes, Random, Target, derive_seed};
 use shadowsel_resample::Design;
@@ -17,6 +18,12 @@ const FEWEST_ROWS_A_CLASS: usize = 2;
 /// A stratum that would have fewer rows in a pool leaves its shadows too little to exchange.
 const FEWEST_ROWS_A_STRATUM: f64 = 8.0;
 
+/// Bounds on a part of the table that one task scans. A cell takes a byte.
+const MOST_CELLS_A_PART: usize = 1 << 27;
+const MOST_ROWS_A_PART: usize = 500_000;
+const FEWEST_ROWS_A_PART: usize = 10_000;
+const FEWEST_GROUPS_A_PART: f64 = 64.0;
+
 /// How many rows of each class each partition holds. Without classes, all rows are of one.
 #[derive(Debug, Clone)]
 pub struct Partitions(Vec<Vec<usize>>);
@@ -26,20 +33,33 @@ pub struct Partitions(Vec<Vec<usize>>);
 pub enum PartitionDraw {
     /// These ascending rows.
     Rows(Vec<u32>),
-    /// All rows of a share of the strata, which [`PartitionDraw::rows_in_strata`] finds.
-    Strata {
-        /// The chance of each stratum.
-        share: f64,
-        /// What makes all partitions choose the same ones.
+    /// The rows of those units whose hashes lie in a range, which [`PartitionDraw::hashed_rows`] finds.
+    Hashed {
+        /// What is drawn whole.
+        unit: Unit,
+        /// The part of the range from 0 to 1 that is taken.
+        shares: Range<f64>,
+        /// What makes all partitions choose the same groups or strata.
         seed: u64,
     },
 }
 
+/// Rows that must stay together when a table is dealt out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Unit {
+    Row,
+    Group,
+    Stratum,
+}
+
 impl PartitionDraw {
-    /// The rows of [`Self::Strata`], given a number for each row's stratum that is the same in all partitions.
-    pub fn rows_in_strata(share: f64, seed: u64, strata: &[u64]) -> Vec<u32> {
-        let is_drawn = |stratum: u64| (derive_seed(seed, stratum) as f64) < share * u64::MAX as f64;
-        (0..).zip(strata).filter(|(_, stratum)| is_drawn(**stratum)).map(|(row, _)| row).collect()
+    /// The rows of [`Self::Hashed`], given a number for each row's unit. That of a group or a stratum must be the
+    /// same in all partitions.
+    pub fn hashed_rows(shares: Range<f64>, seed: u64, units: &[u64]) -> Vec<u32> {
+        let is_drawn =
+            |unit: u64| shares.contains(&((derive_seed(seed, unit) >> 11) as f64 / (1_u64 << 53) as f64));
+        (0..).zip(units).filter(|(_, unit)| is_drawn(**unit)).map(|(row, _)| row).collect()
     }
 }
 
@@ -81,12 +101,42 @@ impl Partitions {
     pub(super) fn pool(&self, sample: &Table, rows: usize, balanced: bool, seed: u64) -> Vec<PartitionDraw> {
         let all_rows: f64 = self.class_sizes().iter().sum();
         let share = rows as f64 / all_rows;
-        if share < 1.0
-            && stratum_size(sample, all_rows).is_some_and(|size| size * share < FEWEST_ROWS_A_STRATUM)
-        {
-            return vec![PartitionDraw::Strata { share, seed }; self.0.len()];
+        if share < 1.0 && has_small_strata(sample, all_rows, share) {
+            return self.hashed(Unit::Stratum, 0.0..share, seed);
         }
         self.draw(rows, balanced, seed).into_iter().map(PartitionDraw::Rows).collect()
+    }
+
+    /// The table dealt at random into parts that one worker can scan, whose sums then add up.
+    ///
+    /// The partitions themselves will not do: if they are sorted by the target, a shuffle within one changes nothing.
+    /// Groups that are too large to deal out are thinned instead, and then there is one part.
+    pub(crate) fn scan_parts(&self, sample: &Table, seed: u64) -> Vec<Vec<PartitionDraw>> {
+        let most_rows =
+            (MOST_CELLS_A_PART / sample.columns().count()).clamp(FEWEST_ROWS_A_PART, MOST_ROWS_A_PART);
+        let all_rows: f64 = self.class_sizes().iter().sum();
+        let parts = (all_rows / most_rows as f64).ceil();
+        let groups = || (0..sample.rows() as u32).map(|row| sample.design().unit_of(row)).collect();
+        let has_small_groups = || typical_size(groups(), all_rows) * FEWEST_GROUPS_A_PART <= most_rows as f64;
+        let (unit, taken) =
+            match (sample.roles.groups.is_some(), has_small_strata(sample, all_rows, 1.0 / parts)) {
+                (false, false) => (Unit::Row, parts),
+                (false, true) => (Unit::Stratum, parts),
+                (true, false) if has_small_groups() => (Unit::Group, parts),
+                (true, false) => (Unit::Row, 1.0),
+                (true, true) => (Unit::Stratum, 1.0),
+            };
+        (0..taken as usize)
+            .map(|part| self.hashed(unit, part as f64 / parts..(part + 1) as f64 / parts, seed))
+            .collect()
+    }
+
+    fn hashed(&self, unit: Unit, shares: Range<f64>, seed: u64) -> Vec<PartitionDraw> {
+        // A row is known only by its place in its partition.
+        let seed = |partition: u64| if unit == Unit::Row { derive_seed(seed, partition) } else { seed };
+        (0..self.0.len() as u64)
+            .map(|it| PartitionDraw::Hashed { unit, shares: shares.clone(), seed: seed(it) })
+            .collect()
     }
 }
 
@@ -101,13 +151,20 @@ fn distinct_below(bound: usize, count: usize, random: &mut Random) -> BTreeSet<u
     chosen
 }
 
-/// The size of the stratum that a typical row is in, judged by how often two sampled rows share one.
-fn stratum_size(sample: &Table, all_rows: f64) -> Option<f64> {
-    let mut sizes = HashMap::new();
-    sample.design().strata()?.into_iter().for_each(|stratum| *sizes.entry(stratum).or_insert(0) += 1);
-    let (pairs, rows): (usize, _) =
-        (sizes.values().map(|size| size * (size - 1)).sum(), sample.rows() as f64);
-    Some(1.0 + pairs as f64 / rows * all_rows / rows)
+/// Whether this share of the rows would leave a typical stratum too few.
+fn has_small_strata(sample: &Table, all_rows: f64, share: f64) -> bool {
+    sample
+        .design()
+        .strata()
+        .is_some_and(|strata| typical_size(strata, all_rows) * share < FEWEST_ROWS_A_STRATUM)
+}
+
+/// The size of the group or stratum that a typical row is in, judged by how often two sampled rows share one.
+fn typical_size(sampled: Vec<usize>, all_rows: f64) -> f64 {
+    let (mut sizes, rows) = (HashMap::new(), sampled.len() as f64);
+    sampled.into_iter().for_each(|label| *sizes.entry(label).or_insert(0) += 1);
+    let pairs: usize = sizes.values().map(|size| size * (size - 1)).sum();
+    1.0 + pairs as f64 / rows * all_rows / rows
 }
 
 /// A pool, gathered from the partitions. Every list has an entry for each row.

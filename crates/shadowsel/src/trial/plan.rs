@@ -97,7 +97,11 @@ impl<'a> TrialPlan<'a> {
     ) -> Result<Option<Self>, Error> {
         let columns = model_columns(trial, table)?;
         let (pool, observations) = draw_pool(trial, (table, plan), source, needs);
-        let target = if needs.relabelled_target { observations.relabel()? } else { observations.plain() };
+        let target = if needs.relabelled_target {
+            observations.relabel(plan.ranks_target)?
+        } else {
+            observations.plain()
+        };
         let design = observations.design.clone();
 
         let holds_out = plan.recipe.holds_out || (needs.unseen_rows && !needs.has_bags);

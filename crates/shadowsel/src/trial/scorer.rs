@@ -10,6 +10,7 @@ use super::partitions::{DrawnRows, PartitionDraw, Partitions, Pool};
 use super::plan::{Purpose, Source, TrialPlan, model_columns};
 use super::scored_rows::RowPicker;
 use crate::dataset::MIN_ROWS;
+use crate::evidence::Scanner;
 use crate::options::Plan;
 use crate::threads::thread_pool;
 use crate::{Data, Error};
@@ -59,9 +60,17 @@ impl Scorer {
         Ok((rows, Self { repeat: Some(repeat), user_rows, ..scorer }))
     }
 
-    /// Fits a model on the trial's features and shadows, and scores them.
+    /// Fits a model on the trial's features and shadows, and scores them. If the trial
+    /// [wants evidence](Trial::wants_evidence), this also runs the scans.
     pub fn score(&self, trial: &Trial) -> Result<Scores, Error> {
-        self.score_on(trial, Source::Table, None)
+        let scores = self.score_on(trial, Source::Table, None)?;
+        if !trial.wants_evidence() {
+            return Ok(scores);
+        }
+        let table = &*self.data.table;
+        let scanner =
+            Scanner::new(trial, (table, &self.plan), &table.observations, |it| &table.column(it).codes)?;
+        Ok(scores.with_evidence(scanner.gather(None)?))
     }
 
     /// Does work in a pool of the plan's threads, unless it calls an estimator, which stays on the caller's thread.
@@ -127,6 +136,17 @@ impl Scorer {
         let source =
             Source::Drawn { observations: &pool.observations, class_sizes: &partitions.class_sizes() };
         self.score_on(trial, source, Some(&pool))
+    }
+
+    /// Does work with a scanner of rows that were drawn from partitions.
+    pub(crate) fn scan_drawn<T>(
+        &self,
+        trial: &Trial,
+        drawn: DrawnRows,
+        work: impl FnOnce(&Scanner) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let pool = Pool::new(drawn, &self.data.table, Purpose::RowOrder.seed(trial))?;
+        work(&Scanner::new(trial, (&self.data.table, &self.plan), &pool.observations, |it| &pool.codes[it])?)
     }
 
     fn score_on(&self, trial: &Trial, source: Source, pool: Option<&Pool>) -> Result<Scores, Error> {

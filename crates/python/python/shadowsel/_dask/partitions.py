@@ -14,6 +14,9 @@ from .._trials.problem import Problem
 
 MOST_CLASSES = 1000
 
+Draw = NDArray[np.uint32] | tuple[str | None, float, float, int]
+"""A partition's rows, or the role whose units are hashed and the other arguments of `hashed_rows`."""
+
 
 @dataclass(frozen=True)
 class Rows:

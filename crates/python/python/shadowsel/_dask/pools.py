@@ -8,16 +8,17 @@ import dask
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import Data, PartitionedScorer, Trial, rows_in_strata
+from .._native import Data, PartitionedScorer, Trial, add_sums, hashed_rows
 from .._table import Column
-from .._trials.job import Job, Scores
+from .._trials.job import Job
 from .arguments import needs_every_row
 from .cluster import Submit, Task, call_resident, resident, unique
-from .partitions import Rows, as_numbers, counted_rows, role_numbers
+from .partitions import Draw, Rows, as_numbers, counted_rows, role_numbers
 from .survey import Sample
 
 # Dask never moves a task of this name to an idle worker, where its whole partition would follow.
 _STAYS_WITH_ITS_DATA = "split-stage"
+_SUMS_AT_ONCE = 8
 
 
 @contextmanager
@@ -27,8 +28,8 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
         encode = dask.delayed(call_resident, name="shadowsel-encode")
         blocks = client.compute([encode(name, "encode", at, sample.partitions[at]) for at in pools.filled])
 
-        def submit(_repeat: int | None, trial: Trial) -> Task:
-            columns, draws = pools.scorer.draw(trial)
+        def on_rows(method: str, trial: Trial, columns: list[int], draws: list[Draw], *more: Any) -> Any:
+            """Starts a task that gathers the drawn rows, and gives them to a method of the scorer."""
             asked, wanted = zip(
                 *(pair for pair in zip(blocks, draws, strict=True) if len(pair[1])), strict=True
             )
@@ -36,7 +37,15 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
             numbers = np.array(columns)
             pieces = client.map(_take, asked, wanted, [numbers] * len(asked), key=keys, priority=1)
             task = {"key": unique("shadowsel-trial"), "priority": -trial.index}
-            return Task(client.submit(call_resident, name, "score", trial, numbers, pieces, **task))
+            return client.submit(call_resident, name, "on_rows", method, trial, numbers, pieces, *more, **task)
+
+        def submit(_repeat: int | None, trial: Trial) -> Task:
+            columns, draws = pools.scorer.draw(trial)
+            scores = on_rows("score", trial, columns, draws)
+            if parts := pools.scorer.scan_parts(trial):
+                sums = [on_rows("sums", trial, columns, parts[part], part) for part in range(1, len(parts))]
+                scores = on_rows("with_evidence", trial, columns, parts[0], scores, _total(client, sums))
+            return Task(scores)
 
         try:
             yield submit
@@ -45,9 +54,20 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
                 block.release()
 
 
-def _take(block: Rows, draw: NDArray[np.uint32] | tuple[float, int], columns: NDArray[Any]) -> Rows:
-    rows = draw if isinstance(draw, np.ndarray) else rows_in_strata(*draw, cast(NDArray[Any], block.strata))
-    return block.take(rows, columns)
+def _take(block: Rows, draw: Draw, columns: NDArray[Any]) -> Rows:
+    if isinstance(draw, np.ndarray):
+        return block.take(draw, columns)
+    role, low, high, seed = draw
+    units = np.arange(len(block.y), dtype=np.uint64) if role is None else getattr(block, role)
+    return block.take(hashed_rows(units, low, high, seed), columns)
+
+
+def _total(client: Any, sums: list[Any]) -> Any:
+    """Adds a few at a time, so that no worker holds them all."""
+    while len(sums) > 1:
+        few = [sums[first : first + _SUMS_AT_ONCE] for first in range(0, len(sums), _SUMS_AT_ONCE)]
+        sums = [client.submit(add_sums, some, key=unique("shadowsel-sums")) for some in few]
+    return sums[0] if sums else None
 
 
 class _Pools:
@@ -115,5 +135,5 @@ class _Pools:
         # Where a column of text has no value at all, it is read as numbers.
         return np.zeros(len(column.values), np.uint8) if codes is None else codes
 
-    def score(self, trial: Trial, columns: NDArray[Any], pieces: list[Rows]) -> Scores:
-        return self.scorer.score(trial, columns.tolist(), Rows.joined(pieces))
+    def on_rows(self, method: str, trial: Trial, columns: NDArray[Any], pieces: list[Rows], *more: Any) -> Any:
+        return getattr(self.scorer, method)(trial, columns.tolist(), Rows.joined(pieces), *more)

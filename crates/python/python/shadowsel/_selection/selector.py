@@ -36,8 +36,10 @@ class BorutaSelector(FittedSelector):
     estimator
         Your own model, of which each trial fits a copy. By default, the built-in `learner`.
     importance
-        "auto", "shap", "oob-shap", "gain", "split-count" or "permutation". With an `estimator`, also
-        "feature_importances_" or a callable `(model, X, y)` that gives a score for each column.
+        With the built-in learners, "auto" joins SHAP with tests of each column alone, against residuals and
+        in pairs. "shap", "oob-shap", "gain", "split-count" and "permutation" are Boruta's classic contest on
+        that one metric, as any is with an `estimator`. That also takes "feature_importances_", or a callable
+        `(model, X, y)` that gives a score for each column.
     n_trials
         The most trials to run; 100 by default.
     alpha
@@ -45,7 +47,10 @@ class BorutaSelector(FittedSelector):
     percentile
         The percentile of the shadows' scores that a hit must beat.
     strict
-        Decide by the max-T rule, which bounds the chance of any false acceptance by `alpha`.
+        Decide by the max-T rule, which holds the chance of any false acceptance to `alpha`.
+    fdr
+        Accept every column whose q-value is at most this. Like that of `strict`, the rate is measured and
+        not proved.
     random_state
         The seed, a NumPy generator, or None for a seed from NumPy's global generator.
     n_jobs
@@ -107,6 +112,9 @@ class BorutaSelector(FittedSelector):
         Nogueira's index over the `repeats`, and the `minimal` subset in the order found; or else None.
     """
 
+    # A selector that was pickled before this parameter existed finds it here.
+    fdr: float | None = None
+
     def __init__(
         self,
         estimator: Any = None,
@@ -116,6 +124,7 @@ class BorutaSelector(FittedSelector):
         alpha: float | None = None,
         percentile: float = 100,
         strict: bool = False,
+        fdr: float | None = None,
         random_state: Any = 0,
         n_jobs: int | None = -1,
         client: Any = None,
@@ -150,6 +159,7 @@ class BorutaSelector(FittedSelector):
         self.alpha = alpha
         self.percentile = percentile
         self.strict = strict
+        self.fdr = fdr
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.client = client

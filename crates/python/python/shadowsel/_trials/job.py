@@ -13,8 +13,8 @@ from .problem import Problem
 ShowCounts = Callable[[int, int, int, int, int], None]
 """Takes the trials run, the most that will run, and the features accepted, tentative and rejected."""
 
-Scores = tuple[list[float], list[float], list[list[float]]]
-"""Of a trial's features, of its shadows, and of its features for each class."""
+Scores = str
+"""A trial's scores, which only native code reads."""
 
 
 @dataclass(frozen=True)

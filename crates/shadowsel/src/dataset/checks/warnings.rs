@@ -36,6 +36,16 @@ pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
 }
 
 fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
+    if let Some(rate) = rule.fdr() {
+        let needed = (1.0 / rate).ceil() as usize;
+        return (rule.trials() < needed && !rule.combines_evidence()).then(|| {
+            format!(
+                "Few trials: with a limit of {}, a feature can reach a q-value of {rate} only beside others that do. \
+                 By itself it needs {needed} trials.",
+                rule.trials()
+            )
+        });
+    }
     let (trials, needed) = (rule.trials(), rule.trials_needed(features.max(1)));
     let noun = if features == 1 { "feature" } else { "features" };
     (features > 0 && trials < needed).then(|| {

@@ -29,6 +29,16 @@ pub(crate) trait Response: Debug + Send + Sync {
         self.with_columns(self.columns().take(rows))
     }
 
+    /// Whether a few values lie so far out that a model of the target would be about them alone.
+    fn has_heavy_tails(&self) -> bool {
+        false
+    }
+
+    /// The target with ranks in place of its quantities, if it has any.
+    fn ranked(&self) -> Result<Option<Arc<dyn Response>>, DataError> {
+        Ok(None)
+    }
+
     /// What a learner should fit, with the differences between strata taken out.
     ///
     /// A shadow that is shuffled within strata still tells which stratum a row is in. If that predicted

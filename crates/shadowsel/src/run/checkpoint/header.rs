@@ -11,6 +11,9 @@ use crate::{CheckpointError, Scorer};
 /// Options for what follows the trials, which may change from run to run.
 const UNRECORDED: [&str; 3] = ["repeats", "minimal", "score"];
 
+/// Options that the first checkpoints do not list, and that were unset in their runs.
+const ADDED_OPTIONS: [&str; 1] = ["fdr"];
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {
     /// The version of the program that began the run.
@@ -73,7 +76,11 @@ impl Header {
             let (stored, now) = (word(stored), word(now.get(name)?));
             (name != "trials" && stored != now).then(|| format!("{name} was {stored} and is now {now}"))
         };
-        let mut changes: Vec<String> = self.settings.iter().filter_map(change).collect();
+        let mut stored = self.settings.clone();
+        for added in ADDED_OPTIONS {
+            stored.entry(added).or_insert(Value::Null);
+        }
+        let mut changes: Vec<String> = stored.iter().filter_map(change).collect();
         changes.extend((trials < limit).then(|| format!("trials was {limit} and is now {trials}")));
         if changes.is_empty() { Ok(()) } else { Err(CheckpointError::OtherSettings(changes)) }
     }

@@ -1,0 +1,73 @@
+use shadowsel_boruta::Evidence;
+use shadowsel_report::Evidence as Kind;
+use shadowsel_scan::{PairScan, Pairs, Shuffles};
+
+use super::scanner::{Scanner, Shares};
+use crate::Error;
+
+/// The most pairs times rows times arrangements of the target, which take about a second.
+const WORK: usize = 10 << 30;
+/// Rows give way before pairs do, within this range.
+const FEWEST_ROWS: usize = 2048;
+const MOST_ROWS: usize = 32_768;
+/// Among more pairs than this for each row, only the very strongest interaction could stand out.
+const MOST_PAIRS_A_ROW: usize = 400;
+/// Independent rows need shuffles only for the hits. With the real target, these fill one batch.
+const SHUFFLES_FOR_HITS: usize = 7;
+
+impl Scanner<'_> {
+    /// The evidence of pairs, if there are any. `scores` are those of the columns alone.
+    pub(super) fn pairs(&self, scores: &[f64]) -> Result<Option<Evidence>, Error> {
+        let (columns, rows) = (self.columns.len(), self.observations.rows());
+        if columns < 2 {
+            return Ok(None);
+        }
+        let has_independent_rows = self.observations.design.units() == rows;
+        let shuffles =
+            if has_independent_rows { SHUFFLES_FOR_HITS } else { self.shuffles_needed(Shares::PAIR) };
+        let (work, all_pairs) = (WORK / (shuffles + 1), columns * (columns - 1) / 2);
+        let most_rows = (work / all_pairs).clamp(FEWEST_ROWS, MOST_ROWS);
+        let most_pairs = (work / rows.clamp(FEWEST_ROWS, most_rows)).min(MOST_PAIRS_A_ROW * rows);
+
+        let mut pairs = Pairs::new().with_most_rows(most_rows);
+        let mut remark = None;
+        if all_pairs > most_pairs {
+            let mut anchors: Vec<usize> = (0..columns).collect();
+            anchors.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+            anchors.truncate((most_pairs / columns).max(1));
+            remark = Some(format!(
+                "There are too many pairs of columns to try them all. Every column was tried with the {} that are \
+                 strongest alone, so two others that only act together may be missed.",
+                anchors.len()
+            ));
+            pairs = pairs.with_anchors(anchors);
+        }
+        let found =
+            pairs.scan(&self.columns, &self.response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
+        let evidence = self.evidence((Kind::Pair, Shares::PAIR), found.scan(), <[f64]>::to_vec);
+        let evidence = evidence.with_partners(self.partners(&found)).with_remark(remark);
+        Ok(Some(if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence }))
+    }
+
+    /// Sums of independent +1 and −1 have tails no heavier than normal ones. So the chi-square tail holds, and
+    /// saves the hundreds of shuffles that would show as much.
+    fn with_bonferroni(&self, evidence: Evidence, found: &PairScan) -> Evidence {
+        let scores = self.by_feature(found.scan().observed());
+        let bound = |pairs: usize, score: f64| (pairs as f64 * (-score).exp()).min(1.0);
+        let own = |((_, columns), &score): (&(u32, std::ops::Range<usize>), &f64)| {
+            bound(columns.clone().map(|column| found.pairs_of(column)).sum(), score)
+        };
+        let adjusted = scores.iter().map(|&score| bound(found.pairs(), score)).collect();
+        evidence.with_p_values(self.features.iter().zip(&scores).map(own).collect(), adjusted)
+    }
+
+    /// For each feature, the one that holds the partner of its best column.
+    fn partners(&self, found: &PairScan) -> Vec<Option<u32>> {
+        let scores = found.scan().observed();
+        let owner =
+            |column: usize| self.features[self.features.partition_point(|(_, it)| it.end <= column)].0;
+        let best =
+            self.features.iter().map(|(_, it)| it.clone().max_by(|&a, &b| scores[a].total_cmp(&scores[b])));
+        best.map(|column| found.partners()[column?].map(owner)).collect()
+    }
+}
