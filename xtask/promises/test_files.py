@@ -51,6 +51,9 @@ def test_a_checkpoint_resumes(release, expected, name, tmp_path):
     assert_holds(stored.first_trials(result), expected[name])
     assert result["trials"] > stored.STORED_TRIALS
     assert_signals_found(result)
+    if release.name == "0.1.0":
+        # That release knew only the classic contest, and a run keeps the rule that it began with.
+        assert (result["evidence"], result["q_limit"]) == ([], None)
     if name == "estimator":
         assert stored.LeastSquares.fits == result["trials"] - stored.STORED_TRIALS
 

@@ -15,7 +15,7 @@ use crate::python::{Environment, outside};
 use crate::shell::{cargo, command, empty_folder, files_in, output, root, run, run_steps};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const STANDALONE: [&str; 4] = ["treeshap", "sampling", "forest", "boruta"];
+const STANDALONE: [&str; 5] = ["treeshap", "sampling", "forest", "boruta", "scan"];
 
 const PYTHON_SELECTION: &str = "
 import numpy as np

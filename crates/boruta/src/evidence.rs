@@ -56,6 +56,14 @@ impl Evidence {
         Self { p_values, adjusted_p_values, ..self }
     }
 
+    /// Gives hits only to features whose [adjusted p-value](Self::adjusted_p_values) is at most this. Each kind of
+    /// evidence is one more chance for a lucky feature to earn hits, which this takes away from a minor kind.
+    pub fn with_hits_within(mut self, level: f64) -> Self {
+        let features = self.scores.iter_mut().zip(&self.adjusted_p_values);
+        features.filter(|(_, p_value)| **p_value > level).for_each(|(score, _)| *score = f64::MIN);
+        self
+    }
+
     /// Names the feature with which each earned its score.
     pub fn with_partners(self, partners: Vec<Option<u32>>) -> Self {
         Self { partners, ..self }

@@ -115,7 +115,8 @@ impl FeatureOutcome {
         self.found_by_model
     }
 
-    /// The other evidence that speaks for it in the same way, by index in [`Selection::evidence`].
+    /// The other evidence that makes it a discovery, by index in [`Selection::evidence`]. If nothing else speaks for
+    /// it, any that earned it hits in most trials.
     pub fn found_by(&self) -> &[usize] {
         &self.found_by
     }
@@ -234,15 +235,16 @@ impl Selection {
             let is_model_hit = |&trial: &usize| feature.history[trial] > self.records()[trial].shadows.bar();
             let is_other_hit =
                 |&trial: &usize| evidence.iter().any(|evidence| evidence.is_hit(position, trial));
-            let speaks = |kind: usize, hits: usize| {
-                let mostly_hits = feature.decision != Decision::Rejected && 2 * hits > trials.len();
-                mostly_hits || ledger.is_some_and(|ledger| ledger.speaks_for(kind, position))
-            };
+            let is_most = |hits: usize| feature.decision != Decision::Rejected && 2 * hits > trials.len();
+            let speaks = |kind: usize| ledger.is_some_and(|ledger| ledger.speaks_for(kind, position));
             let hits_of =
                 |index: usize| trials.clone().filter(|&it| evidence[index].is_hit(position, it)).count();
 
-            let found_by_model = speaks(0, trials.clone().filter(is_model_hit).count());
-            let found_by = (0..evidence.len()).filter(|&index| speaks(1 + index, hits_of(index))).collect();
+            let found_by_model = speaks(0) || is_most(trials.clone().filter(is_model_hit).count());
+            let mut found_by: Vec<usize> = (0..evidence.len()).filter(|&index| speaks(1 + index)).collect();
+            if found_by.is_empty() && !found_by_model {
+                found_by.extend((0..evidence.len()).filter(|&index| is_most(hits_of(index))));
+            }
             feature.evidence_hits =
                 trials.clone().filter(|it| is_other_hit(it) && !is_model_hit(it)).collect();
             (feature.found_by_model, feature.found_by) = (found_by_model, found_by);

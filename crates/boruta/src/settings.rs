@@ -249,8 +249,8 @@ impl SettingsBuilder {
     /// Lets other [`Evidence`](crate::Evidence) speak beside the model's scores. Default: off.
     ///
     /// A hit may then come from any evidence, and the run begins with pooled trials, as under [`fdr`](Self::fdr).
-    /// A feature needs a q-value of at most 0.05 as well as its hits. One that lacks it stays tentative if it hit in
-    /// most trials, and is rejected otherwise. With a percentile below 100, the rough fix, or fewer than 20
+    /// A feature needs a q-value of at most 0.05 as well as its hits. One that lacks it stays tentative if it hit
+    /// more often than a coin would, as in 15 trials of 20, and is rejected otherwise. With a percentile below 100, the rough fix, or fewer than 20
     /// trials, the hits alone decide. Under the [strict](Self::strict) rule, the pooled trials give the max-T p-values.
     pub fn combined_evidence(self, combined_evidence: bool) -> Self {
         Self(Settings { combined_evidence, ..self.0 })

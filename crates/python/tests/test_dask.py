@@ -276,6 +276,20 @@ def wide_partition(number, rows):
     return pd.DataFrame(cells, columns=[*(f"x{place}" for place in range(99)), "y"], copy=False)
 
 
+@pytest.mark.parametrize("role", [None, "groups", "strata"])
+def test_the_scans_see_every_row_of_a_long_table_that_is_sorted_by_its_target(client, role):
+    """No trial's pool is likely to hold any of the flag's 30 rows, and the scans take three tasks."""
+    rows, random = 1_100_000, np.random.default_rng(0)
+    table = pd.DataFrame({"noise": random.normal(size=rows), "y": np.arange(rows) >= rows // 2})
+    table["flag"] = np.isin(np.arange(rows), random.choice(np.flatnonzero(table.y), 30, replace=False))
+    if role:
+        table[role] = np.arange(rows) % (rows // 4)
+    selector = BorutaSelector(client=client, **{**BOUNDED, "n_trials": 20})
+    selector.fit(lazy(table, 6), "y", **({role: role} if role else {}))
+    assert selector.accepted_ == ["flag"]
+    assert selector.results_["found_by"][-1] == "alone"
+
+
 def test_a_table_four_times_a_workers_memory_completes(client):
     partitions, rows = 60, 50_000
     assert partitions * wide_partition(0, rows).memory_usage(index=False).sum() >= 4 * MEMORY_LIMIT

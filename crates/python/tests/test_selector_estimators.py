@@ -232,3 +232,13 @@ def test_out_of_bag_shap_sums_over_classes_as_the_built_in_learners_do():
 def test_refusals_name_the_cause(estimator, parameters, error, words):
     with pytest.raises(error, match=words):
         select(estimator, *planted(), **parameters)
+
+
+@pytest.mark.parametrize("estimator", [LGBMRegressor(**BOOSTER), Ridge()], ids=name)
+def test_a_false_discovery_rate_works_with_an_estimator(estimator):
+    selector = select(estimator, *planted(), n_trials=None, fdr=0.02)
+    found = {key: list(selector.results_[key]) for key in ("q_value", "found_by")}
+    assert selector.accepted_ == ["a", "b"]
+    assert [q_value <= 0.02 for q_value in found["q_value"]] == [False] * 4 + [True] * 2
+    assert found["found_by"][-1] == "model"
+    assert selector.settings_["fdr"] == 0.02

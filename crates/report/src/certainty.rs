@@ -56,7 +56,7 @@ impl Results {
         self.q_limit.filter(|&limit| feature.q_value.is_some_and(|q_value| q_value > limit))
     }
 
-    /// Whether the feature won the hits test, and is tentative only because of its q-value.
+    /// Whether the feature hit in most trials, and is tentative because of its q-value.
     pub(crate) fn is_held_back(&self, feature: &Feature) -> bool {
         self.rule == Rule::Binomial
             && feature.decision == Decision::Tentative
@@ -68,8 +68,10 @@ impl Results {
         let limit = plain(self.q_limit?);
         let which = match self.features.iter().filter(|feature| self.is_held_back(feature)).count() {
             0 => return None,
-            1 => "1 feature won on hits but is tentative: its q-value is".into(),
-            many => format!("{} features won on hits but are tentative: their q-values are", count(many)),
+            1 => "1 feature hit in most trials but is tentative: its q-value is".into(),
+            many => {
+                format!("{} features hit in most trials but are tentative: their q-values are", count(many))
+            }
         };
         Some(format!("{which} above {limit}, so the hits may be luck."))
     }

@@ -13,7 +13,7 @@ impl Results {
 
     /// Whether the feature was accepted though the model scored it above the shadows in at most half of its
     /// trials. The classic contest has no other evidence to point to, so there the answer is always no.
-    pub(crate) fn is_accepted_below_line(&self, feature: &Feature) -> bool {
+    pub fn is_accepted_below_line(&self, feature: &Feature) -> bool {
         feature.decision == Decision::Accepted
             && !self.shadows.is_empty()
             && 2 * self.model_hits(feature).filter(|&is_hit| is_hit).count() <= feature.trials

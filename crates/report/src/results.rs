@@ -184,7 +184,7 @@ impl PartialEq for Feature {
 pub enum Decision {
     /// It beat the shadows too often for chance.
     Accepted,
-    /// The trials ended before it was decided, or it won on hits but its q-value is too high.
+    /// The trials ended before it was decided, or it hit in most trials but its q-value is too high.
     #[default]
     Tentative,
     /// It beat the shadows too seldom.

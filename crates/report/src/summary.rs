@@ -130,7 +130,9 @@ impl Results {
         let missed_limit = self.q_limit_missed_by(feature).map(plain);
         if self.is_held_back(feature) {
             return missed_limit.map(|limit| {
-                format!("won on hits, but its q-value is above {limit}; more trials cannot change that")
+                format!(
+                    "hit in most trials, but its q-value is above {limit}; more trials cannot change that"
+                )
             });
         }
         let advice = feature.advice.filter(|_| self.rule != Rule::Fdr)?;

@@ -1,5 +1,6 @@
 //! The rules that begin with pooled trials, and decide by what the pool shows.
 
+use super::tails::tail;
 use crate::Decision;
 
 /// A feature that beats all shadows of this many trials has a q-value below [`Q_LIMIT`], even if it is the only one.
@@ -41,9 +42,10 @@ impl PooledRule {
         match self {
             Self::Fdr(_) | Self::MaxT(_) if is_discovery => Some(Decision::Accepted),
             Self::Fdr(_) | Self::MaxT(_) => Some(Decision::Rejected),
-            // No number of hits could get it accepted now, so no trial is spent on it.
+            // No number of hits could get it accepted now, so no trial is spent on it. It is
+            // tentative if it hit more often than a coin would.
             Self::HitsAndQValue if !is_discovery => {
-                Some(if 2 * hits > trials { Decision::Tentative } else { Decision::Rejected })
+                Some(if tail(hits, trials) <= Q_LIMIT { Decision::Tentative } else { Decision::Rejected })
             }
             Self::HitsAndQValue | Self::HitsAlone => None,
         }

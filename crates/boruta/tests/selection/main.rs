@@ -2,6 +2,7 @@
 
 mod machine;
 mod peers;
+mod pooled;
 mod rules;
 mod shadows;
 

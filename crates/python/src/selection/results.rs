@@ -43,6 +43,11 @@ impl Results {
         self.0.to_html_fragment()
     }
 
+    /// For each feature, whether it was accepted though the model makes little use of it.
+    fn accepted_below_line(&self) -> Vec<bool> {
+        self.0.features.iter().map(|feature| self.0.is_accepted_below_line(feature)).collect()
+    }
+
     fn to_plot(&self, py: Python<'_>, which: &str, linear: bool, png: bool) -> PyResult<Vec<u8>> {
         let decisions = [Decision::Accepted, Decision::Tentative, Decision::Rejected];
         let only = decisions.into_iter().find(|decision| decision.as_str() == which);

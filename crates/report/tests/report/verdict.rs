@@ -41,7 +41,7 @@ fn fdr_gives_the_noise_to_expect_and_leaves_the_hits_out_of_it() {
         "relies on 4 of the 9",
         "q-values alone decide",
     ];
-    check(&results, &said, &["would accept", "won on hits", "no error rate"]);
+    check(&results, &said, &["would accept", "hit in most trials", "no error rate"]);
 
     results.features.drain(..9);
     check(&results, &["No q-value was low enough"], &["Expect", "relies"]);
@@ -53,7 +53,7 @@ fn strict_gives_the_chance_of_any_noise() {
     (results.rule, results.q_limit) = (Rule::MaxT, None);
     let said =
         ["any accepted feature is noise is about 1% or less", "measured, not proved", "relies on 3 of the 7"];
-    check(&results, &said, &["Expect", "--fdr", "won on hits", "no error rate"]);
+    check(&results, &said, &["Expect", "--fdr", "hit in most trials", "no error rate"]);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_lenient_run_names_its_leniency_and_claims_no_rate() {
         check(
             &results,
             &[note, "this list has no error rate", "relies on 3"],
-            &["Expect", "--fdr", "won on hits"],
+            &["Expect", "--fdr", "hit in most trials"],
         );
     }
 }
@@ -82,7 +82,7 @@ fn a_run_interrupted_before_its_q_values_claims_no_rate() {
     let mut results = with_evidence();
     results.stopped = Stop::Interrupted;
     results.features.iter_mut().for_each(|feature| feature.q_value = None);
-    check(&results, &["ended before it had q-values"], &["Expect", "q-value ", "won on hits"]);
+    check(&results, &["ended before it had q-values"], &["Expect", "q-value ", "hit in most trials"]);
     assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",,model alone,"));
 }
 
@@ -99,7 +99,7 @@ fn more_trials_are_not_promised_where_the_q_value_is_too_high() {
     let mut advice = Advice::default();
     advice.more_trials = Some(5);
     (results.features[0].advice, results.stopped) = (Some(advice), Stop::TrialLimit);
-    check(&results, &["more trials cannot accept it"], &["should decide it", "won on hits"]);
+    check(&results, &["more trials cannot accept it"], &["should decide it", "hit in most trials"]);
 
     results.features[0].q_value = Some(0.05);
     check(&results, &["about 5 more trials should decide it", "would accept 2 more features"], &["cannot"]);

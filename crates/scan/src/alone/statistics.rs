@@ -9,7 +9,7 @@ use crate::tails::{ChiSquare, shrunk_square};
 
 /// What the test for any shape gives up beside a trend. Most effects are trends, and without a handicap half of
 /// the luck that a trend must beat would come from the other test.
-const SHAPE_HANDICAP: f64 = 1.0;
+const SHAPE_HANDICAP: f64 = 1.5;
 /// A column that no shuffle changes has statistics of mere rounding, which must not be scaled up.
 const LEAST_SCALE: f64 = 0.01;
 

@@ -49,7 +49,8 @@ impl PairScan {
 
     /// The number of pairs that were tested.
     pub fn pairs(&self) -> usize {
-        (0..self.partners.len()).map(|column| self.pairs_of(column)).sum::<usize>() / 2
+        let others = self.partners.len() - self.anchors;
+        self.anchors * self.anchors.saturating_sub(1) / 2 + self.anchors * others
     }
 
     /// The number of those that hold this column.

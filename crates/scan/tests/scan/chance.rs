@@ -88,6 +88,23 @@ fn noise_gains_nothing_from_a_strong_partner() {
     assert!(share_flagged(pairs.unwrap().scan(), 1) < 0.07);
 }
 
+/// Callers may take the p-values of pairs from the scores, so the chi-square tail must hold far out.
+#[test]
+fn pairs_of_noise_pass_a_score_no_more_often_than_it_says() {
+    let mut random = Random::new(9);
+    let mut columns = noise(300, 1000, &mut random);
+    columns.extend((0..1000).map(|_| column(300, |_| usize::from(random.unit() < 0.1))));
+    let response = plain(&Target::numbers((0..300).map(|_| random.unit()).collect()).unwrap());
+    let pairs =
+        Pairs::new().with_anchors(vec![0]).scan(&Vec::from_iter(&columns), &response, Shuffles::new(199, 0));
+    let scores: Vec<f64> = pairs.unwrap().scan().shuffled().iter().flat_map(|it| it[1..].to_vec()).collect();
+    for chance in [1e-2_f64, 1e-3, 1e-4] {
+        let passed =
+            scores.iter().filter(|&&score| score > -chance.ln()).count() as f64 / scores.len() as f64;
+        assert!((0.2 * chance..1.1 * chance).contains(&passed), "{passed} for {chance}");
+    }
+}
+
 #[test]
 fn residuals_show_a_weak_column_beside_a_dominant_one() {
     let columns = noise(300, 3, &mut Random::new(6));

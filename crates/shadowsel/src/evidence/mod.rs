@@ -8,4 +8,4 @@ mod pairs;
 mod residual;
 mod scanner;
 
-pub(crate) use scanner::Scanner;
+pub(crate) use scanner::{Scanner, Shares};

@@ -2,7 +2,7 @@ use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as Kind;
 use shadowsel_scan::{PairScan, Pairs, Shuffles};
 
-use super::scanner::{Scanner, Shares};
+use super::scanner::{STRONG, Scanner, Shares};
 use crate::Error;
 
 /// The most pairs times rows times arrangements of the target, which take about a second.
@@ -45,8 +45,8 @@ impl Scanner<'_> {
         let found =
             pairs.scan(&self.columns, &self.response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
         let evidence = self.evidence((Kind::Pair, Shares::PAIR), found.scan(), <[f64]>::to_vec);
-        let evidence = evidence.with_partners(self.partners(&found)).with_remark(remark);
-        Ok(Some(if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence }))
+        let evidence = if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence };
+        Ok(Some(evidence.with_hits_within(STRONG).with_partners(self.partners(&found)).with_remark(remark)))
     }
 
     /// Sums of independent +1 and −1 have tails no heavier than normal ones. So the chi-square tail holds, and

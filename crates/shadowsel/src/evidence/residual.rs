@@ -8,13 +8,11 @@ use shadowsel_forest::{Forest, Learner};
 use shadowsel_report::Evidence as Kind;
 use shadowsel_scan::{Alone, Response, Shuffles};
 
-use super::scanner::{Scanner, Shares};
+use super::scanner::{STRONG, Scanner, Shares};
 use crate::Error;
 
 /// The columns that the first round finds may in turn hide others.
 const ROUNDS: usize = 2;
-/// A feature is strong if its p-value, adjusted for testing all features, is at most this.
-const STRONG: f64 = 0.05;
 /// These few shuffles show whether any column stands out. Only then are more worth their time.
 const FIRST_SHUFFLES: usize = 63;
 /// Bounds the model's time. Among so many strong columns, most are near copies or add little.
@@ -59,7 +57,7 @@ impl Scanner<'_> {
         let evidence = |shuffles: usize| -> Result<Evidence, Error> {
             let scan =
                 tests.scan(&columns, &response, Shuffles::new(shuffles, self.seed(Kind::Residual, round)))?;
-            Ok(self.evidence((Kind::Residual, Shares::RESIDUAL), &scan, in_place))
+            Ok(self.evidence((Kind::Residual, Shares::RESIDUAL), &scan, in_place).with_hits_within(STRONG))
         };
         let first = evidence(FIRST_SHUFFLES)?;
         let needed = self.shuffles_needed(Shares::RESIDUAL);

@@ -12,15 +12,21 @@ use crate::dataset::{Observations, Table};
 use crate::options::Plan;
 
 /// The error rate is divided among the kinds of evidence, and the model gets what these leave.
-pub(super) struct Shares;
+pub(crate) struct Shares;
 
 impl Shares {
     /// Most relevant columns show alone, and this much keeps nearly all the power of a plain rank test.
-    pub const ALONE: f64 = 0.62;
+    pub const ALONE: f64 = 0.7;
     /// Each round has this much.
-    pub const RESIDUAL: f64 = 0.05;
-    pub const PAIR: f64 = 0.08;
+    pub const RESIDUAL: f64 = 0.03;
+    pub const PAIR: f64 = 0.04;
+    /// The least that is left. With less, 100 trials could not make a lone discovery at 5%.
+    pub const MODEL: f64 = 0.2;
 }
+
+/// A feature is strong on some evidence if its p-value, adjusted for testing all features, is at most this. Only
+/// strong ones earn hits against residuals or in pairs.
+pub(super) const STRONG: f64 = 0.05;
 
 /// Keeps the scans' seeds apart from the others of their trial.
 const SCAN_STREAM: u64 = u64::MAX;

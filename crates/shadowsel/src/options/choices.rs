@@ -103,7 +103,7 @@ choice! {
 choice! {
     /// How columns are scored in a trial.
     ImportanceChoice, "importance" {
-        /// Mean |SHAP|, unless a preset or the strict rule chooses another.
+        /// Mean |SHAP| joined with the scans; under a preset, its metric.
         Auto = "auto",
         /// Mean |SHAP|.
         Shap = "shap",

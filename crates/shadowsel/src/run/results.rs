@@ -5,11 +5,10 @@ use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Selection, ShadowS
 use shadowsel_report::{Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop};
 
 use crate::dataset::{ColumnSet, Table};
+use crate::evidence::Shares;
 use crate::options::Plan;
 
 const SCANS: [Evidence; 3] = [Evidence::Alone, Evidence::Residual, Evidence::Pair];
-const RANKS: &str =
-    "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.";
 
 pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Results {
     let (outcome, is_strict) = (selection.outcome(), plan.rule.is_strict());
@@ -32,9 +31,7 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     if plan.rule.combines_evidence() {
         results.evidence = kinds(true, scans.iter());
     }
-    let remarks = selection.evidence().iter().filter_map(boruta::Evidence::remark);
-    results.remarks =
-        plan.ranks_target.then_some(RANKS).into_iter().chain(remarks).map(str::to_owned).collect();
+    results.remarks = remarks(plan, selection);
     results.stopped = match outcome.stop() {
         boruta::Stop::AllDecided => Stop::AllDecided,
         boruta::Stop::NoChange => Stop::NoChange,
@@ -61,6 +58,24 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
     results
+}
+
+fn remarks(plan: &Plan, selection: &Selection) -> Vec<String> {
+    let ranks =
+        "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.";
+    let rule = &plan.rule;
+    let needed = (1.0 / rule.alpha() / Shares::MODEL).round() as usize - 1;
+    let too_few_trials = (rule.is_strict() && rule.combines_evidence() && rule.trials() < needed).then(|| {
+        format!("The model's own evidence needs {needed} trials to reach this error rate. The scans need no more.")
+    });
+    let of_scans = selection.evidence().iter().filter_map(boruta::Evidence::remark);
+    plan.ranks_target
+        .then_some(ranks)
+        .into_iter()
+        .chain(of_scans)
+        .map(str::to_owned)
+        .chain(too_few_trials)
+        .collect()
 }
 
 /// Each kind once, though a scan may have had several rounds.

@@ -26,7 +26,9 @@ fn a_checkpoint_cut_anywhere_resumes_to_the_same_bytes() {
 
 #[test]
 fn more_trials_carry_on() {
-    for (flags, fewer, more) in [("", 3, 30), ("--strict", 19, 45), ("--rough-fix", 3, 5)] {
+    for (flags, fewer, more) in
+        [("", 3, 30), ("--strict", 19, 45), ("--rough-fix", 3, 5), ("--fdr 0.1", 7, 30)]
+    {
         let folder = Folder::with(Table::plain());
         let select = |trials, rest| folder.select(&format!("--trees 5 {flags} --trials {trials} {rest}"));
         select(fewer, "--checkpoint c").ok();
@@ -49,6 +51,7 @@ fn other_data_or_settings_are_refused_by_name() {
         (table(), "--trees 7 --seed 1", "seed was 0 and is now 1"),
         (table(), "--trees 7 --alpha 0.01", "alpha was 0.05"),
         (table(), "--trees 7 --min-leaf 33", "min-leaf was"),
+        (table(), "--trees 7 --fdr 0.1", "fdr was unset and is now 0.1"),
         (table(), "", "trees was 7"),
         (table(), "--trees 7 --keep n0", "the list of features"),
         (table().rows(1..200), "--trees 7", "in the number of rows)"),

@@ -1,5 +1,6 @@
 //! Whole selections on tables whose answers are known.
 
+mod evidence;
 mod signals;
 mod structure;
 mod trials;
@@ -70,5 +71,5 @@ fn check(results: &Results, relevant: &[&str]) {
     let (noise, others): (Vec<&str>, Vec<&str>) =
         accepted(results).into_iter().partition(|name| name.starts_with("noise"));
     assert_eq!(others, relevant);
-    assert!(noise.len() <= 1, "{noise:?}");
+    assert!(noise.len() <= 1, "{}", results.to_table());
 }

@@ -9,9 +9,14 @@ fn a_lone_relevant_feature_ends_the_run_early() {
     let mut table = Table::new(150, 1);
     let x = table.add_normal("x");
     let y = table.around(0.3, |row| x[row]);
-    let results = select(Selector::new(), table.with_target(y));
-    // 2⁻⁵ is the first power of a half below 0.05.
-    assert_eq!((accepted(&results), results.trials, results.stopped), (vec!["x"], 5, Stop::AllDecided));
+    // 2⁻⁵ is the first power of a half below 0.05, and a q-value needs 20 trials.
+    for (importance, trials) in [(ImportanceChoice::Shap, 5), (ImportanceChoice::Auto, 20)] {
+        let results = select(Selector::new().importance(importance), table.with_target(y.clone()));
+        assert_eq!(
+            (accepted(&results), results.trials, results.stopped),
+            (vec!["x"], trials, Stop::AllDecided)
+        );
+    }
 }
 
 #[test]
@@ -73,7 +78,7 @@ fn a_risk_factor_of_a_rare_class_is_found() {
 }
 
 #[test]
-fn a_column_that_matters_only_in_rows_of_weight_zero_is_rejected() {
+fn a_column_that_matters_only_in_rows_of_weight_zero_counts_as_noise() {
     let mut table = Table::new(600, 5);
     let (x, hidden, weights) = (table.add_normal("x"), table.add_normal("hidden"), table.coins(0.5));
     table.add_noise(5);
@@ -81,7 +86,7 @@ fn a_column_that_matters_only_in_rows_of_weight_zero_is_rejected() {
     check(&select(Selector::new(), table.with_target(y.clone())), &["x", "hidden"]);
     let results = select(Selector::new(), table.with_target(y).weights("w", Column::Numbers(weights)));
     check(&results, &["x"]);
-    assert_eq!(results.features[1].decision, Decision::Rejected);
+    assert!(results.features[1].q_value > Some(0.5));
 }
 
 #[test]

@@ -78,3 +78,35 @@ fn pearson(x: &Labels, y: &Labels) -> Option<f64> {
 fn chi_square_tail(statistic: f64, freedom: usize) -> Option<f64> {
     ChiSquared::new(freedom as f64).ok().filter(|_| statistic.is_finite()).map(|null| null.sf(statistic))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn levels(letters: &str) -> Column {
+        Column::Categories(Labels::new(letters.chars().map(|letter| Some(letter.to_string()))))
+    }
+
+    /// The expected values are from SciPy's spearmanr, kruskal and chi2_contingency.
+    #[test]
+    fn p_values_match_scipy_with_ties_and_gaps() {
+        let x = Column::Numbers(vec![1.0, 2.0, 2.0, f64::NAN, 5.0, 3.0, 8.0, 8.0, 9.0, 4.0]);
+        let y = Column::Numbers(vec![2.0, 1.0, 4.0, 7.0, 4.0, 6.0, 5.0, 9.0, 8.0, 3.0]);
+        let classes = levels("aaabbbcccb");
+        let cases = [
+            (&x, &y, 0.016607977),
+            (&x, &classes, 0.025706357),
+            (&levels("ppqqqrrrrp"), &classes, 0.097337702),
+        ];
+        for (column, target, expected) in cases {
+            assert!((p_value(column, target).unwrap() - expected).abs() < 1e-8, "{expected}");
+        }
+    }
+
+    #[test]
+    fn a_constant_column_has_no_p_value() {
+        let constant = Column::Numbers(vec![1.0; 6]);
+        assert_eq!(p_value(&constant, &levels("aaabbb")), None);
+        assert_eq!(p_value(&constant, &levels("aabbcc")), None);
+    }
+}

@@ -61,7 +61,7 @@ impl Rule {
         let (names, trials) = match self {
             Self::Default => select(selector)?,
             Self::Strict => select(selector.strict(true))?,
-            Self::Fdr => select(with_fdr(selector, LEVEL))?,
+            Self::Fdr => select(selector.fdr(LEVEL))?,
             Self::RankTest => (rank_test::accepted(case, !data.classes().is_empty(), LEVEL), 0),
         };
         let seconds = start.elapsed().as_secs_f64();
@@ -78,8 +78,4 @@ impl Rule {
             seconds,
         })
     }
-}
-
-fn with_fdr(selector: Selector, _rate: f64) -> Selector {
-    selector
 }

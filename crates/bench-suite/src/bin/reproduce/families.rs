@@ -18,9 +18,10 @@ pub fn run(setting: &Setting) -> Result<Section> {
             CrossValidation::new().most_steps(steps).forward_selection(&table.data()?, &table.names, &())?;
         Ok(minimal.steps.into_iter().map(|step| step.feature).collect())
     };
-    let methods: [(&str, Method); 6] = [
+    let methods: [(&str, Method); 7] = [
         ("all columns", &|table| Ok(table.names.clone())),
-        ("Boruta", &|table| Ok(accepted(&setting.selector().select(&table.data()?)?))),
+        ("Boruta, classic", &|table| Ok(accepted(&setting.classic().select(&table.data()?)?))),
+        ("Boruta, defaults", &|table| Ok(accepted(&setting.defaults().select(&table.data()?)?))),
         ("filter: Pearson", &correlation_filter),
         ("filter: mutual information", &information_filter),
         ("wrapper: forward selection", &forward),

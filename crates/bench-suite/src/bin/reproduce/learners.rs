@@ -31,8 +31,8 @@ pub fn run(setting: &Setting) -> Result<Section> {
                   that tries a few gives each its turn and accepts more, which is what all-relevant \
                   selection is for. Borderline columns also move with the seed and the number of trials.",
         });
-        if way == "defaults" {
-            section.figure("boston", "Boston at the defaults", BoxPlot::new(&results).to_svg());
+        if way == "classic" {
+            section.figure("boston", "Boston in the classic contest", BoxPlot::new(&results).to_svg());
         }
     }
 
@@ -40,7 +40,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
     let mut subsets = Vec::new();
     for word in LearnerChoice::WORDS {
         // The learners' own tree counts differ, so a quick run cuts only the trials.
-        let selector = setting.selector().trees(None).learner(word.parse::<LearnerChoice>()?);
+        let selector = setting.classic().trees(None).learner(word.parse::<LearnerChoice>()?);
         let (results, seconds) = timed(|| selector.select(&data))?;
         let (subset, [count, tentative, _]) = (accepted(&results), counts(&results));
         rows.push(row![

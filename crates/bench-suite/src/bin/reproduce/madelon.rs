@@ -26,7 +26,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
         "Time"
     ]];
     let mut plots = Vec::new();
-    for (way, selector) in setting.both_ways() {
+    for (way, selector) in setting.all_ways() {
         let (results, seconds) = timed(|| selector.select(&data))?;
         let ([all, tentative, _], probes) =
             (counts(&results), beyond(&accepted(&results), &table.relevant).len());

@@ -18,12 +18,12 @@ const METRICS: [ImportanceChoice; 4] = [
 ];
 
 const BORDERLINE: &str = "**Subsets.** A column that barely beats the best shadow goes either way with the seed, the \
-    forest and the number of trials, and the article reports one run. Our defaults also keep a floor of shadows, which \
+    forest and the number of trials, and the article reports one run. Our settings also keep a floor of shadows, which \
     raises the bar, and try few columns at a split, which lets a weak column show beside a strong twin.";
 
 /// One metric on one table.
 struct Outcome {
-    /// At the defaults, and with the preset.
+    /// In the classic contest, and with the preset.
     runs: [Results; 2],
     seconds: f64,
     inside_folds: f64,
@@ -31,9 +31,9 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn measure(data: &Data, [defaults, preset]: [Selector; 2]) -> Result<Self> {
-        let (results, seconds) = timed(|| defaults.select(data))?;
-        let select = |train: &Data, _: &[u32]| defaults.select(train).map(|results| accepted(&results));
+    fn measure(data: &Data, [classic, preset]: [Selector; 2]) -> Result<Self> {
+        let (results, seconds) = timed(|| classic.select(data))?;
+        let select = |train: &Data, _: &[u32]| classic.select(train).map(|results| accepted(&results));
         Ok(Self {
             seconds,
             inside_folds: 100.0 * validation(data).evaluate_selection(data, select, &())?,
@@ -47,7 +47,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
     let mut section = Section::new("Metrics");
     section.text(
         "Scores are five-fold accuracy (R² for Ozone), in points, of one kind of random forest on the subsets of the \
-         defaults. *Inside folds* selects anew on each fold's training rows. *Optimistic* is the article's way: select \
+         classic contest. *Inside folds* selects anew on each fold's training rows. *Optimistic* is the article's way: select \
          once on all rows, and then cross-validate on rows that the selection has seen. Ozone is its 203 complete rows. \
          The rank correlation is with SHAP's ranking, over the columns that SHAP accepts.",
     );
@@ -64,7 +64,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
         "Inside folds",
         "Optimistic"
     ]];
-    let mut subsets = vec![row!["Table", "Metric", "Accepted at the defaults, by falling importance"]];
+    let mut subsets = vec![row!["Table", "Metric", "Accepted in the classic contest, by falling importance"]];
     let (mut all, mut plots) = (Vec::new(), Vec::new());
     for (name, table) in tables {
         let data = table.data()?;

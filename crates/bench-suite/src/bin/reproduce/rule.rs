@@ -1,11 +1,12 @@
 //! The decision rule, as the selection's own machine applies it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use shadowsel::boruta::{Decision, Scores, Selection, Settings};
+use shadowsel_bench_suite::workload;
 use statrs::distribution::{Binomial, Discrete, DiscreteCDF};
 
 use crate::chart::distribution;
-use crate::measure::timed;
+use crate::measure::{accepted, timed};
 use crate::page::{Block, Claim, Section, row};
 use crate::setting::Setting;
 
@@ -39,7 +40,31 @@ pub fn run(setting: &Setting) -> Result<Section> {
     section.figure("rule", "The binomial distribution and the three decisions", svg);
     section.extra(Block::Table("rule".to_owned(), rows));
     section.claims.push(parallel_claim(setting)?);
+    compare_on_noise(setting, &mut section)?;
     Ok(section)
+}
+
+fn compare_on_noise(setting: &Setting, section: &mut Section) -> Result<()> {
+    let tables = setting.size(3, 100);
+    section.text(format!(
+        "The coin is not fair to the luckiest noise column of a table, which is as lucky in every trial. Here each \
+         selection runs on {tables} tables of pure noise, of the kind `null` in `cargo xtask calibrate`, with one seed each."
+    ));
+    let mut rows = vec![row!["Settings", "Runs that accept anything", "Columns accepted, mean"]];
+    for (way, selector) in setting.all_ways() {
+        let count_accepted = |seed: u64| {
+            let data = workload("null", seed).context("no table is named null")?.data().build()?;
+            Ok(accepted(&selector.clone().seed(seed).select(&data)?).len())
+        };
+        let counts: Vec<usize> = (0..tables).map(count_accepted).collect::<Result<_>>()?;
+        rows.push(row![
+            way,
+            format!("{} of {tables}", counts.iter().filter(|&&count| count > 0).count()),
+            format!("{:.2}", counts.iter().sum::<usize>() as f64 / tables as f64),
+        ]);
+    }
+    section.table("noise", rows);
+    Ok(())
 }
 
 /// Hits and misses alternate while both last, so that no early run of either decides sooner than the total would.
@@ -56,8 +81,8 @@ fn decide(hits: usize) -> Result<Decision> {
 
 fn parallel_claim(setting: &Setting) -> Result<Claim> {
     let data = setting.madelon.data()?;
-    let independent = setting.selector().start(&data)?.selection().certain();
-    let select = |threads: usize| timed(|| setting.selector().threads(threads).select(&data));
+    let independent = setting.classic().start(&data)?.selection().certain();
+    let select = |threads: usize| timed(|| setting.classic().threads(threads).select(&data));
     let ((alone, slow), (together, fast)) = (select(1)?, select(2)?);
     let is_same = alone.to_json() == together.to_json();
     Ok(Claim {

@@ -98,7 +98,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
     let mut compared: [Vec<Comparison>; 5] = Default::default();
     for (name, table) in [("Madelon", &setting.madelon), ("Signal", &signal)] {
         let data = table.data()?;
-        let runs = SAMPLERS.iter().map(|&(_, sample)| Run::new(setting.selector().sample(sample), &data));
+        let runs = SAMPLERS.iter().map(|&(_, sample)| Run::new(setting.classic().sample(sample), &data));
         let runs: Vec<Run> = runs.collect::<Result<_>>()?;
         for ((run, (sampler, _)), compared) in runs.iter().zip(SAMPLERS).zip(&mut compared) {
             let comparison = run.compare(&runs[0]);

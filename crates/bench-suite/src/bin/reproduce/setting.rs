@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use shadowsel::{CrossValidation, Data, PresetChoice, ScoreChoice, Selector};
+use shadowsel::{CrossValidation, Data, ImportanceChoice, PresetChoice, ScoreChoice, Selector};
 use shadowsel_bench_suite::{Dataset, madelon};
 
 pub struct Setting {
@@ -31,13 +31,24 @@ impl Setting {
     }
 
     /// Our defaults, cut down in a quick run.
-    pub fn selector(&self) -> Selector {
+    pub fn defaults(&self) -> Selector {
         Selector::new().trees(self.size(Some(40), None)).trials(self.size(Some(30), None))
     }
 
-    /// Our defaults, and then the forest and rule of the article's package, each with a name.
+    /// The article's BorutaShap with our forest: a contest on mean |SHAP| alone.
+    pub fn classic(&self) -> Selector {
+        self.defaults().importance(ImportanceChoice::Shap)
+    }
+
+    /// The article's method with our forest, and then with the forest and rule of its package, each with a name.
     pub fn both_ways(&self) -> [(&'static str, Selector); 2] {
-        [("defaults", self.selector()), ("preset", self.selector().preset(PresetChoice::BorutaShap))]
+        [("classic", self.classic()), ("preset", self.classic().preset(PresetChoice::BorutaShap))]
+    }
+
+    /// [Both ways](Self::both_ways), and then our defaults.
+    pub fn all_ways(&self) -> [(&'static str, Selector); 3] {
+        let [classic, preset] = self.both_ways();
+        [classic, preset, ("defaults", self.defaults())]
     }
 }
 

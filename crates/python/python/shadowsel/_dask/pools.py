@@ -37,7 +37,9 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
             numbers = np.array(columns)
             pieces = client.map(_take, asked, wanted, [numbers] * len(asked), key=keys, priority=1)
             task = {"key": unique("shadowsel-trial"), "priority": -trial.index}
-            return client.submit(call_resident, name, "on_rows", method, trial, numbers, pieces, *more, **task)
+            return client.submit(
+                call_resident, name, "on_rows", method, trial, numbers, pieces, *more, **task
+            )
 
         def submit(_repeat: int | None, trial: Trial) -> Task:
             columns, draws = pools.scorer.draw(trial)
@@ -135,5 +137,7 @@ class _Pools:
         # Where a column of text has no value at all, it is read as numbers.
         return np.zeros(len(column.values), np.uint8) if codes is None else codes
 
-    def on_rows(self, method: str, trial: Trial, columns: NDArray[Any], pieces: list[Rows], *more: Any) -> Any:
+    def on_rows(
+        self, method: str, trial: Trial, columns: NDArray[Any], pieces: list[Rows], *more: Any
+    ) -> Any:
         return getattr(self.scorer, method)(trial, columns.tolist(), Rows.joined(pieces), *more)

@@ -94,15 +94,10 @@ class Found:
         return np.fromiter((None if name is None else label_of.get(name, name) for name in names), object)
 
     def accepted_below_line(self) -> NDArray[np.bool_]:
-        """The accepted columns that the model scored above the shadows in at most half of their trials.
-
-        The classic contest has no other evidence to point to, so there it is none of them.
-        """
-        has_q_values = any(feature.get("q_value") is not None for feature in self.result["features"])
-        if not (self.result.get("evidence") or has_q_values):
-            return np.zeros(len(self.labels), bool)
-        model_hits = (self.history().T > self.shadow_history()["threshold"]).sum(axis=1)
-        return (self.decisions == "accepted") & (2 * model_hits <= self.by_column("trials", 0, int))
+        """For each column, whether it was accepted though the model makes little use of it."""
+        is_below = np.zeros(len(self.labels), bool)
+        is_below[self.tested] = self.native.accepted_below_line()
+        return is_below
 
     def history(self) -> NDArray[np.float64]:
         return self._padded("history", self.result["trials"])

@@ -13,7 +13,7 @@ COLUMNS is a comma list, a repeated flag, or @file with a name on each line.
 Examples:
   shadowsel select houses.csv --target price --drop address,url --report report.html
   shadowsel select visits.parquet --target outcome --groups patient --keep age --strict
-  shadowsel select genes.tsv --transpose --labels samples.csv --target tumour --strata batch
+  shadowsel select genes.tsv --transpose --labels samples.csv --target tumour --strata batch --fdr 0.1
   shadowsel select big.csv.gz --target y --trials 500 --checkpoint run.ckpt --save result.json";
 
 #[derive(Args)]
