@@ -18,6 +18,8 @@ mod column;
 mod ensemble;
 mod link;
 mod seed;
+#[doc(hidden)]
+pub mod spelling;
 mod split;
 mod target;
 mod training;

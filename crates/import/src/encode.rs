@@ -1,40 +1,55 @@
 //! Turns a table's columns into the values that a model's trees read.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::error::Error;
-use std::hash::Hash;
 
 use shadowsel_core::{Column, Ensemble, Labels, Link, ValueModel};
 
-use crate::{ColumnError, Model, Source};
+use crate::levels::{Levels, number_in, spells_a_gap};
+use crate::places::Place;
+use crate::{ColumnError, Encoded, Model, Origin, Source, cut_levels};
+
+/// Some levels that a column might have, and the place among them of each of its labels.
+struct Reading<'a> {
+    levels: &'a [String],
+    places: Vec<Place>,
+}
+
+impl<'a> Reading<'a> {
+    fn new(levels: &'a [String], labels: &Labels, origin: Origin) -> Self {
+        let lookup = Levels::new(levels, origin);
+        Self { levels, places: labels.levels().iter().map(|label| lookup.find_label(label)).collect() }
+    }
+
+    /// The one that knows the most labels, unless another that knows as many disagrees.
+    fn best(mut readings: Vec<Self>) -> Option<Self> {
+        let known = |reading: &Self| reading.places.iter().filter(|&&place| place != Place::Nowhere).count();
+        let most = readings.iter().map(known).max();
+        readings.retain(|reading| Some(known(reading)) == most);
+        readings.dedup_by(|a, b| a.places == b.places);
+        readings.pop().filter(|_| readings.is_empty())
+    }
+
+    fn matched_levels(&self) -> impl Iterator<Item = (usize, &'a String)> {
+        let code = |place: &Place| if let Place::One(code) = *place { Some(code) } else { None };
+        self.places.iter().filter_map(code).map(|code| (code, &self.levels[code]))
+    }
+
+    /// Whether levels whose text is lost leave it open which label is which.
+    fn is_blurred(&self) -> bool {
+        let mut seen = HashSet::new();
+        let has_loss = self.levels.iter().any(|level| cut_levels::has_loss(level));
+        (has_loss && self.places.contains(&Place::Several))
+            || self.matched_levels().any(|(code, level)| cut_levels::has_loss(level) && !seen.insert(code))
+    }
+}
 
 impl Model {
-    /// For each feature, the place of its column among `columns`.
-    ///
-    /// Columns match by name, and extra ones are left out. A model without names takes the columns in order.
-    pub fn match_columns(&self, columns: &[impl AsRef<str>]) -> Result<Vec<usize>, ColumnError> {
-        let spelled = |name: &str| match self.source() {
-            Source::LightGbm => name.replace(' ', "_"),
-            _ => name.to_owned(),
-        };
-        let places = Places::of(columns.iter().map(|name| Some(spelled(name.as_ref()))));
-        let features = self.ensemble().features();
-        let Some(names) = self.feature_names() else {
-            if columns.len() != features {
-                return Err(ColumnError::Count { features, columns: columns.len() });
-            }
-            return Ok((0..features).collect());
-        };
-        let find = |name: &String| match places.find(name) {
-            Place::One(place) => Ok(place),
-            Place::Several => Err(ColumnError::Repeated { name: name.clone() }),
-            Place::Nowhere => {
-                let missing = names.iter().filter(|name| places.find(name) == Place::Nowhere).count();
-                Err(ColumnError::Missing { name: name.clone(), missing })
-            }
-        };
-        names.iter().map(find).collect()
-    }
+    /// Among levels, Python's `None`, which scikit-learn takes for a level like any other. A file's gaps match it.
+    pub const NONE_LEVEL: &str = "\0None";
+
+    /// Among levels, marks that training had NaN as well as `None`, which a file cannot tell apart.
+    pub const NAN_LEVEL: &str = "\0NaN";
 
     /// The values that the trees read for this column of a feature, with NaN for a gap.
     ///
@@ -42,18 +57,42 @@ impl Model {
     /// levels are all text, numbers are the codes themselves. An unseen level is a gap, except in
     /// XGBoost, where it is a level that no split names.
     pub fn encode(&self, feature: usize, column: &Column) -> Result<Vec<f64>, ColumnError> {
+        self.encode_from(Origin::Frame, feature, column).map(Encoded::into_values)
+    }
+
+    /// Like [`Self::encode`], for cells from anywhere. It also counts those that match no level.
+    pub fn encode_from(
+        &self,
+        origin: Origin,
+        feature: usize,
+        column: &Column,
+    ) -> Result<Encoded, ColumnError> {
         let loose = self.loose_levels.features.contains(&feature);
         match (column, self.levels(feature)) {
-            (Column::Categories(labels), Some(levels)) => {
-                Ok(spread(labels, &self.codes_of_labels(feature, labels, &Levels::new(levels))?))
-            }
-            (Column::Categories(labels), None) if loose => self.encode_by_loose_levels(feature, labels),
-            (Column::Categories(labels), None) => self.encode_as_numbers(feature, labels),
-            (Column::Numbers(values), Some(levels)) => self.codes_of_numbers(feature, values, levels),
+            (Column::Categories(labels), Some(levels)) => self.encode_labels(origin, feature, labels, levels),
+            (Column::Categories(labels), None) => match self.numbers_in(origin, feature, labels) {
+                // A file does not say whether its numbers were a category.
+                Ok(values) if !loose || origin != Origin::Frame => {
+                    self.encode_from(origin, feature, &Column::Numbers(values))
+                }
+                Err(error) if !loose => Err(error),
+                _ => {
+                    let readings =
+                        self.loose_levels.lists.iter().map(|list| Reading::new(list, labels, origin));
+                    let ambiguous = || ColumnError::AmbiguousLevels { name: self.name_of(feature) };
+                    self.spread(
+                        origin,
+                        feature,
+                        labels,
+                        &Reading::best(readings.collect()).ok_or_else(ambiguous)?,
+                    )
+                }
+            },
+            (Column::Numbers(values), Some(levels)) => self.encode_numbers(origin, feature, values, levels),
             (Column::Numbers(values), None) if loose && self.may_be_loose_labels(values) => {
                 Err(ColumnError::AmbiguousLevels { name: self.name_of(feature) })
             }
-            (Column::Numbers(values), None) => Ok(self.as_read(feature, values)),
+            (Column::Numbers(values), None) => Ok(self.encode_without_levels(origin, feature, values)),
             _ => Err(ColumnError::Kind { name: self.name_of(feature) }),
         }
     }
@@ -63,7 +102,7 @@ impl Model {
     pub fn encode_array(&self, feature: usize, values: &[f64]) -> Result<Vec<f64>, ColumnError> {
         match (self.source(), self.levels(feature)) {
             (Source::XgBoost | Source::LightGbm, _) | (_, None) => Ok(self.as_read(feature, values)),
-            (_, Some(levels)) => self.codes_of_numbers(feature, values, levels),
+            (_, Some(levels)) => Ok(self.encode_numbers(Origin::Frame, feature, values, levels)?.values),
         }
     }
 
@@ -74,16 +113,37 @@ impl Model {
             && !self.levels.contains_key(&feature)
     }
 
+    /// Whether the model has levels for this feature, or may have. Its cells are then best given untouched, as text.
+    pub fn takes_labels(&self, feature: usize) -> bool {
+        self.levels.contains_key(&feature) || self.loose_levels.features.contains(&feature)
+    }
+
+    /// Whether the library would read a frame's own codes for a category with these levels, in this order.
+    /// XGBoost does if it stores no levels, or only what is left of these.
+    pub fn reads_frame_codes(&self, feature: usize, declared: &[String]) -> bool {
+        let fit = |levels: &[String]| {
+            levels.len() == declared.len()
+                && declared.iter().zip(levels).all(|(it, level)| cut_levels::fits(it, level))
+        };
+        let are_stored =
+            |levels: &[String]| fit(levels) || cut_levels::if_cut(levels).is_some_and(|it| fit(&it));
+        self.source() == Source::XgBoost && self.levels(feature).is_none_or(are_stored)
+    }
+
     fn name_of(&self, feature: usize) -> String {
         let name = self.feature_names().and_then(|names| names.get(feature));
         name.cloned().unwrap_or_else(|| format!("#{feature}"))
+    }
+
+    fn is_gap_marker(&self, value: f64) -> bool {
+        self.gap_marker.is_some_and(|marker| marker as f32 == value as f32)
     }
 
     /// Applies the gap marker, and each library's way of making a code from a number with a fraction.
     fn as_read(&self, feature: usize, values: &[f64]) -> Vec<f64> {
         let is_code = self.split_by_level.contains(&feature);
         let read = |&value: &f64| match self.source() {
-            _ if self.gap_marker.is_some_and(|marker| marker as f32 == value as f32) => f64::NAN,
+            _ if self.is_gap_marker(value) => f64::NAN,
             Source::XgBoost if is_code => f64::from(value as f32),
             Source::LightGbm if is_code => value.trunc(),
             _ => value,
@@ -91,73 +151,150 @@ impl Model {
         values.iter().map(read).collect()
     }
 
-    fn code(&self, feature: usize, place: Place, label: &dyn ToString) -> Result<f64, ColumnError> {
-        match place {
-            Place::One(code) => Ok(code as f64),
-            Place::Nowhere if self.source() == Source::XgBoost => {
-                Ok(self.levels(feature).map_or(0, <[String]>::len) as f64)
-            }
-            Place::Nowhere => Ok(f64::NAN),
-            Place::Several => {
-                Err(ColumnError::AmbiguousLabel { name: self.name_of(feature), label: label.to_string() })
-            }
+    fn encode_without_levels(&self, origin: Origin, feature: usize, values: &[f64]) -> Encoded {
+        // A frame's category has codes of its own, but a file holds only the labels.
+        let may_be_labels = self.source() == Source::XgBoost
+            && origin != Origin::Frame
+            && self.split_by_level.contains(&feature);
+        let warning = may_be_labels.then(|| {
+            let name = self.name_of(feature);
+            format!("the model stores no levels for the category {name:?}, so its numbers are read as codes from 0")
+        });
+        Encoded { warning, ..Encoded::all_matched(self.as_read(feature, values)) }
+    }
+
+    fn encode_labels(
+        &self,
+        origin: Origin,
+        feature: usize,
+        labels: &Labels,
+        levels: &[String],
+    ) -> Result<Encoded, ColumnError> {
+        let recounted = cut_levels::if_cut(levels).filter(|_| self.source() == Source::XgBoost);
+        let if_cut = recounted.as_ref().map(|levels| Reading::new(levels, labels, origin));
+        // A length that happens to fit is no sign that the levels were cut.
+        let if_cut =
+            if_cut.filter(|it| it.matched_levels().any(|(_, level)| !cut_levels::is_all_lost(level)));
+        let readings = [Reading::new(levels, labels, origin)].into_iter().chain(if_cut).collect();
+        match Reading::best(readings).filter(|reading| !reading.is_blurred()) {
+            Some(reading) => self.spread(origin, feature, labels, &reading),
+            None => Err(ColumnError::CutLevels { name: self.name_of(feature) }),
         }
     }
 
-    fn codes_of_labels(
+    fn encode_numbers(
         &self,
-        feature: usize,
-        labels: &Labels,
-        levels: &Levels,
-    ) -> Result<Vec<f64>, ColumnError> {
-        labels.levels().iter().map(|label| self.code(feature, levels.find_label(label), label)).collect()
-    }
-
-    fn codes_of_numbers(
-        &self,
+        origin: Origin,
         feature: usize,
         values: &[f64],
         levels: &[String],
-    ) -> Result<Vec<f64>, ColumnError> {
-        let levels = Levels::new(levels);
-        if levels.by_value.0.is_empty() {
-            return Ok(self.as_read(feature, values));
+    ) -> Result<Encoded, ColumnError> {
+        let lookup = Levels::new(levels, origin);
+        if !lookup.has_numbers() {
+            let strays =
+                || values.iter().filter(|it| !it.is_nan() && !(0.0..levels.len() as f64).contains(it));
+            let example = strays().next().map(f64::to_string);
+            return Ok(self.reported(
+                feature,
+                self.as_read(feature, values),
+                strays().count(),
+                example.as_deref(),
+            ));
         }
-        let code = |value: &f64| match value.is_nan() {
-            true => Ok(f64::NAN),
-            false => self.code(feature, levels.find_number(*value), value),
-        };
-        values.iter().map(code).collect()
+        let labels = Column::Numbers(values.to_vec()).into_labels();
+        let place = |label: &String| label.parse().map_or(Place::Nowhere, |value| lookup.find_number(value));
+        self.spread(
+            origin,
+            feature,
+            &labels,
+            &Reading { levels, places: labels.levels().iter().map(place).collect() },
+        )
     }
 
-    fn encode_as_numbers(&self, feature: usize, labels: &Labels) -> Result<Vec<f64>, ColumnError> {
+    /// Each row's code, from each label's place.
+    fn spread(
+        &self,
+        origin: Origin,
+        feature: usize,
+        labels: &Labels,
+        reading: &Reading,
+    ) -> Result<Encoded, ColumnError> {
+        let unseen = if self.source() == Source::XgBoost { reading.levels.len() as f64 } else { f64::NAN };
+        let (mut codes, mut unmatched, mut example) = (Vec::new(), 0, None);
+        for ((label, place), count) in labels.levels().iter().zip(&reading.places).zip(labels.counts()) {
+            codes.push(match *place {
+                // XGBoost looks for its marker among the codes too.
+                Place::One(code) if self.is_gap_marker(code as f64) => f64::NAN,
+                Place::One(code) => code as f64,
+                Place::Nowhere if spells_a_gap(label, origin) => f64::NAN,
+                Place::Nowhere => {
+                    unmatched += count;
+                    example.get_or_insert(label.as_str());
+                    unseen
+                }
+                Place::Several => {
+                    return Err(ColumnError::AmbiguousLabel {
+                        name: self.name_of(feature),
+                        label: label.clone(),
+                    });
+                }
+            });
+        }
+        let has_gaps = labels.codes().contains(&Labels::GAP);
+        let gap = if has_gaps { self.code_of_gap(origin, feature, reading.levels)? } else { f64::NAN };
+        let values =
+            labels.codes().iter().map(|&code| codes.get(code as usize).copied().unwrap_or(gap)).collect();
+        Ok(self.reported(feature, values, unmatched, example))
+    }
+
+    /// A file has one way to write several things that a frame keeps apart.
+    fn code_of_gap(&self, origin: Origin, feature: usize, levels: &[String]) -> Result<f64, ColumnError> {
+        let code_of = |wanted: &str| levels.iter().position(|level| level == wanted);
+        let ambiguous = |meanings, advice| {
+            Err(ColumnError::AmbiguousGap { name: self.name_of(feature), meanings, advice })
+        };
+        match origin {
+            Origin::Frame => Ok(f64::NAN),
+            Origin::TextFile if code_of("").is_some() => {
+                ambiguous("a gap or the level \"\"", "save the table as Parquet")
+            }
+            _ if code_of(Self::NAN_LEVEL).is_some() => {
+                ambiguous("None or NaN", "explain the data frame in Python")
+            }
+            _ => Ok(code_of(Self::NONE_LEVEL).map_or(f64::NAN, |code| code as f64)),
+        }
+    }
+
+    fn reported(&self, feature: usize, values: Vec<f64>, unmatched: usize, example: Option<&str>) -> Encoded {
+        let warning = example.map(|example| {
+            let (name, rows) = (self.name_of(feature), values.len());
+            let example: String = example.chars().take(60).collect();
+            let reading = if self.source() == Source::XgBoost { "a level that no split names" } else { "gaps" };
+            format!(
+                "column {name:?}: {unmatched} of {rows} cell(s), such as {example:?}, match none of the model's \
+                 levels, and are read as {reading}"
+            )
+        });
+        Encoded { values, unmatched, warning }
+    }
+
+    fn numbers_in(&self, origin: Origin, feature: usize, labels: &Labels) -> Result<Vec<f64>, ColumnError> {
         let number = |label: &String| {
-            number_in(label)
-                .ok_or_else(|| ColumnError::Text { name: self.name_of(feature), label: label.clone() })
+            let number = number_in(label).or_else(|| spells_a_gap(label, origin).then_some(f64::NAN));
+            number.ok_or_else(|| ColumnError::Text { name: self.name_of(feature), label: label.clone() })
         };
         let numbers: Vec<f64> = labels.levels().iter().map(number).collect::<Result<_, _>>()?;
-        Ok(spread(labels, &self.as_read(feature, &numbers)))
-    }
-
-    /// Uses the list that holds the most of these labels, unless another that holds as many disagrees.
-    fn encode_by_loose_levels(&self, feature: usize, labels: &Labels) -> Result<Vec<f64>, ColumnError> {
-        let readings = self.loose_levels.lists.iter();
-        let readings = readings.map(|list| self.codes_of_labels(feature, labels, &Levels::new(list)));
-        let mut readings: Vec<Vec<f64>> = readings.collect::<Result<_, _>>()?;
-        let known = |codes: &Vec<f64>| codes.iter().filter(|code| !code.is_nan()).count();
-        let most = readings.iter().map(known).max();
-        readings.retain(|codes| Some(known(codes)) == most);
-        readings.dedup_by(|a, b| a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits()));
-        match readings.as_slice() {
-            [codes] => Ok(spread(labels, codes)),
-            _ => Err(ColumnError::AmbiguousLevels { name: self.name_of(feature) }),
-        }
+        Ok(labels
+            .codes()
+            .iter()
+            .map(|&code| numbers.get(code as usize).copied().unwrap_or(f64::NAN))
+            .collect())
     }
 
     /// Whether these numbers could all be labels from one list, whose codes are other numbers.
     fn may_be_loose_labels(&self, values: &[f64]) -> bool {
         let present = || values.iter().copied().filter(|value| !value.is_nan());
-        self.loose_levels.lists.iter().map(|list| Levels::new(list)).any(|levels| {
+        self.loose_levels.lists.iter().map(|list| Levels::new(list, Origin::TypedFile)).any(|levels| {
             present().all(|value| levels.find_number(value) != Place::Nowhere)
                 && present().any(|value| levels.find_number(value) != Place::One(value as usize))
         })
@@ -180,75 +317,5 @@ impl ValueModel for Model {
     /// Unknown, since a model's objective is not kept.
     fn link(&self) -> Option<Link> {
         None
-    }
-}
-
-/// Each row's value, from each level's.
-fn spread(labels: &Labels, values: &[f64]) -> Vec<f64> {
-    labels.codes().iter().map(|&code| values.get(code as usize).copied().unwrap_or(f64::NAN)).collect()
-}
-
-/// The number that a label spells. True and false are 1 and 0, as in a table's numeric column.
-fn number_in(label: &str) -> Option<f64> {
-    match label.trim() {
-        "true" | "True" | "TRUE" => Some(1.0),
-        "false" | "False" | "FALSE" => Some(0.0),
-        digits => digits.parse().ok().filter(|value: &f64| value.is_finite()),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Nowhere,
-    One(usize),
-    Several,
-}
-
-/// Where each key stands in a list.
-struct Places<K>(HashMap<K, Place>);
-
-impl<K: Eq + Hash> Places<K> {
-    fn of(keys: impl Iterator<Item = Option<K>>) -> Self {
-        let mut places = HashMap::new();
-        for (place, key) in keys.enumerate().filter_map(|(place, key)| Some((place, key?))) {
-            places.entry(key).and_modify(|known| *known = Place::Several).or_insert(Place::One(place));
-        }
-        Self(places)
-    }
-
-    fn find(&self, key: &K) -> Place {
-        self.0.get(key).copied().unwrap_or(Place::Nowhere)
-    }
-}
-
-/// A feature's levels, found by their text, or else by value, since `1` and `1.0` are one level.
-struct Levels<'a> {
-    by_text: Places<&'a str>,
-    by_value: Places<u64>,
-}
-
-impl<'a> Levels<'a> {
-    fn new(levels: &'a [String]) -> Self {
-        Self {
-            by_text: Places::of(levels.iter().map(|level| Some(level.as_str()))),
-            by_value: Places::of(levels.iter().map(|level| number_in(level).map(Self::key))),
-        }
-    }
-
-    /// Adding zero makes -0 and 0 one key.
-    fn key(value: f64) -> u64 {
-        (value + 0.0).to_bits()
-    }
-
-    fn find_number(&self, value: f64) -> Place {
-        self.by_value.find(&Self::key(value))
-    }
-
-    fn find_label(&self, label: &str) -> Place {
-        match (self.by_text.0.get(label), number_in(label)) {
-            (Some(&place), _) => place,
-            (None, Some(value)) => self.find_number(value),
-            (None, None) => Place::Nowhere,
-        }
     }
 }

@@ -80,6 +80,16 @@ pub enum ColumnError {
          it on unordered categories or on plain numbers"
     )]
     AmbiguousLevels { name: String },
+    #[error(
+        "XGBoost 3.1 to 3.3 lose the text of some levels when any is not ASCII, and the labels of column \
+         {name:?} cannot be told apart by what is left; explain a pandas frame with the categories of training, \
+         or train again with XGBoost 3.4 or later"
+    )]
+    #[non_exhaustive]
+    CutLevels { name: String },
+    #[error("an empty cell of column {name:?} could be {meanings}, which the model tells apart; {advice}")]
+    #[non_exhaustive]
+    AmbiguousGap { name: String, meanings: &'static str, advice: &'static str },
     #[error("column {name:?} holds neither numbers nor labels")]
     Kind { name: String },
 }

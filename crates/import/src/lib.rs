@@ -34,18 +34,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cut_levels;
 mod detect;
 mod encode;
+mod encoded;
 mod error;
+mod levels;
 mod lightgbm;
 mod model;
+mod names;
+mod places;
 mod real;
 mod single;
 mod sklearn;
 mod stored;
 mod xgboost;
 
+pub use encoded::Encoded;
 pub use error::{ColumnError, ImportError};
+pub use levels::Origin;
 pub use model::{Model, Source};
 pub use shadowsel_core::{Column, Ensemble, Labels, ModelError, Split, Tree, TreeBuilder};
 pub use sklearn::SklearnTree;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use shadowsel_import::{self as import, Ensemble, Source};
+use shadowsel_import::{self as import, Ensemble, Origin, Source};
 
 use crate::column::read_column;
 use crate::errors::value_error;
@@ -16,6 +16,12 @@ pub(crate) struct Model(pub Arc<import::Model>);
 
 #[pymethods]
 impl Model {
+    #[classattr]
+    const NONE_LEVEL: &str = import::Model::NONE_LEVEL;
+
+    #[classattr]
+    const NAN_LEVEL: &str = import::Model::NAN_LEVEL;
+
     #[new]
     #[pyo3(signature = (data, gap_marker = None, output_names = None))]
     fn new(
@@ -92,6 +98,14 @@ impl Model {
         self.0.levels(feature)
     }
 
+    fn takes_labels(&self, feature: usize) -> bool {
+        self.0.takes_labels(feature)
+    }
+
+    fn reads_frame_codes(&self, feature: usize, declared: Vec<String>) -> bool {
+        self.0.reads_frame_codes(feature, &declared)
+    }
+
     fn recoded_features(&self) -> Vec<usize> {
         (0..self.features()).filter(|&feature| !self.0.reads_plain_numbers(feature)).collect()
     }
@@ -100,9 +114,16 @@ impl Model {
         self.0.match_columns(&names).map_err(value_error)
     }
 
-    fn encode<'py>(&self, feature: usize, column: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let values = self.0.encode(feature, &read_column(column)?).map_err(value_error)?;
-        Ok(PyArray1::from_vec(column.py(), values))
+    /// The values, and a warning if some cells match no level.
+    fn encode<'py>(
+        &self,
+        feature: usize,
+        column: &Bound<'py, PyAny>,
+    ) -> PyResult<(Bound<'py, PyArray1<f64>>, Option<String>)> {
+        let encoded =
+            self.0.encode_from(Origin::Frame, feature, &read_column(column)?).map_err(value_error)?;
+        let warning = encoded.warning().map(str::to_owned);
+        Ok((PyArray1::from_vec(column.py(), encoded.into_values()), warning))
     }
 
     fn encode_array<'py>(

@@ -8,6 +8,7 @@ use shadowsel_boruta::{Scores, Trial};
 use shadowsel_scan::Sums;
 
 use crate::dataset::target_number;
+pub use crate::options::MOST_THREADS;
 use crate::options::Options;
 pub use crate::run::{Executor, Workers};
 pub use crate::trial::{
@@ -36,6 +37,12 @@ pub fn column_names(data: &Data) -> impl Iterator<Item = &str> {
 /// The rows that have weight, each with its quantity or the number of its class.
 pub fn target(data: &Data) -> impl Iterator<Item = (u32, f64)> {
     (0..data.table.rows()).map(|row| (data.given_row(row as u32), target_number(data.table.target(), row)))
+}
+
+/// For each trial since the first call, each shadow's score with the feature that it copies. A result keeps
+/// only a summary of them.
+pub fn shadow_log(run: &mut Run) -> &[Vec<(u32, f64)>] {
+    run.shadow_log.get_or_insert_default()
 }
 
 /// Runs the remaining trials on the executor, and then those of each half-sample.

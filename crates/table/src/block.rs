@@ -82,9 +82,24 @@ impl Block {
         self.cells(row).iter().copied().filter(|&cell| !self.is_blank(cell))
     }
 
+    /// Whether a row starts as a comment does. A header or an ID may start so too.
+    pub fn is_marked(&self, row: &Row) -> bool {
+        let first = self.cells(row)[0];
+        first.is_text() && self.text[first.range()].first().is_some_and(|&byte| is_comment_mark(byte))
+    }
+
+    /// Whether a row is marked as a comment, and could not be data in a table of this width.
+    pub fn is_comment(&self, row: &Row, width: usize) -> bool {
+        self.is_marked(row) && row.cells.len() != width && !self.filled(row).any(|cell| self.is_number(cell))
+    }
+
     pub fn is_empty_row(&self, row: &Row) -> bool {
         self.filled(row).next().is_none()
     }
+}
+
+pub(crate) fn is_comment_mark(byte: u8) -> bool {
+    matches!(byte, b'#' | b'!')
 }
 
 /// The most usual number of cells among some rows, and how many rows have it. The earliest wins a tie.

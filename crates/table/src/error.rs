@@ -89,6 +89,20 @@ pub enum Problem {
     Damaged { format: &'static str, reason: String },
     #[error("{0} cannot be read; save the table as CSV")]
     Unsupported(String),
+    #[error("this is {format}, which is not read; {advice}")]
+    #[non_exhaustive]
+    OtherFormat { format: &'static str, advice: &'static str },
+    #[error("the archive holds {} files ({}); unpack it, and name the table's file", .0.len(), list(.0))]
+    SeveralFiles(Vec<String>),
+    #[error("the table has changed since it was first read; run the command again once it is complete")]
+    Changed,
+    #[error(
+        "this row looks like data, not like a header; give --no-header to name the columns V1, V2 and so on, \
+         or --header-line {0} if it does hold their names"
+    )]
+    HeaderIsData(u64),
+    #[error("the first row holds the ID {}; add a header above it that names the columns", quote(.0))]
+    LabelsWithoutHeader(String),
     #[error(
         "the text is not UTF-8; name its encoding, such as --encoding windows-1252 or --encoding utf-16le"
     )]
@@ -146,11 +160,12 @@ pub enum Problem {
     #[error("each row needs its own ID, but these are repeated: {}", list(.0))]
     RepeatedIds(Vec<String>),
     #[error(
-        "{} ID(s) have no row in {}: {}; both files must hold the same IDs (--id names their column)",
-        .ids.len(), printable(.other), list(.ids)
+        "{} ID(s) have no row in {}: {}; add a row there for each, with an empty target to leave it out{} \
+         (--id names the column of IDs)",
+        .ids.len(), printable(.other), list(.ids), if *.are_columns { ", or name them in --drop" } else { "" }
     )]
     #[non_exhaustive]
-    UnmatchedIds { ids: Vec<String>, other: String },
+    UnmatchedIds { ids: Vec<String>, other: String, are_columns: bool },
     #[error("the table has more than {} columns, which is the limit", limits::COLUMNS)]
     TooManyColumns,
     #[error("the table has more than {} rows, which is the limit", limits::ROWS)]

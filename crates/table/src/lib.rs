@@ -1,7 +1,7 @@
 //! Reads tables as people save them, and writes subsets of them.
 //!
-//! A [`Reader`] takes CSV and TSV in any common dialect, plain or gzipped, and, with the features
-//! `parquet` and `xlsx`, those formats too. It parses in parallel in the current rayon pool, and gives
+//! A [`Reader`] takes CSV and TSV in any common dialect, plain or gzipped. Features add Parquet
+//! and Feather (`parquet`), workbooks (`xlsx`), and Zstandard and zip (`compression`). It parses in parallel in the current rayon pool, and gives
 //! one result at any thread count. What is ambiguous is a [`TableError`] that names the place and the
 //! command-line flag that settles it; each such flag is the [`Reader`] method of the same name.
 //!
@@ -20,11 +20,14 @@
 //! ```
 
 mod block;
+mod compression;
 mod decimal;
+mod declared;
 mod delimited;
 mod detect;
 mod error;
 mod expansion;
+mod foreign;
 mod grid;
 mod header;
 mod join;
@@ -37,7 +40,9 @@ mod output;
 mod parquet;
 mod reader;
 mod records;
+mod samples;
 mod source;
+mod stamp;
 mod store;
 mod subset;
 mod table;

@@ -18,5 +18,8 @@ pub const LEVELS: usize = 1_000_000;
 /// Bytes that any compressed file may expand to.
 pub const FREE_EXPANSION: u64 = 32 << 20;
 
+/// Bytes that the cells of compressed text, Parquet and Feather may expand to, in place of [`FREE_EXPANSION`].
+pub const FREE_CELL_EXPANSION: u64 = 512 << 20;
+
 /// Further bytes that each byte of a compressed file may expand to.
 pub const EXPANSION_RATIO: u64 = 200;

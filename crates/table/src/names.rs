@@ -1,22 +1,9 @@
 //! Comparing names and labels as a reader would.
 
+pub(crate) use shadowsel_core::spelling::{tidy, trim};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Problem;
-
-/// Without the spaces and padding around it.
-pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'))
-}
-
-/// Trimmed, and with accents and no-break spaces stored in one way.
-pub(crate) fn tidy(text: &str) -> String {
-    if text.is_ascii() {
-        trim(text).to_owned()
-    } else {
-        trim(text).nfc().map(|c| if matches!(c, '\u{a0}' | '\u{202f}') { ' ' } else { c }).collect()
-    }
-}
 
 /// What is left when case, runs of spaces and the width of letters are ignored.
 pub(crate) fn fold(text: &str) -> String {

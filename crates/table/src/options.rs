@@ -30,20 +30,23 @@ pub(crate) struct Options {
     #[cfg_attr(not(feature = "xlsx"), allow(dead_code))]
     pub sheet: Option<String>,
     pub header_line: Option<u64>,
+    pub no_header: bool,
     pub decimal: Option<DecimalMark>,
     pub dates: Option<DateOrder>,
     pub na: BTreeSet<String>,
     pub transpose: bool,
     pub keep_empty_rows: bool,
+    pub keep_row_ids: bool,
     pub id: Option<String>,
     pub drop: BTreeSet<String>,
     pub categorical: BTreeSet<String>,
+    pub verbatim: BTreeSet<String>,
     pub only: Option<BTreeSet<String>>,
 }
 
 impl Options {
     pub fn is_text(&self, name: &str) -> bool {
-        self.id.as_deref() == Some(name) || self.categorical.contains(name)
+        self.id.as_deref() == Some(name) || self.categorical.contains(name) || self.verbatim.contains(name)
     }
 
     pub fn wants(&self, name: &str) -> bool {
@@ -52,7 +55,8 @@ impl Options {
     }
 
     pub fn mentioned(&self) -> impl Iterator<Item = &String> {
-        self.id.iter().chain(&self.categorical).chain(&self.drop).chain(self.only.iter().flatten())
+        let text = self.id.iter().chain(&self.categorical).chain(&self.verbatim);
+        text.chain(&self.drop).chain(self.only.iter().flatten())
     }
 
     pub fn mentions(&self, name: &str) -> bool {

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::grid::{Grid, Plan};
+use crate::grid::{Grid, Plan, Purpose};
 use crate::options::{DateOrder, DecimalMark, Options};
-use crate::{Source, Table, TableError, detect, join, names, subset};
+use crate::stamp::LastRead;
+use crate::{Problem, Source, Table, TableError, detect, join, names, samples, subset};
 
 /// A source and how to read it. Most tables need no option.
 #[derive(Debug, Clone)]
@@ -12,6 +13,7 @@ pub struct Reader {
     source: Source,
     labels: Option<Source>,
     options: Options,
+    last_read: LastRead,
 }
 
 fn tidy_all(texts: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<Item = String> {
@@ -21,7 +23,7 @@ fn tidy_all(texts: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<I
 impl Reader {
     /// Starts with no options.
     pub fn new(source: Source) -> Self {
-        Self { source, labels: None, options: Options::default() }
+        Self { source, labels: None, options: Options::default(), last_read: LastRead::default() }
     }
 
     /// Names the character between cells; a tab may be spelled `tab` or `\t`.
@@ -48,6 +50,12 @@ impl Reader {
         self
     }
 
+    /// Reads the first row as data, and names the columns `V1`, `V2` and so on.
+    pub fn no_header(mut self, no_header: bool) -> Self {
+        self.options.no_header = no_header;
+        self
+    }
+
     /// Settles numbers such as `1,234`.
     pub fn decimal(mut self, mark: DecimalMark) -> Self {
         self.options.decimal = Some(mark);
@@ -67,6 +75,8 @@ impl Reader {
     }
 
     /// Reads each row of the file as a column, named by its first cell. The header holds the row IDs.
+    ///
+    /// Columns that annotate the features are set aside, and repeated names are numbered.
     pub fn transpose(mut self, transpose: bool) -> Self {
         self.options.transpose = transpose;
         self
@@ -78,10 +88,16 @@ impl Reader {
         self
     }
 
+    /// Reads a first column without a name as an ordinary column, and not as row IDs.
+    pub fn keep_row_ids(mut self, keep_row_ids: bool) -> Self {
+        self.options.keep_row_ids = keep_row_ids;
+        self
+    }
+
     /// Appends the columns of a second file, matching rows by ID: by the [`id`](Self::id) column where a
     /// file has it, and otherwise by the table's row IDs and the second file's first column.
     ///
-    /// The second file's delimiter, sheet and header are found on their own.
+    /// The second file's delimiter, sheet and header are found on their own, and its spare rows are skipped.
     pub fn labels(self, labels: Source) -> Self {
         Self { labels: Some(labels), ..self }
     }
@@ -100,7 +116,15 @@ impl Reader {
         self
     }
 
-    /// Adds columns that are left out, whatever they hold. Each must exist.
+    /// Adds columns that are read as text with nothing taken away, for a caller that knows their levels. Spaces
+    /// stay, and the only gaps are nulls, empty cells of text files and the spellings of [`na`](Self::na).
+    pub fn verbatim(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.options.verbatim.extend(tidy_all(names));
+        self
+    }
+
+    /// Adds columns that are left out, whatever they hold. Each must exist. In a transposed file, a name
+    /// may also be one from the header.
     pub fn drop(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.options.drop.extend(tidy_all(names));
         self
@@ -114,12 +138,15 @@ impl Reader {
 
     /// Reads the table.
     pub fn read(&self) -> Result<Table, TableError> {
-        Table::new(self.grid(false)?, &self.options)
+        self.last_read.record(self.sources());
+        let grid = self.grid(Purpose::Values);
+        self.check_unchanged()?;
+        Table::new(grid?, &self.options)
     }
 
     /// The names that the table's columns would have, whatever their cells hold. This parses the whole source.
     pub fn names(&self) -> Result<Vec<String>, TableError> {
-        Ok(self.grid(false)?.fields.into_iter().map(|field| field.name).collect())
+        Ok(self.grid(Purpose::Values)?.fields.into_iter().map(|field| field.name).collect())
     }
 
     /// Checks, before any work, that [`write_subset`](Self::write_subset) knows this path's format.
@@ -129,6 +156,8 @@ impl Reader {
 
     /// Reads the source again and atomically writes its row IDs and these columns, in the table's order,
     /// with their cells as typed. The extension chooses the format; `-` is CSV on standard output.
+    ///
+    /// It is an error if the source has changed since this reader or a clone of it last [read](Self::read) it.
     pub fn write_subset(
         &self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
@@ -136,24 +165,42 @@ impl Reader {
     ) -> Result<(), TableError> {
         let format = subset::Format::of(path.as_ref())?;
         let mut reader = self.clone().only(names);
-        reader.options.drop.clear();
-        subset::write(reader.grid(true)?, &reader.options, format, path.as_ref())
+        let Options { drop, only, transpose, .. } = &mut reader.options;
+        // What is dropped from a transposed file may be a row of the subset.
+        drop.retain(|name| *transpose && only.as_ref().is_some_and(|only| !only.contains(name)));
+        let grid = reader.grid(format.purpose());
+        self.check_unchanged()?;
+        subset::write(grid?, &reader.options, format, path.as_ref())
     }
 
-    fn grid(&self, verbatim: bool) -> Result<Grid, TableError> {
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        [&self.source].into_iter().chain(&self.labels)
+    }
+
+    fn check_unchanged(&self) -> Result<(), TableError> {
+        let changed = self.last_read.first_changed(self.sources());
+        changed.map_or(Ok(()), |source| Err(source.place.error(Problem::Changed)))
+    }
+
+    fn grid(&self, purpose: Purpose) -> Result<Grid, TableError> {
         let first_may_be_id = self.labels.is_some() && self.options.id.is_none();
-        let mut grid =
-            detect::read(&self.source, &Plan { options: &self.options, verbatim, first_may_be_id })?;
+        let plan = Plan { options: &self.options, purpose, first_may_be_id, is_labels: false };
+        let mut grid = detect::read(&self.source, &plan)?;
         if let Some(source) = &self.labels {
             let options = &Options {
                 transpose: false,
                 delimiter: None,
                 sheet: None,
                 header_line: None,
+                no_header: false,
+                keep_row_ids: false,
                 ..self.options.clone()
             };
-            let labels = detect::read(source, &Plan { options, verbatim, first_may_be_id: true })?;
-            join::join(&mut grid, labels, self.options.id.as_deref())?;
+            let labels =
+                detect::read(source, &Plan { options, purpose, first_may_be_id: true, is_labels: true })?;
+            join::join(&mut grid, labels, &self.options)?;
+        } else if self.options.transpose {
+            samples::set_others_aside(&mut grid, &self.options, None)?;
         }
         if let Some(id) = self.options.id.as_ref().filter(|id| grid.position(id).is_none())
             && let Some(mut index) = grid.index.take_if(|_| self.options.transpose || self.labels.is_some())
@@ -165,11 +212,12 @@ impl Reader {
         let present =
             present.chain(grid.index.iter().map(|index| &index.name).filter(|name| !name.is_empty()));
         let mut absent: BTreeSet<&String> = self.options.mentioned().collect();
+        absent.retain(|name| purpose == Purpose::Values || !self.options.drop.contains(*name));
         present.clone().for_each(|name| _ = absent.remove(name));
         if let Some(name) = absent.first() {
             return Err(grid.origin.place.error(names::no_such_column(name, present)));
         }
-        grid.fields.retain(|field| self.options.wants(&field.name));
+        grid.fields.retain(|field| plan.wants(&field.name, &field.declared));
         grid.check_names_differ()?;
         Ok(grid)
     }

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use crate::block::{Block, Cell, Row};
-use crate::grid::{Draft, Grid, Origin, Plan};
+use crate::declared::Declared;
+use crate::grid::{Draft, Grid, Origin, Plan, Repeats};
 use crate::header::{self, Header};
 use crate::store::{Store, Value};
 use crate::{Place, Problem, TableError, limits};
@@ -23,6 +24,8 @@ pub(crate) struct Records<'a> {
     drafts: Vec<Draft>,
     expected_rows: usize,
     totals_line: Option<u64>,
+    comment_lines: Vec<u64>,
+    repeats: Repeats,
 }
 
 /// Orders problems by their row and column.
@@ -38,23 +41,23 @@ impl<'a> Records<'a> {
         plan: &'a Plan,
         points_may_group: bool,
     ) -> Result<Self, TableError> {
-        let header = Header::find(head, plan.options.header_line, place)?;
+        let header = Header::find(head, plan, place)?;
         let drafts = if plan.options.transpose {
-            let mut ids = Store::new(true);
-            for name in &header.names[1..] {
-                ids.push_text(name.as_bytes()).map_err(|problem| place.at(header.line).error(problem))?;
-            }
-            vec![Draft { name: String::new(), store: Some(ids), line: Some(header.line) }]
+            let ids = Draft::of_sample_ids(&header.names[1..], Some(header.line));
+            vec![ids.map_err(|problem| place.at(header.line).error(problem))?]
         } else {
-            header
-                .names
-                .iter()
-                .enumerate()
-                .map(|(position, name)| plan.column(position, name.clone()))
-                .collect()
+            let names = header.names.iter().cloned().enumerate();
+            names.map(|(position, name)| plan.column(position, name, Declared::default())).collect()
         };
+        let (comment_lines, repeats) = Default::default();
         let origin = Origin { place: place.clone(), lines: Vec::new(), points_may_group };
-        Ok(Self { plan, header, origin, drafts, expected_rows: 0, totals_line: None })
+        Ok(Self { plan, header, origin, drafts, expected_rows: 0, totals_line: None, comment_lines, repeats })
+    }
+
+    /// The last line before the data.
+    #[cfg(feature = "xlsx")]
+    pub fn header_line(&self) -> u64 {
+        self.header.line
     }
 
     /// Takes an estimate of the number of rows, so that columns are allocated once.
@@ -70,12 +73,19 @@ impl<'a> Records<'a> {
         // Rows before a ragged one are still read, so that the first fault is the one reported.
         let mut ragged = None;
         for block in &mut blocks {
-            block.rows.retain(|row| {
-                if row.line > self.header.line && row.cells.len() != width {
+            let mut rows = std::mem::take(&mut block.rows);
+            rows.retain(|row| {
+                if row.line <= self.header.line {
+                    return false;
+                }
+                if block.is_comment(row, width) {
+                    self.comment_lines.push(row.line);
+                } else if row.cells.len() != width {
                     ragged.get_or_insert((row.line, row.cells.len()));
                 }
-                row.line > self.header.line && ragged.is_none()
+                row.cells.len() == width && ragged.is_none()
             });
+            block.rows = rows;
         }
         if self.plan.options.transpose {
             self.append_as_columns(&blocks)
@@ -129,26 +139,21 @@ impl<'a> Records<'a> {
         if self.drafts.len() + rows.len() > limits::COLUMNS {
             return Err(self.origin.place.error(Problem::TooManyColumns));
         }
-        let turn = |position: usize, block: &Block, row: &Row| {
-            let cells = block.cells(row);
-            let mut draft = self.plan.column(position, header::name(&block.bytes(cells[0]))?);
-            if let Some(store) = &mut draft.store {
-                store.reserve(cells.len() - 1, 0);
-                store
-                    .extend(cells[1..].iter().map(|&cell| (cell, &block.text[..])))
-                    .map_err(|(_, problem)| problem)?;
-            }
-            Ok(Draft { line: Some(row.line), ..draft })
-        };
-        let turned: Vec<Result<Draft, Problem>> = rows
-            .par_iter()
-            .enumerate()
-            .map(|(at, (block, row))| turn(self.drafts.len() + at, block, row))
-            .collect();
-        for (draft, (_, row)) in turned.into_iter().zip(rows) {
-            self.drafts.push(draft.map_err(|problem| self.origin.place.at(row.line).error(problem))?);
+        let at_line = |row: &Row, problem| self.origin.place.at(row.line).error(problem);
+        let first = self.drafts.len();
+        for (block, row) in &rows {
+            let name = header::name(&block.bytes(block.cells(row)[0])).map_err(|it| at_line(row, it))?;
+            let name = self.repeats.number(name, self.plan.options);
+            let draft = self.plan.column(self.drafts.len(), name, Declared::default());
+            self.drafts.push(Draft { line: Some(row.line), ..draft });
         }
-        Ok(())
+        let fill = |(draft, (block, row)): (&mut Draft, &(&Block, &Row))| {
+            let (store, cells) = (draft.store.as_mut()?, &block.cells(row)[1..]);
+            store.reserve(cells.len(), 0);
+            let (_, problem) = store.extend(cells.iter().map(|&cell| (cell, &block.text[..]))).err()?;
+            Some(at_line(row, problem))
+        };
+        self.drafts[first..].par_iter_mut().zip(&rows).find_map_first(fill).map_or(Ok(()), Err)
     }
 
     pub fn finish(mut self) -> Result<Grid, TableError> {
@@ -163,11 +168,9 @@ impl<'a> Records<'a> {
             }
         }
         let mut grid = Grid::new(self.origin, rows, self.drafts, self.plan)?;
-        if self.header.titles > 0 {
-            let Header { titles, line, .. } = self.header;
-            grid.note(&format!(
-                "skipped {titles} row(s) above the header on line {line} (see --header-line)"
-            ));
+        self.header.notes.iter().chain(&self.repeats.note()).for_each(|note| grid.note(note));
+        if let Some(line) = self.comment_lines.first() {
+            grid.note(&format!("skipped {} comment(s), the first on line {line}", self.comment_lines.len()));
         }
         if let Some(line) = self.totals_line {
             grid.note(&format!("skipped the row of totals on line {line}"));
@@ -184,7 +187,7 @@ impl<'a> Records<'a> {
             return if self.drafts.len() > 1 { rows } else { 0 };
         }
         let kept: Vec<usize> = (0..rows - 1).collect();
-        stores.iter_mut().for_each(|store| store.reorder(&kept));
+        stores.iter_mut().for_each(|store| store.take_rows(&kept));
         rows - 1
     }
 }

@@ -12,6 +12,8 @@ use crate::{Place, TableError};
 pub struct Source {
     pub(crate) place: Place,
     pub(crate) content: Content,
+    /// A stream has none.
+    pub(crate) path: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone)]
@@ -29,17 +31,21 @@ impl Source {
         }
         let place = Place::new(path.display());
         if path.is_dir() {
-            return Ok(Self { place, content: Content::Folder(path.to_owned()) });
+            return Ok(Self {
+                place,
+                content: Content::Folder(path.to_owned()),
+                path: Some(path.to_owned()),
+            });
         }
         let input = Input::open(path).map_err(|error| place.error(error))?;
-        Ok(Self { place, content: Content::Bytes(input) })
+        Ok(Self { place, content: Content::Bytes(input), path: Some(path.to_owned()) })
     }
 
     /// Wraps a stream, which messages call `name`. What is read is kept in a nameless temporary file.
     pub fn stream(name: &str, stream: impl Read + Send + 'static) -> Result<Self, TableError> {
         let place = Place::new(name);
         let input = Input::spool(stream).map_err(|error| place.error(error))?;
-        Ok(Self { place, content: Content::Bytes(input) })
+        Ok(Self { place, content: Content::Bytes(input), path: None })
     }
 }
 
@@ -59,12 +65,15 @@ struct Shared {
 
 impl Input {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
+        Self::of_file(File::open(path)?)
+    }
+
+    pub fn of_file(file: File) -> io::Result<Self> {
         let about = file.metadata()?;
         if about.is_file() { Ok(Self::new(file, about.len(), None)) } else { Self::spool(file) }
     }
 
-    fn spool(stream: impl Read + Send + 'static) -> io::Result<Self> {
+    pub fn spool(stream: impl Read + Send + 'static) -> io::Result<Self> {
         Ok(Self::new(tempfile::tempfile()?, 0, Some(Box::new(stream))))
     }
 

@@ -138,6 +138,17 @@ impl Store {
         });
     }
 
+    /// Adds a string from a typed file, which stays text even if it is empty or spells a number.
+    #[cfg(feature = "parquet")]
+    pub fn push_string(&mut self, bytes: &[u8]) -> Result<(), Problem> {
+        if bytes.len() > limits::CELL_BYTES {
+            return Err(Problem::CellTooLong);
+        }
+        let index = self.intern(str::from_utf8(bytes).map_err(|_| Problem::NotUtf8)?);
+        self.push(Value::Text(index));
+        Ok(())
+    }
+
     fn intern(&mut self, text: &str) -> usize {
         let texts = self.texts.get_or_insert_default();
         let index = texts.get_index_of(text).unwrap_or_else(|| texts.insert_full(text.into(), 0).0);
@@ -205,11 +216,18 @@ impl Store {
         self.spellings().all(|cell| cell.trim().is_empty())
     }
 
-    /// Puts the cells in the order of a permutation.
-    pub fn reorder(&mut self, rows: &[usize]) {
-        let values: Vec<Value> = self.values().collect();
-        *self = Self { texts: self.texts.take(), ..Self::new(self.verbatim) };
-        rows.iter().for_each(|&row| self.push(values[row]));
+    /// Keeps these rows, in this order. Texts that no cell holds any longer are forgotten.
+    pub fn take_rows(&mut self, rows: &[usize]) {
+        let old = std::mem::replace(self, Self::new(self.verbatim));
+        let values: Vec<Value> = old.values().collect();
+        self.reserve(rows.len(), 0);
+        for &row in rows {
+            let value = match values[row] {
+                text @ Value::Text(_) => Value::Text(self.intern(&old.spell(text))),
+                other => other,
+            };
+            self.push(value);
+        }
     }
 }
 

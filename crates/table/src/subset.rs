@@ -6,7 +6,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::grid::{Field, Grid};
+use crate::grid::{Field, Grid, Purpose};
 use crate::options::Options;
 use crate::{Place, Problem, TableError, write_atomically};
 
@@ -36,6 +36,14 @@ impl Format {
             #[cfg(feature = "parquet")]
             Some("parquet") if !gzipped => Ok(Self::Parquet),
             _ => Err(Place::new(path.display()).error(Problem::OutputFormat(EXTENSIONS))),
+        }
+    }
+
+    pub fn purpose(self) -> Purpose {
+        match self {
+            Self::Delimited { .. } => Purpose::TextCopy,
+            #[cfg(feature = "parquet")]
+            Self::Parquet => Purpose::TypedCopy,
         }
     }
 }

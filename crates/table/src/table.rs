@@ -3,6 +3,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use shadowsel_core::{Column, Labels};
 
+use crate::declared::{Declared, Type};
 use crate::grid::{Address, Grid, Origin};
 use crate::meaning::{self, Kind, Meaning};
 use crate::options::Options;
@@ -28,6 +29,7 @@ pub struct Table {
 struct Entry {
     kind: Kind,
     address: Address,
+    declared: Declared,
     content: Mutex<Option<(Store, Meaning)>>,
 }
 
@@ -36,8 +38,8 @@ impl Table {
         let Grid { origin, rows, index, fields, mut notes, .. } = grid;
         let meanings = meaning::understand(&fields, options, &mut notes)?;
         let entries = fields.into_iter().zip(meanings).map(|(field, meaning)| {
-            let (kind, address) = (meaning.kind(), field.address);
-            (field.name, Entry { kind, address, content: Mutex::new(Some((field.store, meaning))) })
+            let (kind, address, declared) = (meaning.kind(), field.address, field.declared);
+            (field.name, Entry { kind, address, declared, content: Mutex::new(Some((field.store, meaning))) })
         });
         let (names, columns) = entries.unzip();
         let row_ids = index.map(|index| index.store);
@@ -64,6 +66,16 @@ impl Table {
     /// What a column holds.
     pub fn kind(&self, column: usize) -> Kind {
         self.columns[column].kind
+    }
+
+    /// Whether the column's file gives it a type, as Parquet does. Its gaps are then nulls, and not spellings.
+    pub fn has_type(&self, column: usize) -> bool {
+        self.columns[column].declared.cell_type != Type::Unknown
+    }
+
+    /// Whether the column was a level of a pandas index, which identifies rows and is no measurement.
+    pub fn is_index(&self, column: usize) -> bool {
+        self.columns[column].declared.is_index
     }
 
     /// What was skipped, merged or assumed: a line each, safe to print on a terminal.

@@ -10,11 +10,14 @@ use self::tree::{NodeLists, count};
 use crate::error::expect_length;
 use crate::model::{check_size, push_trees};
 use crate::real::Real;
-use crate::{ImportError, Model, Source};
+use crate::{ImportError, Model, Source, cut_levels};
 
 #[derive(Deserialize)]
 struct File {
     learner: Learner,
+    /// Of the XGBoost that saved it.
+    #[serde(default)]
+    version: Vec<u32>,
 }
 
 #[derive(Deserialize)]
@@ -31,6 +34,8 @@ struct Learner {
 #[derive(Default, Deserialize)]
 struct Attributes {
     best_iteration: Option<String>,
+    /// The trees up to there, for each output.
+    best_ntree_limit: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -90,26 +95,32 @@ struct LevelList {
 }
 
 pub(crate) fn from_json(json: &[u8]) -> Result<Model, ImportError> {
-    serde_json::from_slice::<File>(json).map_err(ImportError::malformed)?.learner.into_model()
+    serde_json::from_slice::<File>(json).map_err(ImportError::malformed)?.into_model()
 }
 
 pub(crate) fn from_ubjson(bytes: &[u8]) -> Result<Model, ImportError> {
-    ubjson::from_slice::<File>(bytes).map_err(ImportError::malformed)?.learner.into_model()
+    ubjson::from_slice::<File>(bytes).map_err(ImportError::malformed)?.into_model()
 }
 
-/// XGBoost stores its parameters as text.
-impl Learner {
+impl File {
     fn into_model(self) -> Result<Model, ImportError> {
-        let forest = self.gradient_booster.into_forest()?;
-        let shape = &self.learner_model_param;
+        let Self { learner, version } = self;
+        // Up to 1.3.0, this objective's base score was a probability.
+        let is_old = !version.is_empty() && version[..] <= [1, 3, 0][..];
+        let objective = match learner.objective.name.as_str() {
+            "binary:logitraw" if is_old => "binary:logistic",
+            name => name,
+        };
+        let forest = learner.gradient_booster.into_forest()?;
+        let shape = &learner.learner_model_param;
         let features = count("num_feature", &shape.num_feature)?;
         let targets = count("num_target", shape.num_target.as_deref().unwrap_or("1"))?;
         let outputs = count("num_class", &shape.num_class)?.max(targets);
         check_size(features, outputs)?;
 
-        let base = base_margins(&shape.base_score, &self.objective.name, outputs)?;
+        let base = base_margins(&shape.base_score, objective, outputs)?;
         let mut ensemble = Ensemble::new(features, base)?;
-        let used = forest.trees_used(self.attributes.best_iteration.as_deref(), outputs)?;
+        let used = forest.trees_used(&learner.attributes, outputs)?;
         let trees = forest.trees.iter().take(used).enumerate().map(|(number, tree)| {
             let weight = forest.weight_drop.as_ref().map_or(1.0, |weights| weights[number].0 as f32);
             Ok((tree.build(weight.into())?, forest.tree_info[number]))
@@ -117,12 +128,12 @@ impl Learner {
         push_trees(&mut ensemble, trees)?;
 
         let mut model = Model::new(ensemble).with_source(Source::XgBoost);
-        if !self.feature_names.is_empty() {
-            model = model.with_feature_names(self.feature_names)?;
+        if !learner.feature_names.is_empty() {
+            model = model.with_feature_names(learner.feature_names)?;
         }
-        for (feature, list) in forest.cats.enc.iter().enumerate().filter(|(_, list)| !list.values.is_empty())
-        {
-            let damaged = || ImportError::malformed(format!("the levels of feature {feature} are not text"));
+        for (feature, list) in forest.cats.enc.iter().enumerate().filter(|(_, list)| !list.is_empty()) {
+            let damaged =
+                || ImportError::malformed(format!("the levels of feature {feature} overrun their text"));
             model = model.with_levels(feature, list.levels().ok_or_else(damaged)?)?;
         }
         Ok(model)
@@ -147,7 +158,7 @@ impl Booster {
 
 impl Forest {
     /// The number of trees up to the best iteration of early stopping, after a check of the lists' lengths.
-    fn trees_used(&self, best_iteration: Option<&str>, outputs: usize) -> Result<usize, ImportError> {
+    fn trees_used(&self, best: &Attributes, outputs: usize) -> Result<usize, ImportError> {
         let shape = self.gbtree_model_param.as_ref();
         let shape = shape.ok_or_else(|| ImportError::malformed("gbtree_model_param is missing"))?;
         let trees = count("num_trees", &shape.num_trees)?;
@@ -155,10 +166,14 @@ impl Forest {
         expect_length("tree_info", self.tree_info.len(), trees)?;
         expect_length("weight_drop", self.weight_drop.as_ref().map_or(trees, Vec::len), trees)?;
 
-        let Some(best_iteration) = best_iteration else { return Ok(trees) };
+        let Some(best_iteration) = &best.best_iteration else { return Ok(trees) };
         let rounds = count("best_iteration", best_iteration)?.saturating_add(1);
         if let Some(starts) = &self.iteration_indptr {
             return Ok(starts.get(rounds).copied().unwrap_or(trees));
+        }
+        // Before 1.6, nothing else tells that a round of a random forest has many trees.
+        if let (None, Some(limit)) = (&shape.num_parallel_tree, &best.best_ntree_limit) {
+            return Ok(count("best_ntree_limit", limit)?.saturating_mul(outputs));
         }
         let parallel = count("num_parallel_tree", shape.num_parallel_tree.as_deref().unwrap_or("1"))?;
         Ok(rounds.saturating_mul(outputs).saturating_mul(parallel))
@@ -166,19 +181,27 @@ impl Forest {
 }
 
 impl LevelList {
+    fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.offsets.as_ref().is_none_or(|offsets| offsets.len() < 2)
+    }
+
     fn levels(&self) -> Option<Vec<String>> {
         let Some(offsets) = &self.offsets else {
             // UBJSON has no wide unsigned types, so XGBoost may store their bits in signed ones.
             let level = |&value: &i64| match self.number_type {
                 12 => (value as u16).to_string(),
                 14 => (value as u32).to_string(),
+                16 => (value as u64).to_string(),
                 _ => value.to_string(),
             };
             return Some(self.values.iter().map(level).collect());
         };
         let bytes: Vec<u8> = self.values.iter().map(|&byte| byte as u8).collect();
-        let level = |ends: &[usize]| String::from_utf8(bytes.get(ends[0]..ends[1])?.to_vec()).ok();
-        offsets.windows(2).map(level).collect()
+        let pieces: Vec<&[u8]> =
+            offsets.windows(2).map(|ends| bytes.get(ends[0]..ends[1])).collect::<Option<_>>()?;
+        let levels: Option<Vec<String>> =
+            pieces.iter().map(|piece| String::from_utf8(piece.to_vec()).ok()).collect();
+        levels.or_else(|| Some(cut_levels::recounted(&bytes, pieces.iter().map(|piece| piece.len()))))
     }
 }
 

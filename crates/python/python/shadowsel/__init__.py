@@ -1,9 +1,9 @@
 """Boruta feature selection scored by exact TreeSHAP."""
 
 from . import compat
-from ._explainer import TreeExplainer
+from ._explainer import TreeExplainer, UnknownLevelWarning
 from ._models import save_model
 from ._native import __version__
 from ._selection.selector import BorutaSelector, SelectionWarning
 
-__all__ = ["BorutaSelector", "SelectionWarning", "TreeExplainer", "__version__", "compat", "save_model"]
+__all__ = ["BorutaSelector", "SelectionWarning", "TreeExplainer", "UnknownLevelWarning", "__version__", "compat", "save_model"]

@@ -1,5 +1,6 @@
 """Exact SHAP values of a tree model."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,10 @@ from ._optional import is_instance
 from ._rows import model_rows
 from ._table import read_table
 from ._threads import thread_count
+
+
+class UnknownLevelWarning(UserWarning):
+    """Some cells of a column match none of the levels that the model stores for it."""
 
 
 class TreeExplainer:
@@ -57,12 +62,13 @@ class TreeExplainer:
         a one-dimensional `X` is a single row, and drops the first axis.
 
         A data frame's columns are matched by name, and its categories by the model's levels. The values
-        follow the frame's column order, and a column that the model does not know gets zeros.
+        follow the frame's column order, and a column that the model does not know gets zeros. Cells that
+        match no level are counted in an `UnknownLevelWarning`.
         `check_additivity` is accepted for scripts written for shap, and has no effect.
         """
         is_one_row = np.ndim(X) == 1 if isinstance(X, list | tuple) else getattr(X, "ndim", None) == 1
         table = read_table(_as_one_row(X) if is_one_row else X)
-        rows = model_rows(self._model, table)
+        rows = model_rows(self._model, table, self._warn)
         values = np.empty((*rows.shape, self._outputs), dtype=self._dtype)
         self._explainer.explain(rows, values, self._threads)
 
@@ -86,6 +92,9 @@ class TreeExplainer:
             data=np.asarray(X) if table.sparse is None else X.toarray(),
             feature_names=table.names if table.is_frame else self.feature_names,
         )
+
+    def _warn(self, message: str) -> None:
+        warnings.warn(message, UnknownLevelWarning, stacklevel=5)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"model": self._model, "n_jobs": self.n_jobs, "dtype": self._dtype}

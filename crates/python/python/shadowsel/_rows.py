@@ -1,33 +1,44 @@
 """Turns a table into the rows that a model's trees read."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._levels import labelled_column
 from ._native import Model
-from ._table import Column, Table
+from ._table import Table
 
 
-def model_rows(model: Model, table: Table) -> NDArray[Any]:
+def model_rows(model: Model, table: Table, warn: Callable[[str], None]) -> NDArray[Any]:
     """A C-ordered float matrix of the model's features. One that already fits is not copied."""
     places = _places(model, table)
     matrix = table.matrix if table.sparse is None else _densified(model, table.sparse)
     if matrix is None:
-        rows = np.empty((table.rows, model.features))
-        for feature, place in enumerate(places):
-            rows[:, feature] = _encoded(model, feature, table.column(place), table.is_frame)
-        return rows
-
-    if table.is_frame and places != list(range(table.width)):
-        matrix = matrix[:, places]
-    recoded = model.recoded_features()
-    if not recoded:
-        return np.require(matrix, requirements=["C", "A"])
-    rows = np.array(matrix, dtype=np.float64, order="C")
+        rows, recoded = np.empty((table.rows, model.features)), list(range(model.features))
+    else:
+        if table.is_frame and places != list(range(table.width)):
+            matrix = matrix[:, places]
+        if model.source == "lightgbm" and _is_array_of_integers(table):
+            # LightGBM rounds these, but not the integers of a frame.
+            matrix = matrix.astype(np.float32)
+        recoded = model.recoded_features()
+        if not recoded:
+            return np.require(matrix, requirements=["C", "A"])
+        rows = np.array(matrix, dtype=np.float64, order="C")
+    # scikit-learn alone takes the numbers in a bare array for labels, and not for codes.
+    has_labels = table.sparse is None and (table.is_frame or matrix is None or model.source == "scikit-learn")
     for feature in recoded:
-        rows[:, feature] = _encoded(model, feature, Column("", rows[:, feature]), table.is_frame)
+        if has_labels:
+            rows[:, feature] = _encoded(model, feature, table, places[feature], warn)
+        else:
+            rows[:, feature] = model.encode_array(feature, rows[:, feature])
     return rows
+
+
+def _is_array_of_integers(table: Table) -> bool:
+    return not table.is_frame and table.width > 0 and table.vector(0).dtype.kind in "iu"
 
 
 def _places(model: Model, table: Table) -> list[int] | range:
@@ -46,10 +57,17 @@ def _densified(model: Model, sparse: Any) -> NDArray[np.float64]:
     return rows
 
 
-def _encoded(model: Model, feature: int, column: Column, in_frame: bool) -> NDArray[np.float64]:
-    if column.levels is None and not (in_frame and model.levels(feature) is not None):
+def _encoded(model: Model, feature: int, table: Table, place: int, warn: Callable[[str], None]) -> NDArray[np.float64]:
+    levels = model.levels(feature)
+    if model.takes_labels(feature):
+        column = labelled_column(table.vector(place), table.names[place], levels or [])
+    else:
+        column = table.column(place)
+    if column.levels is None and (levels is None or not (table.is_frame or model.source == "scikit-learn")):
         return model.encode_array(feature, column.values)
-    if column.is_declared and model.source == "xgboost" and model.levels(feature) is None:
-        # XGBoost before 3.1 stores no levels, and reads the frame's own codes.
-        return np.where(column.values < 0, np.nan, column.values)
-    return model.encode(feature, column)
+    if column.is_declared and model.reads_frame_codes(feature, column.levels or []):
+        return model.encode_array(feature, np.where(column.values < 0, np.nan, column.values))
+    values, warning = model.encode(feature, column)
+    if warning is not None:
+        warn(warning)
+    return values

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn import dummy, ensemble, tree
 from sklearn.base import is_classifier
 
+from ._levels import encoder_levels
 from ._native import Model
 
 _TREES = (tree.DecisionTreeClassifier, tree.DecisionTreeRegressor)
@@ -103,7 +104,7 @@ def _histogram_booster(model: Any) -> Model:
         order = np.argsort(~model.is_categorical_, kind="stable").astype(np.int64)
         known = model._preprocessor.named_transformers_["encoder"].categories_
         for feature, labels in zip(order.tolist(), known, strict=False):
-            levels[feature] = [str(label) for label in labels if label == label]
+            levels[feature] = encoder_levels(labels)
     trees = (
         _histogram_arrays(predictor, order, output)
         for stage in model._predictors

@@ -16,6 +16,7 @@ use crate::errors::parameter;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let options = shadowsel::binding::option_names().map(|key| (parameter(key), key));
+    module.add("MOST_THREADS", shadowsel::binding::MOST_THREADS)?;
     module.add("OPTION_KEYS", std::collections::BTreeMap::from_iter(options))?;
     module.add_function(wrap_pyfunction!(estimator::resolve_metric, module)?)?;
     module.add_function(wrap_pyfunction!(partitions::draw_rows, module)?)?;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use shadowsel::binding::select_on;
+use shadowsel::binding::{select_on, shadow_log};
 
 use super::cluster::Cluster;
 use super::data::Data;
@@ -45,6 +45,16 @@ impl Run {
             None => self.0.advance(observer).and_then(|()| self.0.finish(observer)),
         });
         results.map(Results)
+    }
+
+    /// The first call starts the log.
+    fn shadow_log(&mut self) -> Vec<Vec<(u32, f64)>> {
+        shadow_log(&mut self.0).to_vec()
+    }
+
+    /// For each feature, how many trials had run when it was decided.
+    fn decided_at(&self) -> Vec<Option<usize>> {
+        self.0.selection().outcome().features().iter().map(|feature| feature.decided_at()).collect()
     }
 
     fn close_checkpoint(&mut self) {

@@ -12,6 +12,7 @@ pub use choices::{
     TaskChoice,
 };
 pub(crate) use given::Options;
+pub use plan::MOST_THREADS;
 pub(crate) use plan::{OwnParts, Plan, check};
 pub(crate) use presets::{EstimatorDefault, Preset};
 pub(crate) use recipe::{Recipe, Shape};

@@ -13,7 +13,8 @@ use crate::Error;
 
 const MOST_TREES: usize = 100_000;
 const MOST_CUTS: usize = 63;
-const MOST_THREADS: usize = 4096;
+/// More than any machine has, and fewer than it refuses to start.
+pub const MOST_THREADS: usize = 4096;
 const MOST_REPEATS: usize = 10_000;
 /// A tree's rows are drawn with replacement, so there may be more of them than the table has.
 const MOST_TREE_ROWS: usize = 100_000_000;

@@ -63,8 +63,9 @@ impl Recipe {
         match self.trees {
             Trees::Count(trees) => trees,
             Trees::ByColumns => {
-                let depth = self.max_depth.unwrap_or(usize::MAX).min(10);
-                (100.0 * (columns as f64).sqrt() / depth as f64) as usize
+                // BorutaPy reckons with a depth of 10 for trees without a limit, which a binding gives as a huge one.
+                let depth = self.max_depth.filter(|&depth| depth < i32::MAX as usize).unwrap_or(10);
+                ((100.0 * (columns as f64).sqrt() / depth as f64) as usize).max(1)
             }
         }
     }

@@ -44,7 +44,12 @@ impl Run {
         let mut flight = self.new_flight();
         while !self.selection.is_done() && !observer.is_cancelled() {
             if let Some((trial, scores)) = flight.ended.remove(&self.selection.progress().trials) {
-                self.selection.tell(&trial, scores?)?;
+                let scores = scores?;
+                if let Some(log) = &mut self.shadow_log {
+                    let (_, shadows, _) = scores.clone().into_parts();
+                    log.push(trial.shadows().iter().map(|shadow| shadow.source()).zip(shadows).collect());
+                }
+                self.selection.tell(&trial, scores)?;
                 self.save_checkpoint()?;
                 if self.selection.is_outdated(&trial) {
                     executor.abandon()?;

@@ -12,6 +12,8 @@ pub struct Run {
     pub(super) selection: Selection,
     pub(super) scorer: Scorer,
     pub(super) checkpoint: Option<Checkpoint>,
+    /// If it is wanted, the score of each shadow in each trial, with the feature that it copies.
+    pub(crate) shadow_log: Option<Vec<Vec<(u32, f64)>>>,
     warnings: OnceLock<Vec<String>>,
 }
 
@@ -22,7 +24,7 @@ impl Run {
         let constant: Vec<u32> =
             numbered.filter(|(_, it)| table.is_constant(it)).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
-        Ok(Self { selection, scorer, checkpoint: None, warnings: OnceLock::new() })
+        Ok(Self { selection, scorer, checkpoint: None, shadow_log: None, warnings: OnceLock::new() })
     }
 
     /// What is decided so far.

@@ -4,7 +4,8 @@ use std::io::Read;
 
 use memchr::{memchr, memchr_iter, memrchr2};
 
-use crate::header::HEAD_ROWS;
+use crate::block::is_comment_mark;
+use crate::header::{HEAD_ROWS, MOST_COMMENTS};
 use crate::{Place, Problem, TableError, limits};
 
 /// Small enough that a chunk and its cells stay in a core's cache.
@@ -55,10 +56,14 @@ impl Chunks {
         Ok(())
     }
 
-    /// Shows the start of the text: enough lines to tell its layout, after the first `skipped`.
+    /// Shows the start of the text: enough lines to tell its layout, after the first `skipped` and any
+    /// opening comments.
     pub fn peek(&mut self, skipped: u64) -> Result<&[u8], TableError> {
         while !self.ended {
-            let lines = count_lines(&self.pending).saturating_sub(skipped);
+            let opening = self.pending.split(|&byte| byte == b'\n').take(MOST_COMMENTS);
+            let comments =
+                opening.take_while(|line| line.trim_ascii().first().is_none_or(|&it| is_comment_mark(it)));
+            let lines = count_lines(&self.pending).saturating_sub(skipped.max(comments.count() as u64));
             let enough = if self.pending.len() < HEAD_BYTES { HEAD_ROWS as u64 } else { 4 };
             if lines >= enough || self.pending.len() > limits::ROW_BYTES {
                 break;

@@ -2,30 +2,28 @@
 
 mod chunks;
 mod dialect;
+mod respell;
 mod split;
-
-use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use rayon::prelude::*;
 
 use self::chunks::{Chunk, Chunks};
 use crate::block::Block;
+use crate::compression::Stream;
 use crate::grid::{Grid, Plan};
 use crate::records::Records;
-use crate::source::Input;
-use crate::{Place, Problem, TableError, expansion};
+use crate::{Place, Problem, TableError};
 
-pub(crate) fn read(input: Input, gzipped: bool, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
-    let size = if gzipped { 0 } else { input.known_length() };
-    let text =
-        decode(input, gzipped, plan.options.encoding.as_deref()).map_err(|problem| place.error(problem))?;
+/// `size` is the number of bytes to expect, or 0 if that is not known.
+pub(crate) fn read(bytes: Stream, size: u64, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
+    let text = decode(bytes, plan.options.encoding.as_deref()).map_err(|problem| place.error(problem))?;
     let mut chunks = Chunks::new(text, place);
-    let delimiter = dialect::settle(&mut chunks, plan.options.delimiter.as_deref(), place)?;
+    let dialect = dialect::settle(&mut chunks, plan.options.delimiter.as_deref(), place)?;
+    let delimiter = dialect.delimiter;
     let split = |chunk: Chunk| {
-        split::split(chunk, delimiter, usize::MAX, plan.options.keep_empty_rows)
+        split::split(chunk, dialect, usize::MAX, plan.options.keep_empty_rows)
             .map_err(|(line, problem)| place.at(line).error(problem))
     };
 
@@ -59,16 +57,11 @@ pub(crate) fn read(input: Input, gzipped: bool, place: &Place, plan: &Plan) -> R
     records.finish()
 }
 
-fn decode(input: Input, gzipped: bool, label: Option<&str>) -> Result<Box<dyn Read + Send>, Problem> {
+fn decode(bytes: Stream, label: Option<&str>) -> Result<Stream, Problem> {
     let named = |label: &str| Encoding::for_label_no_replacement(label.replace("latin-", "latin").as_bytes());
     let encoding = label
         .map(|label| named(label).ok_or_else(|| Problem::UnknownEncoding(label.to_owned())))
         .transpose()?;
-    let bytes: Box<dyn Read + Send> = if gzipped {
-        Box::new(Gunzip { decoder: MultiGzDecoder::new(input), expanded: 0 })
-    } else {
-        Box::new(input)
-    };
     // UTF-8 passes through unchecked, so that a bad byte is reported with its line and never replaced.
     Ok(Box::new(
         DecodeReaderBytesBuilder::new()
@@ -77,20 +70,4 @@ fn decode(input: Input, gzipped: bool, label: Option<&str>) -> Result<Box<dyn Re
             .strip_bom(true)
             .build(bytes),
     ))
-}
-
-/// Decompresses, within the limit on expansion.
-struct Gunzip {
-    decoder: MultiGzDecoder<Input>,
-    expanded: u64,
-}
-
-impl Read for Gunzip {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let damaged = |error: io::Error| Problem::Damaged { format: "gzip", reason: error.to_string() };
-        let count = self.decoder.read(buffer).map_err(damaged).map_err(io::Error::other)?;
-        self.expanded += count as u64;
-        expansion::check(self.decoder.get_ref().position, self.expanded).map_err(io::Error::other)?;
-        Ok(count)
-    }
 }

@@ -3,26 +3,29 @@
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::chunks::{Chunk, count_lines};
+use super::respell::{Dialect, respell};
 use crate::block::{Block, Cell, Row};
 use crate::decimal::Decimal;
 use crate::{Problem, limits};
 
-/// Splits up to `most_rows` rows. Empty rows are left out, unless they have delimiters and are to be kept.
+/// Splits up to `most_rows` rows. Empty rows are left out, unless they have delimiters or quotes and are to be kept.
 /// A problem comes with its line.
 pub(super) fn split(
     chunk: Chunk,
-    delimiter: u8,
+    dialect: Dialect,
     most_rows: usize,
     keep_empty_rows: bool,
 ) -> Result<Block, (u64, Problem)> {
-    let Chunk { text, first_line: mut line } = chunk;
-    let length = text.len();
+    let Chunk { mut text, first_line: mut line } = chunk;
+    respell(&mut text, dialect);
+    let (delimiter, length) = (dialect.delimiter, text.len());
     let mut block = Block { text, cells: Vec::with_capacity(length.min(1 << 20) / 8), rows: Vec::new() };
     let mut quotes = None;
     let ends_cell = |byte: u8| byte == delimiter || byte == b'\n' || byte == b'\r';
     let mut at = 0;
     while at < length && block.rows.len() < most_rows {
         let mut row = Row { line, cells: block.cells.len()..0 };
+        let is_quoted = block.text[at] == b'"';
         loop {
             let rest = &block.text[at..length];
             let (cell, used) = match Decimal::scan(rest, delimiter != b',') {
@@ -55,7 +58,7 @@ pub(super) fn split(
         at += usize::from(block.text[at - 1..length].starts_with(b"\r\n"));
         line += 1;
         row.cells.end = block.cells.len();
-        if block.is_empty_row(&row) && !(keep_empty_rows && row.cells.len() > 1) {
+        if block.is_empty_row(&row) && !(keep_empty_rows && (row.cells.len() > 1 || is_quoted)) {
             block.cells.truncate(row.cells.start);
         } else {
             block.rows.push(row);

@@ -66,7 +66,7 @@ pub(super) fn read_column<'a>(
         (None, None) => match clear {
             Some(times) => settled(times),
             // These also look like codes and scores, so they count only if the whole column fits.
-            None => settled(read_all(&month).or_else(|| read_all(&time_of_day)).filter(is_complete)?),
+            None => settled(read_all(&month).or_else(|| read_all(&elapsed)).filter(is_complete)?),
         },
         (days, months) => settled(days.into_iter().chain(months).max_by_key(count)?),
     }
@@ -75,7 +75,9 @@ pub(super) fn read_column<'a>(
 fn moment(text: &str, formats: &[&str]) -> Option<f64> {
     formats.iter().find_map(|&format| {
         let (parts, used) = BrokenDownTime::parse_prefix(format, text).ok()?;
-        let day = parts.to_date().ok().filter(|day| day.year() >= 1000)?;
+        // Databases write `0001-01-01` for a day that is not known.
+        let is_iso = format == CLEAR[0] && used == "2024-01-31".len();
+        let day = parts.to_date().ok().filter(|day| day.year() >= 1000 || is_iso)?;
         // `1.2.10` is a version, and `1-2-10` a code.
         if format.ends_with("%y") && !format.contains(['/', 'b']) && used != "31.01.24".len() {
             return None;
@@ -110,4 +112,12 @@ fn time_of_day(text: &str) -> Option<f64> {
     text.split_once(':').filter(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count() == 2)?;
     let time = TIMES.iter().find_map(|format| Time::strptime(format, text).ok())?;
     Some(time.duration_since(Time::midnight()).as_secs_f64())
+}
+
+/// A time of day, or one that has run past midnight. Without its seconds, `25:21` is more likely a score.
+fn elapsed(text: &str) -> Option<f64> {
+    time_of_day(text).or_else(|| {
+        let (hours, rest) = text.split_once(':').filter(|(_, rest)| rest.contains(':'))?;
+        Some(f64::from(hours.parse::<u16>().ok()?) * 3600.0 + time_of_day(&format!("00:{rest}"))?)
+    })
 }

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::store::Value;
+use shadowsel_core::spelling;
 
-const ANYWHERE: [&str; 15] = [
-    "", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "<NA>", "#N/A", "#NA", "NaT", "\\N", "?", "(null)",
-];
+use crate::store::Value;
 
 /// In any case. Among labels these may be meant: `None` is a severity, `-` a test result, `Na` an element.
 const AMONG_NUMBERS: [&str; 24] = [
@@ -14,19 +12,31 @@ const AMONG_NUMBERS: [&str; 24] = [
     "..", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "#n/a n/a",
 ];
 
-pub(super) struct Gaps<'a> {
+#[derive(Clone)]
+pub(crate) struct Gaps<'a> {
     named: &'a BTreeSet<String>,
     /// The named spellings that are numbers, so that `-999` also covers `-999.0`.
     pub numbers: Vec<f64>,
+    has_usual_spellings: bool,
 }
 
 impl<'a> Gaps<'a> {
     pub fn new(named: &'a BTreeSet<String>) -> Self {
-        Self { named, numbers: named.iter().filter_map(|text| text.replace(',', ".").parse().ok()).collect() }
+        let numbers = named.iter().filter_map(|text| text.replace(',', ".").parse().ok()).collect();
+        Self { named, numbers, has_usual_spellings: true }
+    }
+
+    /// For the strings of a file that has nulls, where `NA` is North America.
+    pub fn only_named(&self) -> Self {
+        Self { has_usual_spellings: false, ..self.clone() }
+    }
+
+    pub fn is_named(&self, text: &str) -> bool {
+        self.named.contains(text)
     }
 
     pub fn anywhere(&self, text: &str) -> bool {
-        ANYWHERE.contains(&text) || self.named.contains(text)
+        text.is_empty() || self.is_named(text) || (self.has_usual_spellings && spelling::is_gap(text))
     }
 
     /// Whether this is a gap in a column of numbers, dates or booleans.

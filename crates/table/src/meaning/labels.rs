@@ -24,7 +24,23 @@ const BOOLEANS: [[&[&str]; 2]; 5] = [
 
 /// Each distinct cell as a level, without the spaces around it.
 pub(super) fn as_typed(store: &Store, gaps: &Gaps) -> Labels {
-    let mut levels: Vec<String> = store.texts().map(|(text, _)| names::trim(text).to_owned()).collect();
+    labels_of(store, gaps, names::trim, |level| gaps.anywhere(level))
+}
+
+/// Each distinct cell as a level, with its spaces. No spelling is a gap unless the user named it.
+pub(super) fn verbatim(store: &Store, gaps: &Gaps) -> Labels {
+    labels_of(store, gaps, |text| text, |level| gaps.is_named(names::trim(level)))
+}
+
+/// The strings or the categories of a typed file.
+pub(super) fn declared(field: &Field, gaps: &Gaps, remarks: &mut Vec<String>) -> Result<Meaning, TableError> {
+    let labels = within_limit(field, &gaps.only_named())?;
+    note_twins(&labels, remarks);
+    Ok(Meaning::Text(Box::new(labels)))
+}
+
+fn labels_of(store: &Store, gaps: &Gaps, level: fn(&str) -> &str, is_gap: impl Fn(&str) -> bool) -> Labels {
+    let mut levels: Vec<String> = store.texts().map(|(text, _)| level(text).to_owned()).collect();
     let mut numbers = HashMap::new();
     let mut codes: Vec<u32> = Vec::with_capacity(store.len());
     for value in store.values() {
@@ -37,7 +53,7 @@ pub(super) fn as_typed(store: &Store, gaps: &Gaps) -> Labels {
             }),
         });
     }
-    let is_gap: Vec<bool> = levels.iter().map(|level| gaps.anywhere(level)).collect();
+    let is_gap: Vec<bool> = levels.iter().map(|level| is_gap(level)).collect();
     codes
         .iter_mut()
         .filter(|code| is_gap.get(**code as usize) == Some(&true))
@@ -50,6 +66,12 @@ pub(super) fn understand(
     gaps: &Gaps,
     remarks: &mut Vec<String>,
 ) -> Result<Meaning, TableError> {
+    let labels = within_limit(field, gaps)?;
+    Ok(booleans(&labels, gaps, remarks)
+        .unwrap_or_else(|| Meaning::Text(Box::new(merge_twins(labels, remarks)))))
+}
+
+fn within_limit(field: &Field, gaps: &Gaps) -> Result<Labels, TableError> {
     let too_many = || field.error(usize::MAX, Problem::TooManyLevels);
     if field.store.texts().nth(limits::LEVELS).is_some() {
         return Err(too_many());
@@ -58,8 +80,7 @@ pub(super) fn understand(
     if labels.levels().len() > limits::LEVELS {
         return Err(too_many());
     }
-    Ok(booleans(&labels, gaps, remarks)
-        .unwrap_or_else(|| Meaning::Text(Box::new(merge_twins(labels, remarks)))))
+    Ok(labels)
 }
 
 fn booleans(labels: &Labels, gaps: &Gaps, remarks: &mut Vec<String>) -> Option<Meaning> {

@@ -12,11 +12,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::gaps::Gaps;
+pub(crate) use self::gaps::Gaps;
 pub use self::kind::Kind;
 pub(crate) use self::kind::Meaning;
 use self::marks::{Evidence, Numbers};
 use self::numerals::Numeral;
+use crate::declared::Type;
 use crate::error::quote;
 use crate::grid::Field;
 use crate::options::Options;
@@ -94,14 +95,64 @@ fn examine(
     gaps: &Gaps,
     remarks: &mut Vec<String>,
 ) -> Result<Finding, TableError> {
-    let store = &field.store;
+    let text = |labels| Ok(Finding::Settled(Meaning::Text(Box::new(labels))));
+    let cell_type = field.declared.cell_type;
+    if options.verbatim.contains(&field.name) {
+        return text(labels::verbatim(&field.store, gaps));
+    }
     if options.is_text(&field.name) {
-        let labels = labels::as_typed(store, gaps);
+        let gaps = if cell_type == Type::Unknown { gaps } else { &gaps.only_named() };
+        let labels = labels::as_typed(&field.store, gaps);
         if options.id.as_ref() != Some(&field.name) {
             labels::note_twins(&labels, remarks);
         }
-        return Ok(Finding::Settled(Meaning::Text(Box::new(labels))));
+        return text(labels);
     }
+    match cell_type {
+        Type::Unknown | Type::Values => infer(field, options, gaps, remarks),
+        Type::Category => labels::declared(field, gaps, remarks).map(Finding::Settled),
+        Type::Text => examine_strings(field, options, gaps, remarks),
+    }
+}
+
+/// Strings are labels, unless they spell measurements, dates or booleans. Whole numbers are as likely codes.
+fn examine_strings(
+    field: &Field,
+    options: &Options,
+    gaps: &Gaps,
+    remarks: &mut Vec<String>,
+) -> Result<Finding, TableError> {
+    let texts = || field.store.texts().map(|(text, _)| names::trim(text));
+    let has_fractions = texts().any(|text| text.contains(['.', ',', '%']) && text.contains(char::is_numeric));
+    let has_no_digits = !texts().any(|text| text.contains(char::is_numeric));
+    let mut guesses = Vec::new();
+    match infer(field, options, gaps, &mut guesses) {
+        Ok(Finding::Settled(Meaning::Text(_))) => {}
+        // A stray among codes is one more code.
+        Err(error)
+            if !has_fractions && matches!(error.problem(), Problem::StrayCell { among: "numbers", .. }) => {}
+        Ok(Finding::Numerals(_)) if has_no_digits => {}
+        Ok(Finding::Numerals(_)) if !has_fractions => {
+            remarks.push("its whole numbers are stored as text, so they are read as labels".to_owned());
+        }
+        Ok(Finding::Settled(Meaning::Booleans(..)))
+            if texts().any(|it| !it.is_empty() && gaps.among_numbers(it)) => {}
+        finding => {
+            remarks.append(&mut guesses);
+            return finding;
+        }
+    }
+    labels::declared(field, gaps, remarks).map(Finding::Settled)
+}
+
+/// Judges a column by its cells alone.
+fn infer(
+    field: &Field,
+    options: &Options,
+    gaps: &Gaps,
+    remarks: &mut Vec<String>,
+) -> Result<Finding, TableError> {
+    let store = &field.store;
     let texts: Vec<(&str, usize)> = store.texts().map(|(text, count)| (names::trim(text), count)).collect();
     let is_word: Vec<bool> = texts.iter().map(|(text, _)| !gaps.among_numbers(text)).collect();
     if !is_word.contains(&true)

@@ -1,13 +1,15 @@
 //! Parquet's typed values as cells. Numbers keep their bits; the rest is spelled as in a CSV file.
 
+use arrow_schema::DataType as Arrow;
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, Time, date};
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::schema::types::ColumnDescriptor;
 
 use super::damage::damaged;
+use crate::declared::Type;
 use crate::store::{Store, Value};
 use crate::{Problem, expansion};
 
@@ -23,6 +25,8 @@ enum Logical {
     },
     /// Ticks of this many nanoseconds since 1970.
     Moment(i128),
+    /// The same, on a clock that is known to be UTC.
+    Instant(i128),
     /// The same, since midnight.
     Time(i128),
     Half,
@@ -30,13 +34,19 @@ enum Logical {
 }
 
 impl Logical {
-    fn of(column: &ColumnDescriptor) -> Self {
+    /// Arrow has some types that Parquet stores as plain integers.
+    fn of(column: &ColumnDescriptor, arrow: Option<&Arrow>) -> Self {
+        use arrow_schema::TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
+
         let tick = |unit: &TimeUnit| match unit {
             TimeUnit::MILLIS => 1_000_000,
             TimeUnit::MICROS => 1000,
             TimeUnit::NANOS => 1,
         };
         match (column.logical_type_ref(), column.converted_type()) {
+            (Some(LogicalType::Timestamp(about)), _) if about.is_adjusted_to_u_t_c => {
+                Self::Instant(tick(&about.unit))
+            }
             (Some(LogicalType::Timestamp(about)), _) => Self::Moment(tick(&about.unit)),
             (Some(LogicalType::Time(about)), _) => Self::Time(tick(&about.unit)),
             (Some(LogicalType::Float16), _) => Self::Half,
@@ -48,8 +58,27 @@ impl Logical {
                 Self::Decimal { places: column.type_scale().clamp(0, 100) as usize }
             }
             (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Self::Unsigned,
-            _ => Self::Plain,
+            _ => match arrow {
+                Some(Arrow::Timestamp(Second, Some(_))) => Self::Instant(1_000_000_000),
+                Some(Arrow::Timestamp(Second, None)) => Self::Moment(1_000_000_000),
+                Some(Arrow::Date64) => Self::Moment(1_000_000),
+                Some(Arrow::Time32(Second)) => Self::Time(1_000_000_000),
+                // As seconds.
+                Some(Arrow::Duration(Millisecond)) => Self::Decimal { places: 3 },
+                Some(Arrow::Duration(Microsecond)) => Self::Decimal { places: 6 },
+                Some(Arrow::Duration(Nanosecond)) => Self::Decimal { places: 9 },
+                _ => Self::Plain,
+            },
         }
+    }
+}
+
+pub(super) fn cell_type(column: &ColumnDescriptor, arrow: Option<&Arrow>) -> Type {
+    let is_bytes = matches!(column.physical_type(), Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY);
+    match (arrow, Logical::of(column, arrow)) {
+        (Some(Arrow::Dictionary(..)), _) => Type::Category,
+        (_, Logical::Plain) if is_bytes => Type::Text,
+        _ => Type::Values,
     }
 }
 
@@ -70,9 +99,10 @@ impl<'a> Sink<'a> {
         &mut self,
         reader: ColumnReader,
         column: &ColumnDescriptor,
+        arrow: Option<&Arrow>,
         rows: usize,
     ) -> Result<(), Problem> {
-        let logical = Logical::of(column);
+        let logical = Logical::of(column, arrow);
         let is_unsigned = matches!(logical, Logical::Unsigned);
         match reader {
             ColumnReader::BoolColumnReader(reader) => self.each(reader, rows, |sink, &truth| {
@@ -146,6 +176,7 @@ impl<'a> Sink<'a> {
                 moment if moment.time() == Time::midnight() => moment.date().to_string(),
                 moment => format!("{} {}", moment.date(), moment.time()),
             },
+            Logical::Instant(tick) => format!("{}Z", after_1970(number * tick)?),
             Logical::Time(tick) => after_1970(number * tick)?.time().to_string(),
             _ if number.unsigned_abs() <= i32::MAX as u128 => {
                 self.store.push_float(f64::from(number as i32));
@@ -174,7 +205,7 @@ impl<'a> Sink<'a> {
             _ => {
                 self.long_text += (bytes.len() as u64).saturating_sub(256);
                 expansion::check(self.file_size, self.long_text)?;
-                self.store.push_text(bytes).map_err(|problem| match problem {
+                self.store.push_string(bytes).map_err(|problem| match problem {
                     Problem::NotUtf8 => Problem::UnsupportedColumn("bytes that are not text"),
                     other => other,
                 })

@@ -1,29 +1,75 @@
 //! The files of a data set, as Spark, Dask and pyarrow lay them out.
 
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use percent_encoding::percent_decode_str;
 
-/// The Parquet files in and below a folder, with `part.2` before `part.10`. Hidden files and those
-/// such as `_SUCCESS` are left out.
-pub(super) fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-    entries
-        .sort_by_cached_key(|entry| (natural_key(&entry.file_name().to_string_lossy()), entry.file_name()));
-    let mut found = Vec::new();
-    for entry in entries {
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        if name.starts_with('.') || (name.starts_with('_') && !name.contains('=')) {
-            continue;
-        }
-        if entry.file_type()?.is_dir() {
-            found.append(&mut files(&entry.path())?);
-        } else if [".parquet", ".parq", ".pq"].iter().any(|extension| name.ends_with(extension)) {
-            found.push(entry.path());
-        }
+use super::delta;
+use crate::Problem;
+
+/// What writers leave beside their data.
+const BOOKKEEPING: [&str; 4] = ["_SUCCESS", "_metadata", "_common_metadata", ".DS_Store"];
+
+#[derive(Default)]
+pub(super) struct Listing {
+    /// The Parquet files in and below the folder, with `part.2` before `part.10`.
+    pub parts: Vec<PathBuf>,
+    /// What is hidden, or not Parquet.
+    pub skipped: Vec<PathBuf>,
+    /// Whether a log chose the parts.
+    pub has_log: bool,
+}
+
+impl Listing {
+    pub fn of(folder: &Path) -> Result<Self, Problem> {
+        let mut listing = Self::default();
+        listing.add(folder)?;
+        Ok(listing)
     }
-    Ok(found)
+
+    fn add(&mut self, folder: &Path) -> Result<(), Problem> {
+        let in_order = |path: &PathBuf| -> Vec<_> {
+            path.iter().map(|name| (natural_key(&name.to_string_lossy()), name.to_owned())).collect()
+        };
+        if let Some(live) = delta::live_files(folder)? {
+            let mut live = Vec::from_iter(live);
+            live.sort_by_cached_key(in_order);
+            self.parts.extend(live.iter().map(|part| folder.join(part)));
+            self.has_log = true;
+            return Ok(());
+        }
+        let mut paths: Vec<PathBuf> =
+            fs::read_dir(folder)?.map(|it| Ok(it?.path())).collect::<Result<_, Problem>>()?;
+        paths.sort_by_cached_key(in_order);
+        for path in paths {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_hidden = name.starts_with('.') || (name.starts_with('_') && !name.contains('='));
+            if BOOKKEEPING.contains(&&*name) || (is_hidden && name.ends_with(".crc")) {
+                continue;
+            }
+            if !is_hidden && path.is_dir() && !path.is_symlink() {
+                self.add(&path)?;
+            } else if !is_hidden && is_part(&path)? {
+                self.parts.push(path);
+            } else {
+                self.skipped.push(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// By its first bytes, since Hive's parts have no extension. One that is named as a part must be one.
+fn is_part(path: &Path) -> Result<bool, Problem> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(4).read_to_end(&mut start)?;
+    }
+    Ok(start == b"PAR1"
+        || (!path.is_dir() && ["parquet", "parq", "pq"].iter().any(|&known| extension == known)))
 }
 
 fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {

@@ -2,19 +2,24 @@
 
 mod cells;
 mod damage;
+mod delta;
+mod feather;
 mod folder;
+mod pandas;
 mod part;
 mod write;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use self::folder::Listing;
 use self::part::Part;
 pub(crate) use self::write::write;
-use crate::error::guard;
-use crate::grid::{Draft, Grid, Origin, Plan};
+use crate::declared::{Declared, Type};
+use crate::error::{guard, list};
+use crate::grid::{Draft, Grid, Origin, Plan, Purpose, Repeats};
 use crate::meaning::in_order;
 use crate::source::Input;
 use crate::store::{Store, Value};
@@ -26,18 +31,41 @@ pub(crate) fn read_file(input: &Input, place: &Place, plan: &Plan) -> Result<Gri
     gathered.finish(place, plan)
 }
 
+pub(crate) fn read_feather(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
+    let parquet = guard("Feather", || feather::to_parquet(input)).map_err(|problem| place.error(problem))?;
+    read_file(&parquet, place, plan)
+}
+
+/// The files that would be read.
+pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
+    Listing::of(folder).unwrap_or_default().parts
+}
+
 pub(crate) fn read_folder(path: &Path, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
-    let files = folder::files(path).map_err(|error| place.error(error))?;
-    if files.is_empty() {
+    let Listing { parts, skipped, has_log } = Listing::of(path).map_err(|problem| place.error(problem))?;
+    if parts.is_empty() {
         return Err(place.error(Problem::EmptyFolder));
     }
+    let relative = |file: &Path| file.strip_prefix(path).unwrap_or(file).to_owned();
     let mut gathered = Gathered::default();
-    for file in files {
+    for file in &parts {
         let place = Place::new(file.display());
-        let input = Input::open(&file).map_err(|error| place.error(error))?;
-        gathered.append(input, folder::partition(file.strip_prefix(path).unwrap_or(&file)), &place, plan)?;
+        let input = Input::open(file).map_err(|error| place.error(error))?;
+        gathered.append(input, folder::partition(&relative(file)), &place, plan)?;
     }
-    gathered.finish(place, plan)
+    let mut grid = gathered.finish(place, plan)?;
+    if has_log {
+        grid.note(&format!("read the {} file(s) of the Delta table's latest version", parts.len()));
+    }
+    if !skipped.is_empty() {
+        let names: Vec<String> = skipped.iter().map(|file| relative(file).display().to_string()).collect();
+        grid.note(&format!(
+            "skipped {} name(s) that are hidden or not Parquet: {}",
+            names.len(),
+            list(&names)
+        ));
+    }
+    Ok(grid)
 }
 
 /// The files that have been read so far.
@@ -62,15 +90,21 @@ impl Gathered {
             guard("Parquet", || Part::open(input, partition)).map_err(|problem| place.error(problem))?;
         self.size += part.size;
         self.expanded = self.expanded.saturating_add(part.expanded);
-        expansion::check(self.size, self.expanded).map_err(|problem| place.error(problem))?;
+        expansion::check_cells(self.size, self.expanded).map_err(|problem| place.error(problem))?;
         self.rows += part.rows;
         if self.rows > limits::ROWS {
             return Err(place.error(Problem::TooManyRows));
         }
-        if self.first_file.is_none() {
+        let is_first = self.first_file.is_none();
+        if is_first {
             let draft = |(position, name): (usize, &String)| match plan.options.transpose {
-                true => Draft { name: name.clone(), store: Some(Store::new(true)), line: None },
-                false => plan.column(position, name.clone()),
+                true => Draft {
+                    name: name.clone(),
+                    store: Some(Store::new(true)),
+                    line: None,
+                    declared: Declared::default(),
+                },
+                false => plan.column(position, name.clone(), part.declared(position)),
             };
             self.drafts = part.names.iter().enumerate().map(draft).collect();
             self.first_file = Some(place.file().to_owned());
@@ -80,8 +114,24 @@ impl Gathered {
         })?;
         let fill = |(draft, column): (&mut Draft, usize)| {
             let Some(store) = &mut draft.store else { return Ok(()) };
-            guard("Parquet", || part.read(column, store))
-                .map_err(|problem| place.in_column(&draft.name).error(problem))
+            let at_column = |problem| place.in_column(&draft.name).error(problem);
+            guard("Parquet", || part.read(column, store)).map_err(at_column)?;
+            let declared = &mut draft.declared;
+            // A part in which a column is all null may not know that it holds text.
+            if part.declared(column).cell_type == Type::Text && declared.cell_type != Type::Category {
+                declared.cell_type = Type::Text;
+            }
+            if plan.purpose == Purpose::TypedCopy && !plan.options.transpose {
+                let more = guard("Parquet", || Ok(part.original(column))).map_err(at_column)?;
+                declared.original = match (declared.original.take(), more) {
+                    (Some(mut original), Some(more)) => {
+                        original.parts.extend(more.parts);
+                        Some(original)
+                    }
+                    (_, more) => more.filter(|_| is_first).map(Box::new),
+                };
+            }
+            Ok(())
         };
         in_order(self.drafts.par_iter_mut().zip(columns).map(fill)).map(drop)
     }
@@ -99,27 +149,31 @@ impl Gathered {
 
     fn finish(mut self, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
         let place = place.clone().counting_rows();
-        let mut lines = Vec::new();
+        let (mut lines, mut repeats) = (Vec::new(), Repeats::default());
         if plan.options.transpose {
-            let turned = self.transpose(plan).map_err(|problem| place.error(problem))?;
+            let turned = self.transpose(plan, &mut repeats).map_err(|problem| place.error(problem))?;
             (self.rows, self.drafts) = (self.drafts.len().saturating_sub(1), turned);
         } else {
             lines.extend(1..=self.rows as u64);
         }
-        Grid::new(Origin { place, lines, points_may_group: false }, self.rows, self.drafts, plan)
+        let mut grid =
+            Grid::new(Origin { place, lines, points_may_group: false }, self.rows, self.drafts, plan)?;
+        repeats.note().iter().for_each(|note| grid.note(note));
+        Ok(grid)
     }
 
-    fn transpose(&self, plan: &Plan) -> Result<Vec<Draft>, Problem> {
+    fn transpose(&self, plan: &Plan, repeats: &mut Repeats) -> Result<Vec<Draft>, Problem> {
         if self.rows >= limits::COLUMNS {
             return Err(Problem::TooManyColumns);
         }
         let mut stores = self.drafts.iter().filter_map(|draft| draft.store.as_ref());
-        let mut turned = vec![Draft { name: String::new(), store: Some(Store::new(true)), line: None }];
+        let ids: Vec<String> = self.drafts.iter().skip(1).map(|draft| draft.name.clone()).collect();
+        let mut turned = vec![Draft::of_sample_ids(&ids, None)?];
         for (name, row) in stores.next().ok_or(Problem::NoRows)?.spellings().zip(1..) {
-            turned.push(Draft { line: Some(row as u64), ..plan.column(row, header::name(name.as_bytes())?) });
+            let name = repeats.number(header::name(name.as_bytes())?, plan.options);
+            turned.push(Draft { line: Some(row as u64), ..plan.column(row, name, Declared::default()) });
         }
-        for (source, draft) in stores.zip(&self.drafts[1..]) {
-            turned[0].store.iter_mut().try_for_each(|ids| ids.push_text(draft.name.as_bytes()))?;
+        for source in stores {
             for (value, column) in source.values().zip(&mut turned[1..]) {
                 match (value, &mut column.store) {
                     (_, None) => {}

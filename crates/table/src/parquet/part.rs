@@ -3,19 +3,27 @@
 use std::io::{BufReader, Read};
 use std::sync::Arc;
 
+use arrow_schema::DataType;
 use bytes::Bytes;
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Type as Physical;
 use parquet::column::reader::get_column_reader;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
-use super::cells;
 use super::damage::damaged;
+use super::{cells, pandas};
+use crate::declared::{Declared, Original, Type};
 use crate::grid::is_index_name;
 use crate::source::Input;
 use crate::store::Store;
 use crate::{Problem, header, limits};
+
+/// A row's line number and a first cell take as much memory as this many cells count for.
+const ROW_OVERHEAD: u64 = 12;
 
 enum Content {
     /// A leaf of the schema.
@@ -27,7 +35,10 @@ enum Content {
 
 pub(super) struct Part {
     file: Arc<Ranges>,
-    metadata: ParquetMetaData,
+    metadata: Arc<ParquetMetaData>,
+    /// The columns as Arrow would see them, unless one has a type that it lacks.
+    arrow: Option<ArrowReaderMetadata>,
+    index: Vec<String>,
     contents: Vec<Content>,
     pub names: Vec<String>,
     pub rows: usize,
@@ -40,7 +51,8 @@ impl Part {
     pub fn open(input: Input, partition: Vec<(String, String)>) -> Result<Self, Problem> {
         let size = input.length()?;
         let file = Arc::new(Ranges { input, size });
-        let metadata = ParquetMetaDataReader::new().parse_and_finish(&*file).map_err(damaged)?;
+        let metadata = Arc::new(ParquetMetaDataReader::new().parse_and_finish(&*file).map_err(damaged)?);
+        let arrow = ArrowReaderMetadata::try_new(metadata.clone(), Default::default()).ok();
         let schema = metadata.file_metadata().schema_descr();
         let mut columns = Vec::new();
         for (leaf, column) in schema.columns().iter().enumerate() {
@@ -60,7 +72,7 @@ impl Part {
             return Err(Problem::TooManyColumns);
         }
         // pandas stores its index last, but writes it first in a CSV file.
-        let index = pandas_index(&metadata).unwrap_or_default();
+        let index = pandas::index_columns(&metadata).unwrap_or_default();
         columns.sort_by_key(|(name, _)| !(index.contains(name) || (is_index_name(name) && !name.is_empty())));
 
         let total = |counts: &mut dyn Iterator<Item = i64>| {
@@ -71,10 +83,44 @@ impl Part {
         let pages = total(
             &mut groups.iter().flat_map(|group| group.columns()).map(|chunk| chunk.uncompressed_size()),
         );
-        // Each row also costs its line number.
-        let expanded = pages.max(rows.saturating_mul(columns.len() as u64 + 2));
+        let expanded = pages.max(rows.saturating_mul(columns.len() as u64 + ROW_OVERHEAD));
         let (names, contents) = columns.into_iter().unzip();
-        Ok(Self { file, metadata, contents, names, rows: rows as usize, size, expanded })
+        Ok(Self { file, metadata, arrow, index, contents, names, rows: rows as usize, size, expanded })
+    }
+
+    pub fn declared(&self, column: usize) -> Declared {
+        let cell_type = match &self.contents[column] {
+            Content::Stored(leaf) => cells::cell_type(
+                &self.metadata.file_metadata().schema_descr().column(*leaf),
+                self.arrow_type(*leaf),
+            ),
+            // A folder's name has no type, but `region=NA` is no gap: a null has a name of its own.
+            Content::Constant(text) if text.contains(char::is_alphabetic) => Type::Text,
+            Content::Constant(_) | Content::Nested => Type::Unknown,
+        };
+        Declared { cell_type, is_index: self.index.contains(&self.names[column]), original: None }
+    }
+
+    fn arrow_type(&self, leaf: usize) -> Option<&DataType> {
+        let root = self.metadata.file_metadata().schema_descr().get_column_root_idx(leaf);
+        Some(self.arrow.as_ref()?.schema().fields().get(root)?.data_type())
+    }
+
+    /// A column with its own type, if Arrow can hold it. Spark's old timestamps reach years that Arrow's do not.
+    pub fn original(&self, column: usize) -> Option<Original> {
+        let (Content::Stored(leaf), Some(arrow)) = (&self.contents[column], &self.arrow) else { return None };
+        let columns = arrow.parquet_schema();
+        if columns.column(*leaf).physical_type() == Physical::INT96 {
+            return None;
+        }
+        let reader =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(Ranges::clone(&self.file), arrow.clone());
+        let reader =
+            reader.with_projection(ProjectionMask::leaves(columns, [*leaf])).with_batch_size(1 << 16);
+        let parts =
+            reader.build().ok()?.map(|batch| Some(batch.ok()?.column(0).clone())).collect::<Option<_>>()?;
+        let field = arrow.schema().fields().get(columns.get_column_root_idx(*leaf))?.clone();
+        Some(Original { schema: arrow.schema().clone(), field, parts })
     }
 
     /// Appends a column's cells.
@@ -94,6 +140,7 @@ impl Part {
             sink.read(
                 get_column_reader(chunk.column_descr_ptr(), Box::new(pages)),
                 chunk.column_descr(),
+                self.arrow_type(leaf),
                 rows,
             )?;
         }
@@ -101,14 +148,8 @@ impl Part {
     }
 }
 
-fn pandas_index(metadata: &ParquetMetaData) -> Option<Vec<String>> {
-    let entry = metadata.file_metadata().key_value_metadata()?.iter().find(|entry| entry.key == "pandas")?;
-    let about: serde_json::Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
-    let names = about.get("index_columns")?.as_array()?.iter().filter_map(|name| name.as_str());
-    Some(names.map(str::to_owned).collect())
-}
-
 /// Lets several threads read ranges of one file, which the clones of a `File` would not.
+#[derive(Clone)]
 struct Ranges {
     input: Input,
     size: u64,

@@ -1,116 +1,102 @@
-//! Writes columns as Parquet: numbers, dates and true/false by type, and all else as typed.
+//! Writes columns as Parquet. One that came with a type keeps it; others get the type of what they hold.
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use parquet::basic::{Compression, LogicalType, Repetition, TimeUnit, Type as Physical};
-use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int64Type};
+use arrow_array::{
+    ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray,
+    UInt64Array,
+};
+use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
+use parquet::arrow::ArrowWriter;
+use parquet::basic::Compression;
 use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
-use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
-use parquet::schema::types::Type;
 use shadowsel_core::Column;
 
-use crate::grid::Grid;
+use super::pandas;
+use crate::declared::Type;
+use crate::grid::{Field, Grid};
 use crate::meaning::{self, Meaning};
 use crate::options::Options;
-use crate::store::Store;
-use crate::{Kind, TableError, write_atomically};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stored {
-    Integer,
-    Double,
-    Moment,
-    Boolean,
-    Text,
-}
-
-struct Outgoing<'a> {
-    name: &'a str,
-    store: &'a Store,
-    stored: Stored,
-    /// Row IDs have none.
-    meaning: Option<Meaning>,
-}
+use crate::store::{Store, Value};
+use crate::{Kind, TableError, names, write_atomically};
 
 pub(crate) fn write(grid: &Grid, options: &Options, path: &Path) -> Result<(), TableError> {
-    let index = grid.index.iter().map(|index| {
-        let name = if index.name.is_empty() { "__index_level_0__" } else { &index.name };
-        Outgoing { name, store: &index.store, stored: Stored::Text, meaning: None }
-    });
     let meanings = meaning::understand(&grid.fields, options, &mut Vec::new())?;
-    let fields = grid.fields.iter().zip(meanings).map(|(field, meaning)| {
-        let all =
-            |test: fn(&str) -> bool| field.store.spellings().all(|cell| cell.is_empty() || test(cell.trim()));
-        let stored = match meaning.kind() {
-            Kind::Number if all(|cell| cell.parse::<i64>().is_ok()) => Stored::Integer,
-            Kind::Number => Stored::Double,
-            Kind::Date => Stored::Moment,
-            Kind::Boolean if all(|cell| cell.to_lowercase().parse::<bool>().is_ok()) => Stored::Boolean,
-            Kind::Boolean | Kind::Text => Stored::Text,
-        };
-        Outgoing { name: &field.name, store: &field.store, stored, meaning: Some(meaning) }
-    });
-    let columns = index.chain(fields).collect();
-    write_atomically(path, |out| write_columns(columns, out).map_err(io::Error::other))
+    let index = grid.index.iter().map(|index| (index, None));
+    let fields = index.chain(grid.fields.iter().zip(meanings.into_iter().map(Some)));
+    let (described, arrays): (Vec<ArrowField>, Vec<ArrayRef>) =
+        fields.map(|(field, meaning)| copied(field).unwrap_or_else(|| converted(field, meaning))).unzip();
+
+    let kept: HashSet<&str> = described.iter().map(|field| field.name().as_str()).collect();
+    let mut originals = grid.index.iter().chain(&grid.fields).filter_map(|it| it.declared.original.as_ref());
+    let record = originals.next().and_then(|original| original.schema.metadata().get(pandas::KEY));
+    let record = record.and_then(|record| pandas::restricted(record, |name| kept.contains(name)));
+    let metadata: HashMap<String, String> =
+        record.map(|it| (pandas::KEY.to_owned(), it)).into_iter().collect();
+    let schema = Arc::new(Schema::new_with_metadata(described, metadata));
+    write_atomically(path, |out| {
+        let mut file = writer(out, schema.clone())?;
+        file.write(&RecordBatch::try_new(schema, arrays).map_err(io::Error::other)?)?;
+        Ok(file.close().map(drop)?)
+    })
 }
 
-fn write_columns(columns: Vec<Outgoing>, out: impl Write + Send) -> Result<(), ParquetError> {
-    let describe = |column: &Outgoing| {
-        let (physical, logical) = match column.stored {
-            Stored::Integer => (Physical::INT64, None),
-            Stored::Double => (Physical::DOUBLE, None),
-            Stored::Moment => (Physical::INT64, Some(LogicalType::timestamp(false, TimeUnit::MICROS))),
-            Stored::Boolean => (Physical::BOOLEAN, None),
-            Stored::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
-        };
-        let field = Type::primitive_type_builder(column.name, physical).with_logical_type(logical);
-        field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
-    };
-    let fields = columns.iter().map(describe).collect::<Result<_, _>>()?;
-    let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
-    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-    let mut file = SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties))?;
-    let mut group = file.next_row_group()?;
-    for column in columns {
-        group.next_column()?.into_iter().try_for_each(|writer| {
-            write_column(column.store, column.stored, column.meaning.as_ref(), writer)
-        })?;
-    }
-    group.close()?;
-    file.close().map(drop)
+pub(super) fn writer<W: Write + Send>(out: W, schema: SchemaRef) -> Result<ArrowWriter<W>, ParquetError> {
+    let record = schema.metadata().get(pandas::KEY);
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_key_value_metadata(record.map(|it| vec![KeyValue::new(pandas::KEY.to_owned(), it.clone())]));
+    ArrowWriter::try_new(out, schema, Some(properties.build()))
 }
 
-fn write_column(
-    store: &Store,
-    stored: Stored,
-    meaning: Option<&Meaning>,
-    writer: SerializedColumnWriter,
-) -> Result<(), ParquetError> {
-    let column = meaning.map(|meaning| meaning.clone().into_column(store));
-    let numbers = if let Some(Column::Numbers(numbers)) = &column { numbers.as_slice() } else { &[] };
-    let numbers = numbers.iter().map(|&number| Some(number).filter(|number| !number.is_nan()));
-    let is_gap = |row| column.as_ref().is_some_and(|column| column.is_gap(row));
-    let cells = store.spellings().enumerate().map(|(row, cell)| (!is_gap(row)).then_some(cell));
-    match stored {
-        Stored::Integer => put::<Int64Type>(writer, cells.map(|cell| cell?.trim().parse().ok())),
-        Stored::Double => put::<DoubleType>(writer, numbers),
-        Stored::Moment => {
-            put::<Int64Type>(writer, numbers.map(|seconds| Some((seconds? * 1e6).round() as i64)))
+fn copied(field: &Field) -> Option<(ArrowField, ArrayRef)> {
+    let original = field.declared.original.as_ref()?;
+    // Row IDs may have been given a name.
+    let is_renamed = !field.name.is_empty() && names::tidy(original.field.name()) != field.name;
+    let name = if is_renamed { &field.name } else { original.field.name() };
+    Some((ArrowField::clone(&original.field).with_name(name).with_nullable(true), original.whole()?))
+}
+
+/// Row IDs have no meaning.
+fn converted(field: &Field, meaning: Option<Meaning>) -> (ArrowField, ArrayRef) {
+    let store = &field.store;
+    let array = match meaning.filter(|_| field.declared.cell_type != Type::Text) {
+        Some(meaning) => by_kind(store, meaning),
+        None => {
+            let cells = store.values().map(|it| (!matches!(it, Value::Blank)).then(|| store.spell(it)));
+            Arc::new(cells.collect::<StringArray>())
         }
-        Stored::Boolean => put::<BoolType>(writer, numbers.map(|number| Some(number? == 1.0))),
-        Stored::Text => put::<ByteArrayType>(writer, cells.map(|cell| Some((&*cell?).into()))),
-    }
+    };
+    let name = if field.name.is_empty() { "__index_level_0__" } else { &field.name };
+    (ArrowField::new(name, array.data_type().clone(), true), array)
 }
 
-fn put<T: DataType>(
-    mut writer: SerializedColumnWriter,
-    cells: impl Iterator<Item = Option<T::T>>,
-) -> Result<(), ParquetError> {
-    let mut levels = Vec::new();
-    let values: Vec<T::T> = cells.inspect(|cell| levels.push(i16::from(cell.is_some()))).flatten().collect();
-    writer.typed::<T>().write_batch(&values, Some(&levels), None)?;
-    writer.close()
+fn by_kind(store: &Store, meaning: Meaning) -> ArrayRef {
+    let (kind, column) = (meaning.kind(), meaning.into_column(store));
+    let numbers = if let Column::Numbers(numbers) = &column { numbers.as_slice() } else { &[] };
+    let numbers = numbers.iter().map(|&number| Some(number).filter(|number| !number.is_nan()));
+    let cells = || store.spellings().enumerate().map(|(row, cell)| (!column.is_gap(row)).then_some(cell));
+    let all = |test: fn(&str) -> bool| cells().flatten().all(|cell| test(cell.trim()));
+    match kind {
+        Kind::Number if all(|cell| cell.parse::<i64>().is_ok()) => {
+            Arc::new(cells().map(|cell| cell?.trim().parse().ok()).collect::<Int64Array>())
+        }
+        Kind::Number if all(|cell| cell.parse::<u64>().is_ok()) => {
+            Arc::new(cells().map(|cell| cell?.trim().parse().ok()).collect::<UInt64Array>())
+        }
+        Kind::Number => Arc::new(numbers.collect::<Float64Array>()),
+        Kind::Date => {
+            let micros = numbers.map(|seconds| Some((seconds? * 1e6).round() as i64));
+            Arc::new(micros.collect::<TimestampMicrosecondArray>())
+        }
+        Kind::Boolean if all(|cell| cell.to_lowercase().parse::<bool>().is_ok()) => {
+            Arc::new(numbers.map(|number| Some(number? == 1.0)).collect::<BooleanArray>())
+        }
+        Kind::Boolean | Kind::Text => Arc::new(cells().collect::<StringArray>()),
+    }
 }

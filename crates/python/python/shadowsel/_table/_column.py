@@ -32,18 +32,28 @@ class Column:
     """Whether the source had a category type, whose codes and order of levels these are."""
     integers: NDArray[Any] | None = None
     """The numbers exactly, if they are whole and some are too long for `float64`. Such are usually IDs."""
+    categories: Any = None
+    """A category type's own levels, as a vector of its library."""
 
 
 def unsupported(name: str, kind: object) -> TypeError:
     return TypeError(f"column {name!r} has type {kind}; convert it to numbers, text, categories or dates")
 
 
-def from_categories(name: str, codes: Any, levels: Iterable[object]) -> Column:
-    return Column(name, np.asarray(codes, dtype=np.int32), [str(level) for level in levels], is_declared=True)
+def from_categories(name: str, codes: Any, levels: Iterable[object], categories: Any = None) -> Column:
+    spelled = [str(level) for level in levels]
+    return Column(name, np.asarray(codes, dtype=np.int32), spelled, is_declared=True, categories=categories)
 
 
 def from_text(name: str, codes: Any, levels: list[str]) -> Column:
+    return Column(name, np.asarray(codes, dtype=np.int32), levels)
+
+
+def understood(column: Column) -> Column:
     """Text is categories, unless it spells measurements. Blank text is a gap."""
+    name, codes, levels = column.name, column.values, column.levels
+    if levels is None or column.is_declared:
+        return column
     # The extra last entry is the one that -1 picks.
     is_blank = np.array([not level.strip() for level in levels] + [True])
     codes = np.where(is_blank[codes], -1, codes).astype(np.int32)
@@ -62,6 +72,17 @@ def with_integers(column: Column, read_exactly: Callable[[], Any]) -> Column:
     """Adds a column's whole numbers, with anything in place of a gap, if floats have rounded them."""
     is_rounded = (np.abs(column.values) >= _EXACT_IN_FLOAT).any()
     return replace(column, integers=np.asarray(read_exactly())) if is_rounded else column
+
+
+def as_identities(column: Column) -> Column:
+    """Whole numbers that are too long for floats become levels, so that they stay apart."""
+    if column.integers is None:
+        return column
+    is_present = ~np.isnan(column.values)
+    levels, present_codes = np.unique(column.integers[is_present], return_inverse=True)
+    codes = np.full(len(is_present), -1, np.int32)
+    codes[is_present] = present_codes
+    return Column(column.name, codes, [str(level) for level in levels], True)
 
 
 def from_numpy(name: str, values: NDArray[Any]) -> Column:

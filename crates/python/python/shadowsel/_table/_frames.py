@@ -13,7 +13,7 @@ def from_pandas(name: str, series: Any) -> Column:
     series = pd.Series(series, copy=False)
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return from_categories(name, series.cat.codes, dtype.categories)
+        return from_categories(name, series.cat.codes, dtype.categories, dtype.categories)
     if isinstance(dtype, pd.ArrowDtype):
         return from_arrow(name, series.array.__arrow_array__())
     if isinstance(dtype, pd.StringDtype):
@@ -54,19 +54,28 @@ def from_arrow(name: str, array: Any) -> Column:
     kind, types = array.type, pa.types
     if types.is_nested(kind):
         raise unsupported(name, kind)
-    is_text = kind in (pa.string(), pa.large_string(), pa.string_view())
+    # By name, since older versions of pyarrow lack the last.
+    is_text = str(kind) in ("string", "large_string", "string_view")
     if not (is_text or types.is_dictionary(kind)):
         column = from_numpy(name, array.to_numpy(zero_copy_only=False))
         return with_integers(column, lambda: array.fill_null(0)) if types.is_integer(kind) else column
 
-    if is_text:
-        array = array.cast(pa.large_string()).dictionary_encode()
-    if isinstance(array, pa.ChunkedArray):
-        array = array.unify_dictionaries().combine_chunks()
-    levels = array.dictionary.to_pylist()
-    codes = array.indices.cast(pa.int32()).fill_null(-1).to_numpy()
-    if is_text:
-        return from_text(name, codes, levels)
-    # A gap may also be stored as a level.
-    is_gap = np.array([level is None for level in levels] + [True])
-    return from_categories(name, np.where(is_gap[codes], -1, codes), levels)
+    if not is_text:
+        return _from_arrow_dictionary(name, array)
+    array = array.cast(pa.large_string())
+    array = (array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array).dictionary_encode()
+    return from_text(name, array.indices.fill_null(-1).to_numpy(), array.dictionary.to_pylist())
+
+
+def _from_arrow_dictionary(name: str, array: Any) -> Column:
+    """Each chunk has levels of its own, among which may be a null. Arrow cannot always unify them."""
+    import pyarrow as pa
+
+    code_of: dict[Any, int] = {}
+    codes = [np.empty(0, np.int32)]
+    for chunk in array.chunks if isinstance(array, pa.ChunkedArray) else [array]:
+        levels = chunk.dictionary.to_pylist()
+        recoded = [-1 if level is None else code_of.setdefault(level, len(code_of)) for level in levels]
+        # The extra last entry is the one that -1 picks.
+        codes.append(np.array([*recoded, -1], np.int32)[chunk.indices.cast(pa.int64()).fill_null(-1).to_numpy()])
+    return from_categories(name, np.concatenate(codes), code_of, np.fromiter(code_of, object))

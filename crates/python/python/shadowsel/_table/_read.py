@@ -10,7 +10,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from .._optional import is_instance
-from ._column import Column, from_numpy
+from ._column import Column, from_numpy, understood
 from ._frames import from_arrow, from_pandas, from_polars
 
 
@@ -20,7 +20,8 @@ class Table:
 
     rows: int
     width: int
-    _vector: Callable[[int], Any]
+    vector: Callable[[int], Any]
+    """A column as the caller's library holds it."""
     labels: Sequence[Hashable] | None = None
     """A data frame's own column labels, which may repeat and need not be text."""
     matrix: NDArray[Any] | None = None
@@ -40,12 +41,12 @@ class Table:
         return [str(label) for label in self.labels]
 
     def column(self, place: int) -> Column:
-        vector = self._vector(place) if self.matrix is None else self.matrix[:, place]
+        vector = self.vector(place) if self.matrix is None else self.matrix[:, place]
         return read_column(vector, self.names[place])
 
     def exact_column(self, place: int) -> Column:
         """As `column`, but from the caller's own vector, which keeps every digit of a long whole number."""
-        return read_column(self._vector(place), self.names[place])
+        return read_column(self.vector(place), self.names[place])
 
 
 def read_table(X: Any) -> Table:
@@ -77,6 +78,11 @@ def read_table(X: Any) -> Table:
 
 def read_column(vector: Any, name: str) -> Column:
     """Read one column, such as a target, from any library. Errors call it `name`."""
+    return understood(read_cells(vector, name))
+
+
+def read_cells(vector: Any, name: str) -> Column:
+    """As `read_column`, but text stays just as it is."""
     if is_instance(vector, "pandas", "Series", "Index") or is_instance(
         vector, "pandas.api.extensions", "ExtensionArray"
     ):

@@ -11,7 +11,7 @@ from .problem import places_of
 # Each has a value for every column, and this one for a column that a dictionary leaves out.
 _ONE_FOR_EACH = {
     **dict.fromkeys(["monotone_constraints", "monotone_constraint", "monotonic_cst", "mc"], 0),
-    **dict.fromkeys(["feature_weights", "feature_contri", "feature_contrib", "feature_penalty"], 1.0),
+    **dict.fromkeys(["feature_weights", "feature_contri", "feature_contrib", "feature_penalty", "fc", "fp"], 1.0),
     **dict.fromkeys(["cegb_penalty_feature_lazy", "cegb_penalty_feature_coupled"], 0.0),
     **dict.fromkeys(["first_feature_use_penalties", "per_object_feature_penalties"], 0.0),
     "max_bin_by_feature": 255,
@@ -26,13 +26,20 @@ _CATEGORICAL = {
     "feature_types",
 }
 _REFUSED = {
+    "blacklist",
     "coef_init",
     "embedding_features",
     "eval_X",
     "eval_set",
     "feature_name",
+    "forced_splits",
+    "forced_splits_file",
+    "forced_splits_filename",
     "forcedbins_filename",
     "forcedsplits_filename",
+    "fs",
+    "ignore_column",
+    "ignore_feature",
     "ignored_features",
     "init_model",
     "interaction_constraints",
@@ -58,6 +65,9 @@ class ColumnParameters:
             name = path.rpartition("__")[2]
             if name == "transformers" and any(not callable(columns) for *_, columns in value):
                 raise _refusal(path, "choose its columns with make_column_selector")
+            # A pipeline's step may happen to bear one of LightGBM's short aliases.
+            if hasattr(value, "get_params"):
+                continue
             if name not in _BY_COLUMN or value is None or (isinstance(value, str) and value in _NO_COLUMNS):
                 continue
             # The steps before a nested estimator may have changed the columns.
@@ -100,6 +110,9 @@ def _one_for_each(name: str, value: Any, table: Table) -> list[Any]:
         given = {places_of(table, name, [column])[0]: entry for column, entry in value.items()}
         return [given.get(place, default) for place in range(table.width)]
     values = np.ravel(value).tolist()
+    if name == "monotone_constraints" and len(values) < table.width:
+        # XGBoost and CatBoost leave the remaining columns free.
+        values += [default] * (table.width - len(values))
     if len(values) != table.width:
         raise ValueError(f"{name} has {len(values)} entries, but X has {table.width} columns")
     return values

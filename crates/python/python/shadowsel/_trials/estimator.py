@@ -49,6 +49,8 @@ class OwnEstimator:
         rows, _ = problem.data.target()
         self._levels = {index: it for index in problem.model_columns if (it := self._levels_of(index, rows))}
         """The values of each categorical column, in the order of their codes."""
+        if self._levels:
+            self._fitter.check_takes_categories(problem.table.names[min(self._levels)])
 
     def _levels_of(self, index: int, rows: NDArray[np.uint32]) -> list[Any] | None:
         column = self._problem.column(index)
@@ -111,7 +113,7 @@ def _shared_metric(estimator: Any, importance: Any, preset: str | None) -> str |
     if callable(importance) or importance == REPORTED:
         return None
     parameters = estimator.get_params()
-    is_linear = parameters.get("booster") == "gblinear" or parameters.get("linear_tree")
+    is_linear = parameters.get("booster") == "gblinear" or parameters.get("linear_tree") or parameters.get("linear_trees")
     has_trees = is_tree_model(estimator) and not is_linear
     word, name = "auto" if importance is None else str(importance), type(estimator).__name__
     return resolve_metric(word, preset, name, has_trees, has_trees or is_catboost(estimator))

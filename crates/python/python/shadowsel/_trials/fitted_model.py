@@ -13,6 +13,11 @@ from .._native import Model
 from .fitting import is_catboost
 
 
+class _TrialExplainer(TreeExplainer):
+    def _warn(self, message: str) -> None:
+        """A trial fits on some of the rows, so the others may well have a level that its model lacks."""
+
+
 @dataclass(frozen=True)
 class FittedModel:
     model: Any
@@ -45,7 +50,7 @@ class FittedModel:
             values = model.get_feature_importance(pool, type="ShapValues", thread_count=self.threads)
             values = values.reshape(len(values), -1, values.shape[-1])[..., :-1].transpose(0, 2, 1)
         else:
-            explainer = TreeExplainer(model, n_jobs=self.threads, dtype=np.float32)
+            explainer = _TrialExplainer(model, n_jobs=self.threads, dtype=np.float32)
             values = np.atleast_3d(explainer.shap_values(rows))
         if not self.classes:
             return values.astype(np.float64)

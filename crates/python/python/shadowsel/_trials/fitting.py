@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context, get_config
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.pipeline import Pipeline
@@ -17,6 +18,7 @@ from .column_parameters import ColumnParameters
 from .problem import Problem
 
 _THREADS = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads"}
+_SEEDS = {"random_state", "random_seed", "seed"}
 _CATBOOST_LOGGING = {"verbose", "silent", "logging_level", "verbose_eval"}
 
 
@@ -68,7 +70,20 @@ class Fitter:
         self._estimator = estimator
         self.categorical = self._parameters.categorical | self._fit_parameters.categorical
 
+        # Trials run on other threads and machines, which have scikit-learn's default settings.
+        self._routes_metadata = get_config()["enable_metadata_routing"]
         self._labels = _class_labels(problem) if problem.data.classes else None
+
+    def check_takes_categories(self, column: str) -> None:
+        """Refuses an estimator that would fail on this categorical column."""
+        if not is_instance(self._estimator, "xgboost", "XGBModel"):
+            return
+        for name, value in [("tree_method", "exact"), ("booster", "gblinear")]:
+            if self._estimator.get_params().get(name) == value:
+                raise ValueError(
+                    f"XGBoost with {name}={value!r} takes no categories, and column {column!r} is one; encode it "
+                    f"as numbers, or leave {name} at its default"
+                )
 
     def labels(self, y: NDArray[np.float64]) -> NDArray[Any]:
         """The target as the estimator takes it, from quantities or the native numbers of classes."""
@@ -112,7 +127,8 @@ class Fitter:
         arguments = {name: self._of_rows(value, rows) for name, value in self._fit_params.items()}
         arguments.update(self._fit_parameters.for_columns(places))
         if weights is not None:
-            arguments[_weight_argument(model)] = weights
+            # With routing, each step of a pipeline asks for the weights itself.
+            arguments["sample_weight" if self._routes_metadata else _weight_argument(model)] = weights
 
         if is_instance(model, "xgboost", "XGBModel") and levels:
             kinds = ["c" if place in levels else "q" for place in range(len(places))]
@@ -124,7 +140,8 @@ class Fitter:
         elif isinstance(model, HistGradientBoostingClassifier | HistGradientBoostingRegressor):
             few_enough = [place for place, count in levels.items() if count <= model.max_bins]
             model.set_params(categorical_features=few_enough or None)
-        model.fit(X, y, **arguments)
+        with config_context(enable_metadata_routing=self._routes_metadata):
+            model.fit(X, y, **arguments)
         return model
 
     def _copy(self, seed: int, by_column: Mapping[str, Any]) -> Any:
@@ -138,7 +155,7 @@ class Fitter:
 
         model = clone(self._estimator)
         given = model.get_params()
-        changes = {name: seed for name in given if name.rpartition("__")[2] in ("random_state", "seed")}
+        changes = {name: seed for name in given if name.rpartition("__")[2] in _SEEDS}
         if is_instance(model, "lightgbm", "LGBMModel") and not {"verbose", "verbosity"} & given.keys():
             changes["verbose"] = -1
         return model.set_params(**{**changes, **dict.fromkeys(self._parameters.names), **by_column})

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.utils.validation import column_or_1d
 
 from .._native import Data
-from .._table import Column, Table, read_column, read_table
+from .._table import Column, Table, as_identities, read_column, read_table
 
 _MOST_CLASSES = 10
 
@@ -61,14 +61,14 @@ class Problem:
             raise ValueError(f"column {table.names[min(both)]!r} is in both keep and drop")
         target = self._role(self.y, "y")
         self.roles = Roles(
-            target=_as_identities(target)
+            target=as_identities(target)
             if task == "classification" or _has_few_values(target, task)
             else target,
             task=task,
             keep=[table.names[place] for place in self.kept],
             weights=None if weights is None else self._role(weights, "sample_weight"),
-            groups=None if groups is None else _as_identities(self._role(groups, "groups")),
-            strata=None if strata is None else _as_identities(self._role(strata, "strata")),
+            groups=None if groups is None else as_identities(self._role(groups, "groups")),
+            strata=None if strata is None else as_identities(self._role(strata, "strata")),
             block=block,
         )
 
@@ -96,7 +96,7 @@ class Problem:
     def column(self, place: int) -> Column:
         if place not in self._categorical:
             return self.table.column(place)
-        column = _as_identities(self.table.exact_column(place))
+        column = as_identities(self.table.exact_column(place))
         return _as_categories(column) if column.levels is None else column
 
     def _role(self, vector: Any, argument: str) -> Column:
@@ -141,17 +141,6 @@ def one_column(y: Any) -> Any:
 def _has_few_values(target: Column, task: str) -> bool:
     """Whether long whole numbers would be read as classes."""
     return task == "auto" and target.integers is not None and len(np.unique(target.integers)) <= _MOST_CLASSES
-
-
-def _as_identities(column: Column) -> Column:
-    """Whole numbers that are too long for floats become levels, so that they stay apart."""
-    if column.integers is None:
-        return column
-    is_present = ~np.isnan(column.values)
-    levels, present_codes = np.unique(column.integers[is_present], return_inverse=True)
-    codes = np.full(len(is_present), -1, np.int32)
-    codes[is_present] = present_codes
-    return Column(column.name, codes, [str(level) for level in levels], True)
 
 
 def _as_categories(column: Column) -> Column:

@@ -11,11 +11,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._optional import is_instance
 from .._selection.found import Found
+from .._trials.fitting import is_catboost
 from .._trials.options import count
 from ._setup import forest_parameters, set_up
 
 # The depth that `n_estimators="auto"` assumes for trees without a limit.
 _USUAL_DEPTH = 10
+_CATBOOST_TREES = {"iterations", "n_estimators", "num_boost_round", "num_trees"}
 
 
 class BorutaPy(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -54,7 +56,7 @@ class BorutaPy(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> "BorutaPy":
         """Run at most `max_iter - 1` trials, as BorutaPy does."""
-        model = clone(self.estimator)
+        model = self.estimator if is_catboost(self.estimator) else clone(self.estimator)
         trees = None if self.n_estimators == "auto" else count("n_estimators", self.n_estimators)
         forest = forest_parameters(model) if self.native_forest else None
         forest = forest and {**forest, "trees": trees}
@@ -130,9 +132,12 @@ class BorutaPy(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 def _set_trees(model: Any, trees: int | None, columns: int) -> None:
     parameters = model.get_params()
     if trees is None:
-        depth = parameters.get("max_depth") or 0
+        depth = parameters.get("max_depth") or parameters.get("depth") or 0
         trees = max(int(100 * np.sqrt(columns) / (depth if depth > 0 else _USUAL_DEPTH)), 1)
-    if "n_estimators" in parameters:
+    if is_catboost(model):
+        # It lists only the parameters that were given, and refuses two names for one.
+        model.set_params(**{next(iter(_CATBOOST_TREES & parameters.keys()), "iterations"): trees})
+    elif "n_estimators" in parameters:
         model.set_params(n_estimators=trees)
 
 
@@ -146,5 +151,7 @@ def _ranking(found: Found) -> NDArray[np.int_]:
     medians, was_scored = np.full(is_rejected.sum(), np.inf), ~np.isnan(places).all(axis=0)
     if was_scored.any():
         medians[was_scored] = np.nanmedian(places[:, was_scored], axis=0)
-    ranking[is_rejected] = rankdata(medians, method="dense") + (2 if found.named("tentative") else 1)
+    # Features that tie share their mean rank, which BorutaPy rounds down.
+    ranks = rankdata(medians)
+    ranking[is_rejected] = ranks - ranks.min() + (3 if found.named("tentative") else 2)
     return ranking

@@ -1,6 +1,8 @@
 """The interface of the `BorutaShap` package. It needs pandas."""
 
 import os
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -79,12 +81,19 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         holds_out = _look_up("train_or_test", train_or_test, _HOLDS_OUT)
         job = set_up(model, X, y, sample_weight, forest, parameters)
         job.options.update({"hold-out": holds_out, "z-scores": bool(normalize)})
+        run = job.start()
+        run.shadow_log()
         with progress("auto" if verbose else False) as show:
-            results = job.start().select(show)
+            results = run.select(show)
 
         self.native_forest_ = forest is not None
         self.starting_X, self.y, self.n_trials = X.copy(), y, n_trials
+        self.sample_weight = np.ones(len(X)) if sample_weight is None else sample_weight
+        self.random_state, self.sample = random_state, sample
+        self.train_or_test, self.stratify = train_or_test, stratify
         self._adopt(Found.of(results, job.problem))
+        self._adopt_shadows(run.shadow_log())
+        self._adopt_course(run.decided_at())
         if verbose:
             print(f"{len(self.accepted)} attributes confirmed important: {self.accepted}")
             print(f"{len(self.rejected)} attributes confirmed unimportant: {self.rejected}")
@@ -96,8 +105,10 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
 
         self._found = found
         self._decide(found.decisions.copy())
-        self.columns = self.all_columns = self.starting_X.columns.to_numpy()
+        self.all_columns, self.ncols = self.starting_X.columns.to_numpy(), self.starting_X.shape[1]
+        self.order = {label: place for place, label in enumerate(found.labels)}
         self.X = self.starting_X.loc[:, found.decisions != "rejected"]
+        self.features_to_remove = self.all_columns[found.decisions == "rejected"]
         history, shadows = found.history(), found.shadow_history()
         # Scripts skip BorutaShap's first rows, which are all zeros.
         first_row = ((1, 0), (0, 0))
@@ -106,6 +117,29 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         self.hits = self.history_hits[-1]
         scores = np.column_stack([history, *(shadows[key] for key in _SHADOWS.values())])
         self.history_x = pd.DataFrame(np.pad(scores, first_row), columns=[*found.labels, *_SHADOWS])
+
+    def _adopt_shadows(self, log: list[list[tuple[int, float]]]) -> None:
+        """Each shadow's score stands in the column of the feature that it copies."""
+        self.history_shadow = np.full((len(log) + 1, self.ncols), np.nan)
+        self.history_shadow[0] = 0
+        for scores, trial in zip(self.history_shadow[1:], log, strict=True):
+            for feature, score in trial:
+                scores[self._found.tested[feature]] = score
+        last_scores = self.history_x.iloc[-1, : self.ncols].to_numpy()
+        was_scored = ~np.isnan(last_scores)
+        self.columns = self.all_columns[was_scored]
+        self.X_feature_import = last_scores[was_scored]
+        self.Shadow_feature_import = self.history_shadow[-1, was_scored]
+
+    def _adopt_course(self, decided_at: list[int | None]) -> None:
+        """Lists, for each trial, the features that had been accepted and rejected by then."""
+        trials = np.zeros(self.ncols, int)
+        trials[self._found.tested] = [count or 0 for count in decided_at]
+        by_then = [trials <= count for count in range(1, len(self.history_x))]
+        self.accepted_columns, self.rejected_columns = (
+            [self.all_columns[(self._decisions == decision) & is_decided] for is_decided in by_then]
+            for decision in ("accepted", "rejected")
+        )
 
     def _decide(self, decisions: Any) -> None:
         self._decisions = decisions
@@ -174,6 +208,27 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         ax.tick_params(axis="x", labelrotation=X_rotation, labelsize=X_size)
         if display:
             plt.show()
+
+    def create_mapping_of_features_to_attribute(self, maps: Sequence[Any]) -> dict[Any, Any]:
+        """For each column of `history_x`, one of four values: for tentative, rejected, accepted and shadow."""
+        check_is_fitted(self)
+        groups = [self.tentative, self.rejected, self.accepted, list(_SHADOWS)]
+        return {name: value for names, value in zip(groups, maps, strict=False) for name in names}
+
+    @staticmethod
+    def filter_data(data: Any, column: str, value: object) -> Any:
+        """The rows of a frame that hold this value or "Shadow" in a column. Scripts draw their own plots with it."""
+        return data[data[column].isin([value, "Shadow"])].copy()
+
+    @staticmethod
+    def check_if_which_features_is_correct(my_string: str) -> None:
+        """Refuse any word but those that `plot` takes for `which_features`."""
+        check_which("which_features", str(my_string).lower())
+
+    @staticmethod
+    def flatten_list(array: Iterable[Iterable[Any]]) -> list[Any]:
+        """The names in `accepted_columns` or `rejected_columns`, as one list."""
+        return list(chain.from_iterable(array))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_found")

@@ -7,24 +7,15 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use shadowsel::report::spreadsheet_safe;
-use shadowsel_import::{Column, Labels, Model};
-use shadowsel_table::{Kind, Reader, Table};
+use shadowsel_import::Model;
 use shadowsel_treeshap::Explainer;
 
 use crate::args::Explain;
+use crate::model_rows::Rows;
 use crate::{console, lists};
 
 /// About this many values are held at a time.
 const VALUES_IN_BATCH: usize = 1 << 21;
-
-/// A table as a model's trees read it.
-struct Rows {
-    count: usize,
-    /// The table's name for each feature.
-    names: Vec<String>,
-    columns: Vec<Vec<f64>>,
-    ids: Option<Labels>,
-}
 
 pub fn run(Explain { file, model: path, id, drop, reading }: Explain) -> Result<()> {
     let name = || path.display().to_string();
@@ -53,32 +44,6 @@ pub fn run(Explain { file, model: path, id, drop, reading }: Explain) -> Result<
 }
 
 impl Rows {
-    fn read(reader: Reader, id: Option<&str>, model: &Model) -> Result<Self> {
-        let reader = id.iter().fold(reader, Reader::id);
-        let mut present = reader.names()?;
-        if model.feature_names().is_none() {
-            present.retain(|name| Some(name.as_str()) != id);
-        }
-        let names: Vec<String> =
-            model.match_columns(&present)?.iter().map(|&at| present[at].clone()).collect();
-        // Stored levels are matched as typed: `007` is not `7`.
-        let labelled = names.iter().enumerate().filter(|&(feature, _)| model.levels(feature).is_some());
-        let table = reader.only(&names).categorical(labelled.map(|(_, name)| name)).read()?;
-        table.notes().iter().for_each(console::note);
-
-        let id_column = id.map(|id| table.find(id)).transpose()?;
-        let ids = id_column.and_then(|column| table.take_labels(column));
-        let encode = |(feature, name): (usize, &String)| {
-            let column = take(&table, table.find(name)?, model.reads_plain_numbers(feature));
-            let column =
-                column.or_else(|| ids.clone().map(Column::Categories)).context("a column was read twice")?;
-            Ok(model.encode(feature, &column)?)
-        };
-        // Collected whole, so that the first error is the same at any thread count.
-        let columns: Vec<Result<Vec<f64>>> = names.par_iter().enumerate().map(encode).collect();
-        Ok(Self { count: table.rows(), columns: columns.into_iter().collect::<Result<_>>()?, names, ids })
-    }
-
     /// A line for each of these rows and each output.
     fn explain(
         &self,
@@ -112,14 +77,6 @@ impl Rows {
         };
         let by_row = values.par_chunks((self.columns.len() * outputs.len()).max(1)).zip(rows);
         Ok(by_row.map(lines).collect::<io::Result<Vec<_>>>()?.concat())
-    }
-}
-
-/// Yes and no are numbers to a model that reads numbers, and levels to one that splits by level.
-fn take(table: &Table, column: usize, as_numbers: bool) -> Option<Column> {
-    match table.kind(column) {
-        Kind::Boolean if !as_numbers => table.take_labels(column).map(Column::Categories),
-        _ => table.take(column),
     }
 }
 

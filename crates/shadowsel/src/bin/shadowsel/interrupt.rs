@@ -1,36 +1,47 @@
-//! Ctrl-C ends the program at once, unless there are decisions to print first.
+//! Ctrl-C or SIGTERM ends the program at once, unless there are decisions to print first.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::SeqCst};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
 
 use anyhow::{Context, Result};
 
-pub const STATUS: u8 = 130;
-
-static HAS_COME: AtomicBool = AtomicBool::new(false);
+/// The exit status that the last signal calls for, which shells expect to be 128 more than its number.
+static STATUS: AtomicU8 = AtomicU8::new(0);
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() -> Result<()> {
-    let answer = || {
-        let is_second = HAS_COME.swap(true, SeqCst);
-        if is_second || !IS_DEFERRED.load(SeqCst) {
-            if io::stderr().is_terminal() {
-                // Clears the line of a progress bar.
-                io::stderr().write_all(b"\r\x1b[2K").ok();
-            }
-            io::stderr().write_all(b"Interrupted.\n").ok();
-            shadowsel_table::discard_drafts();
-            std::process::exit(STATUS.into());
+    #[cfg(unix)]
+    {
+        let signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]);
+        let mut signals = signals.context("cannot listen for SIGTERM")?;
+        let listen = move || signals.forever().for_each(|_| answer(143));
+        thread::Builder::new().spawn(listen).context("cannot listen for SIGTERM")?;
+    }
+    ctrlc::set_handler(|| answer(130)).context("cannot listen for Ctrl-C")
+}
+
+fn answer(status: u8) {
+    let is_second = STATUS.swap(status, SeqCst) != 0;
+    if is_second || !IS_DEFERRED.load(SeqCst) {
+        if io::stderr().is_terminal() {
+            // Clears the line of a progress bar.
+            io::stderr().write_all(b"\r\x1b[2K").ok();
         }
-    };
-    ctrlc::set_handler(answer).context("cannot listen for Ctrl-C")
+        io::stderr().write_all(b"Interrupted.\n").ok();
+        shadowsel_table::discard_drafts();
+        std::process::exit(status.into());
+    }
+}
+
+pub fn status() -> u8 {
+    STATUS.load(SeqCst)
 }
 
 pub fn has_come() -> bool {
-    HAS_COME.load(SeqCst)
+    status() != 0
 }
 
 /// Does work that watches [`has_come`] and winds itself up. A second Ctrl-C still ends it at once.

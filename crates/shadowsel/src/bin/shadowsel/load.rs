@@ -53,8 +53,18 @@ pub fn load(reader: &Reader, roles: &Roles) -> Result<Loaded> {
         values.with_context(|| format!("column {:?} is the target, and can have no other role", name(column)))
     };
 
-    let columns: Vec<usize> =
-        (0..table.names().len()).filter(|column| kept.contains(column) || !named.contains(column)).collect();
+    let (index, columns): (Vec<usize>, Vec<usize>) = (0..table.names().len())
+        .filter(|column| kept.contains(column) || !named.contains(column))
+        .partition(|column| {
+            table.is_index(*column) && !kept.contains(column) && !roles.categorical.contains(&name(*column))
+        });
+    let mut notes = table.notes().to_vec();
+    if !index.is_empty() {
+        let names = wording::listed(index.into_iter().map(name));
+        notes.push(format!(
+            "the frame's index, {names}, is set aside as row IDs; --categorical tests a level of it"
+        ));
+    }
     let mut builder = Data::builder(name(named[0]), present(target)).task(roles.task);
     type Role = fn(DataBuilder, String, Column) -> DataBuilder;
     let structure: [(_, Role); 3] = [
@@ -81,7 +91,7 @@ pub fn load(reader: &Reader, roles: &Roles) -> Result<Loaded> {
         data,
         kinds: columns.iter().map(|&column| (name(column), table.kind(column))).collect(),
         dropped_rows: table.rows() - rows.len(),
-        notes: table.notes().to_vec(),
+        notes,
         id: roles.id.as_ref().map(|_| name(named[1])),
     })
 }

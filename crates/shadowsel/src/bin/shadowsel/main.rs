@@ -6,6 +6,7 @@ mod explain;
 mod interrupt;
 mod lists;
 mod load;
+mod model_rows;
 mod opening;
 mod outputs;
 mod reading;
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
         console::error(error);
     }
     match outcome {
-        _ if interrupt::has_come() => interrupt::STATUS.into(),
+        _ if interrupt::has_come() => interrupt::status().into(),
         Ok(()) => ExitCode::SUCCESS,
         Err(_) => BAD_INPUT.into(),
     }

@@ -30,6 +30,9 @@ pub struct Reading {
     /// The line of the header, from 1 [default: detected]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     header_line: Option<u64>,
+    /// The first row is data; columns are named V1, V2 and so on
+    #[arg(long)]
+    no_header: bool,
     /// More spellings of a missing value, as a comma list
     #[arg(long, value_name = "TEXTS", allow_hyphen_values = true)]
     na: Vec<String>,
@@ -65,7 +68,7 @@ enum Dates {
 impl Reading {
     /// Opens a table, and reads none of it yet.
     pub fn open(&self, path: &Path) -> Result<Reader> {
-        let mut reader = Reader::new(Source::open(path)?).transpose(self.transpose);
+        let mut reader = Reader::new(Source::open(path)?).transpose(self.transpose).no_header(self.no_header);
         reader = reader.na(self.na.iter().flat_map(|list| lists::split(list)));
         if let Some(labels) = &self.labels {
             ensure!(labels != path, "--labels must name a second file, not the table itself");

@@ -68,7 +68,7 @@ pub fn subset(Subset { result, file, out, tentative, reading }: Subset) -> Resul
     Reader::check_subset_format(&out)?;
     let results = read(&result)?;
     let (reading, roles) = (reading.or_recorded(&results)?, Roles::recorded(&results));
-    let source = reading.open(&file)?;
+    let source = reading.open(&file)?.drop(&roles.drop);
 
     let features: HashSet<&String> = outputs::subset_features(&results, tentative).collect();
     if features.len() == results.kept.len() {

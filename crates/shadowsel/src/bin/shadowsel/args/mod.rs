@@ -18,7 +18,7 @@ Examples:
   shadowsel subset result.json houses.csv --out selected.csv
   shadowsel explain houses.csv --model xgboost.json > shap.csv
 
-Exit status: 0 on success, 2 on bad usage or input, 130 on Ctrl-C.";
+Exit status: 0 on success, 2 on bad usage or input, 130 on Ctrl-C, 143 on SIGTERM.";
 
 /// Finds the columns of a table that matter: Boruta feature selection, scored by exact TreeSHAP
 #[derive(Parser)]
@@ -112,7 +112,7 @@ pub struct Subset {
     after_help = "Example:\n  shadowsel explain houses.csv --model lightgbm.txt --id address > shap.csv"
 )]
 pub struct Explain {
-    /// The rows to explain: CSV, TSV, Parquet or xlsx, or - for standard input
+    /// The rows to explain: CSV, TSV, Parquet, Feather or xlsx, or - for standard input
     pub file: PathBuf,
     /// A model saved by XGBoost (JSON or UBJSON), LightGBM (text) or shadowsel
     #[arg(long, value_name = "FILE")]

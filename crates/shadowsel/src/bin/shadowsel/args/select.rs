@@ -19,7 +19,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Select {
-    /// The table: CSV or TSV (plain or gzipped), Parquet or xlsx, or - for standard input
+    /// The table: CSV or TSV (plain, gzip, zstd or zip), Parquet, Feather or xlsx, or - for standard input
     pub file: PathBuf,
     #[command(flatten, next_help_heading = "Columns")]
     pub columns: Columns,

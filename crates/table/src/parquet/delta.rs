@@ -1,0 +1,99 @@
+//! Tables whose folder keeps deleted rows, so that only their log tells which files count.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use crate::Problem;
+
+const LOG: &str = "_delta_log";
+
+const BEYOND_THE_LOG: Problem = Problem::OtherFormat {
+    format: "a Delta table with deletion vectors, renamed columns, files elsewhere or a shortened log",
+    advice: "in Python, run polars.read_delta(FOLDER).write_parquet('table.parquet')",
+};
+
+/// If the folder is a Delta table or one of its partitions, its live files, relative to it.
+pub(super) fn live_files(folder: &Path) -> Result<Option<BTreeSet<PathBuf>>, Problem> {
+    let folder = folder.canonicalize()?;
+    let is_partition =
+        |path: &&Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'='));
+    let root =
+        folder.ancestors().find(|path| !is_partition(path) || path.join(LOG).is_dir()).unwrap_or(&folder);
+    refuse_other_logs(root)?;
+    if !root.join(LOG).is_dir() {
+        return Ok(None);
+    }
+    let mut live = BTreeSet::new();
+    for file in replay(&root.join(LOG))?.iter().map(|path| root.join(path)) {
+        if !file.is_file() || !file.starts_with(root) {
+            return Err(BEYOND_THE_LOG);
+        }
+        live.extend(file.strip_prefix(&folder).ok().map(Path::to_owned));
+    }
+    Ok(Some(live))
+}
+
+fn refuse_other_logs(folder: &Path) -> Result<(), Problem> {
+    let is_iceberg = |folder: &Path| {
+        let mut entries = fs::read_dir(folder.join("metadata")).into_iter().flatten().flatten();
+        entries.any(|entry| entry.file_name().as_encoded_bytes().ends_with(b".metadata.json"))
+    };
+    let format = if folder.join(".hoodie").is_dir() {
+        "a Hudi table"
+    } else if is_iceberg(folder) || (folder.ends_with("data") && folder.parent().is_some_and(is_iceberg)) {
+        "an Iceberg table"
+    } else {
+        return Ok(());
+    };
+    Err(Problem::OtherFormat {
+        format,
+        advice: "export it as plain Parquet, since its files keep deleted rows",
+    })
+}
+
+/// The files that the log's commits have added and not removed.
+fn replay(log: &Path) -> Result<Vec<String>, Problem> {
+    let mut commits = BTreeMap::new();
+    for entry in fs::read_dir(log)? {
+        let path = entry?.path();
+        let version =
+            path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")?.parse::<u64>().ok());
+        commits.extend(version.map(|version| (version, path)));
+    }
+    if commits.is_empty() || !commits.keys().copied().eq(0..commits.len() as u64) {
+        return Err(BEYOND_THE_LOG);
+    }
+    let path_of =
+        |file: &Value| Some(percent_decode_str(file["path"].as_str()?).decode_utf8_lossy().into_owned());
+    let mut live: BTreeMap<String, Value> = BTreeMap::new();
+    for commit in commits.values() {
+        let text = fs::read(commit)?;
+        let actions: Result<Vec<Value>, _> =
+            serde_json::Deserializer::from_slice(&text).into_iter().collect();
+        let actions =
+            actions.map_err(|error| Problem::Damaged { format: "Delta", reason: error.to_string() })?;
+        let mapping =
+            |action: &Value| action["metaData"]["configuration"]["delta.columnMapping.mode"].clone();
+        if actions.iter().map(mapping).any(|mode| !mode.is_null() && mode != "none") {
+            return Err(BEYOND_THE_LOG);
+        }
+        // One commit may remove a file and add it again, with rows marked as deleted.
+        actions
+            .iter()
+            .filter_map(|action| path_of(&action["remove"]))
+            .for_each(|path| _ = live.remove(&path));
+        live.extend(
+            actions.iter().filter_map(|action| Some((path_of(&action["add"])?, action["add"].clone()))),
+        );
+    }
+    // The values of partitions are read from the names of their folders.
+    let is_plain = |(path, file): (&String, &Value)| {
+        let partitions = file["partitionValues"].as_object().map_or(0, |values| values.len());
+        file["deletionVector"].is_null() && path.matches('=').count() >= partitions
+    };
+    if live.iter().all(is_plain) { Ok(live.into_keys().collect()) } else { Err(BEYOND_THE_LOG) }
+}
