@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::python::{Environment, SYSTEM_PYTHON, outside};
-use crate::shell::{cargo, command, root, run, target};
+use crate::shell::{cargo, command, micromamba, root, run, target};
 
 pub fn compare(arguments: &[String]) -> Result<()> {
     let is_given = |flag: &str| arguments.iter().any(|argument| argument.split('=').next() == Some(flag));
@@ -54,9 +54,4 @@ fn python_peers(folder: &Path) -> Result<()> {
 
 fn r_peers(folder: &Path) -> Result<()> {
     micromamba(folder, &["r-boruta=9", "r-ranger"])
-}
-
-fn micromamba(folder: &Path, packages: &[&str]) -> Result<()> {
-    let create = ["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
-    run(command("micromamba", create).arg(folder).args(packages))
 }

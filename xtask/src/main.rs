@@ -11,6 +11,7 @@ mod promises;
 mod python;
 mod shell;
 mod test;
+mod versions;
 
 use anyhow::{Result, bail};
 
@@ -19,6 +20,7 @@ use shell::{cargo, run};
 const USAGE: &str = "usage: cargo xtask CHORE [ARGUMENTS]
 
   test        run the Rust and Python tests, and the code in the manual
+  versions    run Python tests with the oldest and the newest libraries
   promises    hold the code to what each release offered and wrote
   lint        check format, lints, types and API docs
   package     install and use the product in every way that a user can
@@ -31,6 +33,7 @@ fn main() -> Result<()> {
     let Some((chore, rest)) = arguments.split_first() else { bail!(USAGE) };
     match chore.as_str() {
         "test" => test::test(rest),
+        "versions" => versions::versions(rest),
         "promises" => promises::promises(rest),
         "lint" => lint::lint(rest),
         "package" => package::package(rest),

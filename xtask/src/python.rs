@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{command, empty_folder, files_in, root, run};
+use crate::shell::{command, empty_folder, files_in, micromamba, root, run};
 
 pub const SYSTEM_PYTHON: &str = "python3";
 
@@ -41,6 +41,16 @@ impl Environment {
         if !environment.has("pip") {
             run(command(SYSTEM_PYTHON, ["-m", "venv", "--clear"]).arg(&environment.folder))
                 .context("this needs Python 3.10 or later with its venv module (on Debian, python3-venv)")?;
+        }
+        Ok(environment)
+    }
+
+    /// An environment with another Python than the system's, which is kept between runs.
+    pub fn of_version(python: &str) -> Result<Self> {
+        let environment = Self { folder: outside().join(format!("python-{python}")) };
+        if !environment.has("pip") {
+            micromamba(&environment.folder, &[&format!("python={python}"), "pip"])
+                .with_context(|| format!("this needs micromamba on PATH, to install Python {python}"))?;
         }
         Ok(environment)
     }

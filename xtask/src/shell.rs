@@ -34,6 +34,12 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// Installs packages from conda-forge in a folder.
+pub fn micromamba(folder: &Path, packages: &[&str]) -> Result<()> {
+    let create = ["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
+    run(command("micromamba", create).arg(folder).args(packages))
+}
+
 /// Runs a command, and returns its standard output.
 pub fn output(command: &mut Command) -> Result<String> {
     let output =

@@ -22,7 +22,7 @@ pub fn test(wanted: &[String]) -> Result<()> {
     run_steps(
         &[
             ("rust", &rust),
-            ("python", &|| python(environment()?)),
+            ("python", &|| pytest(environment()?, &[])),
             ("docs", &|| examples::check(environment()?)),
         ],
         wanted,
@@ -40,12 +40,14 @@ fn rust() -> Result<()> {
     ]))
 }
 
-fn python(environment: &Environment) -> Result<()> {
+/// Runs these files of Python tests, or all if none is named.
+pub fn pytest(environment: &Environment, files: &[&str]) -> Result<()> {
     // The README's first command needs this very build.
     run(&mut cargo(["build", "--release"]))?;
+    let tests = package_folder().join("tests");
     run(environment
         .python(["-m", "pytest", "-p", "no:cacheprovider"])
-        .arg(package_folder().join("tests"))
+        .args(files.iter().map(|file| tests.join(file)).chain(files.is_empty().then(|| tests.clone())))
         .env("SHADOWSEL_BINARY", target().join(format!("release/shadowsel{EXE_SUFFIX}")))
         .current_dir(empty_folder(outside().join("pytest"))?))
 }

@@ -1,5 +1,9 @@
 import os
 import signal
+import subprocess
+from pathlib import Path
+
+import pytest
 
 # The models are tiny, and the other libraries' threads only slow them down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -7,3 +11,21 @@ os.environ.setdefault("MPLBACKEND", "Agg")
 
 # A background job starts with Ctrl-C ignored, so tests that wait for one would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def shadowsel_command():
+    """Runs the command line, and gives the finished process."""
+    built = sorted(
+        Path(__file__).parents[3].glob("target/*/shadowsel"), key=lambda path: path.stat().st_mtime
+    )
+    binary = os.environ.get("SHADOWSEL_BINARY") or (built and built[-1])
+    if not binary:
+        pytest.skip("build the command line, or name it in SHADOWSEL_BINARY")
+
+    def run(*words, succeeds=False):
+        done = subprocess.run([binary, *map(str, words)], capture_output=True, encoding="utf-8")
+        assert done.returncode in ((0,) if succeeds else (0, 2)), done.stderr
+        return done
+
+    return run

@@ -164,3 +164,41 @@ def test_example_data_and_bad_words():
         BorutaShap(importance_measure="luck").fit(X, y)
     with pytest.raises(TypeError, match="data frame"):
         BorutaShap().fit(X.values, y)
+
+
+def test_the_attributes_that_boruta_shap_scripts_read():
+    X, y = planted()
+    boruta = BorutaShap(RandomForestRegressor(20)).fit(X, y, n_trials=30, verbose=False)
+    assert list(X.drop(columns=boruta.features_to_remove)) == [*boruta.tentative, "a", "b"] != list(X)
+    np.testing.assert_allclose(np.nanmax(boruta.history_shadow, axis=1), boruta.history_x.Max_Shadow)
+    np.testing.assert_array_equal(np.isnan(boruta.history_shadow), boruta.history_x[list(X)].isna())
+    assert [list(names) for names in boruta.accepted_columns[:: len(boruta.accepted_columns) - 1]] == [
+        [],
+        ["a", "b"],
+    ]
+    assert set(boruta.flatten_list(boruta.rejected_columns)) == set(boruta.rejected)
+
+    scores = boruta.history_x.iloc[1:].melt(var_name="Methods")
+    decisions = boruta.create_mapping_of_features_to_attribute(
+        maps=["Tentative", "Rejected", "Accepted", "Shadow"]
+    )
+    scores = boruta.filter_data(scores.assign(Decision=scores.Methods.map(decisions)), "Decision", "Accepted")
+    assert set(scores.Methods) == {"a", "b", "Max_Shadow", "Min_Shadow", "Mean_Shadow", "Median_Shadow"}
+
+
+@pytest.mark.parametrize("given", [{}, {"iterations": 500}, {"n_estimators": 500}])
+def test_the_number_of_trees_reaches_catboost(given, monkeypatch):
+    catboost = pytest.importorskip("catboost")
+    fit, counts = catboost.CatBoostRegressor.fit, []
+    monkeypatch.setattr(catboost.CatBoostRegressor, "fit", lambda *it: counts.append(fit(*it).tree_count_))
+    model = catboost.CatBoostRegressor(depth=2, thread_count=1, **given)
+    BorutaPy(model, n_estimators=10, max_iter=2).fit(*planted())
+    assert counts == [10] and not model.is_fitted()
+
+
+def test_deep_trees_are_fewer_in_the_built_in_forest_too():
+    def history(n_estimators):
+        boruta = BorutaPy(RandomForestRegressor(max_depth=20), n_estimators, max_iter=2, random_state=0)
+        return boruta.fit(*planted(noise=6)).importance_history_
+
+    np.testing.assert_array_equal(history("auto"), history(100 * 4 // 20))

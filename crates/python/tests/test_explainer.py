@@ -115,3 +115,8 @@ def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "cut.json").write_text('{"learner": {')
     with pytest.raises(ValueError, match=r"cut\.json: the model is damaged or cut off"):
         TreeExplainer(tmp_path / "cut.json")
+
+
+def test_an_absurd_number_of_threads_is_refused():
+    with pytest.raises(ValueError, match="n_jobs is 100000, but must be at most 4096"):
+        TreeExplainer(None, n_jobs=100_000)

@@ -1,9 +1,11 @@
 import pickle
+import re
 
 import numpy as np
 import pytest
 from catboost import CatBoostClassifier, CatBoostRegressor
 from lightgbm import LGBMClassifier, LGBMRegressor
+from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestClassifier, RandomForestRegressor
@@ -242,3 +244,54 @@ def test_a_false_discovery_rate_works_with_an_estimator(estimator):
     assert [q_value <= 0.02 for q_value in found["q_value"]] == [False] * 4 + [True] * 2
     assert found["found_by"][-1] == "model"
     assert selector.settings_["fdr"] == 0.02
+
+
+@pytest.mark.parametrize("alias", ["feature_contri", "fc", "fp"])
+def test_lightgbms_aliases_follow_their_columns(alias):
+    model = LGBMRegressor(**BOOSTER, min_child_samples=5, **{alias: [1, 1, 0, 1]})
+    accepted = select(model, *planted(noise=2)).accepted_
+    assert "b" in accepted and "a" not in accepted
+
+
+@pytest.mark.parametrize("alias", ["forced_splits", "fs", "ignore_column"])
+def test_lightgbms_aliases_are_refused_by_name(alias):
+    with pytest.raises(ValueError, match=f"^{alias} depends on the columns"):
+        select(LGBMRegressor(**{alias: "0"}), *planted())
+
+
+def test_lightgbms_other_names_for_its_seed_and_its_linear_trees():
+    seeds = set()
+
+    def note_seed(model, X, y):
+        seeds.add(re.search(r"\[seed: (.*)]", model.booster_.model_to_string())[1])
+        return model.feature_importances_
+
+    select(LGBMRegressor(**BOOSTER, random_seed=7), *planted(), importance=note_seed, n_trials=3)
+    assert len(seeds) == 3
+    assert select(LGBMRegressor(**BOOSTER, linear_trees=True), *planted(noise=2)).accepted_ == ["a", "b"]
+
+
+def test_xgboost_leaves_the_columns_past_its_constraints_free():
+    X, y = planted(noise=0)
+    assert select(XGBRegressor(**BOOSTER, monotone_constraints=(-1,)), X, y).accepted_ == ["b"]
+
+
+@pytest.mark.parametrize("parameters", [{"tree_method": "exact"}, {"booster": "gblinear"}])
+def test_an_xgboost_that_takes_no_categories_is_refused_by_name(parameters):
+    with pytest.raises(ValueError, match=f"{next(iter(parameters))}=.* column 'level'"):
+        select(XGBRegressor(**parameters), *mixed())
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_weights_are_routed_as_the_pipeline_asks(n_jobs):
+    X, y = planted(noise=2)
+    weights = np.where(np.arange(200) < 100, 1, 1e-6)
+    with config_context(enable_metadata_routing=True):
+        steps = (
+            StandardScaler().set_fit_request(sample_weight=False),
+            Ridge().set_fit_request(sample_weight=True),
+        )
+        # Only the light rows follow n0.
+        y = y.where(weights == 1, 10 * X.n0)
+        selector = select(make_pipeline(*steps), X, y, {"sample_weight": weights}, n_jobs=n_jobs)
+    assert {"a", "b"} <= set(selector.accepted_)

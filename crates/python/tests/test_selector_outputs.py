@@ -1,8 +1,6 @@
 """Files and plots, and their equality with the command line's."""
 
 import json
-import os
-import subprocess
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -14,19 +12,9 @@ from tables import DATASETS, QUICK, mixed, planted
 from shadowsel import BorutaSelector
 
 
-@pytest.fixture(scope="module")
-def command_line():
-    built = sorted(DATASETS.parent.glob("target/*/shadowsel"), key=lambda path: path.stat().st_mtime)
-    binary = os.environ.get("SHADOWSEL_BINARY") or (built and built[-1])
-    if not binary:
-        pytest.skip("build the command line, or name it in SHADOWSEL_BINARY")
-
-    def run(*words):
-        done = subprocess.run([binary, *map(str, words)], capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    return run
+@pytest.fixture
+def command_line(shadowsel_command):
+    return lambda *words: shadowsel_command(*words, succeeds=True).stdout
 
 
 def flags(parameters):

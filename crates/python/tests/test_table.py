@@ -137,3 +137,12 @@ from sklearn.tree import DecisionTreeRegressor
 print(TreeExplainer(DecisionTreeRegressor().fit([[0], [1]], [0, 2])).shap_values([[1]]).round(9))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[[1.]]"
+
+
+def test_arrow_chunks_with_levels_of_their_own():
+    def chunk(levels):
+        return pa.DictionaryArray.from_arrays(pa.array(range(len(levels)), pa.int8()), levels)
+
+    # Together they have more levels than their codes can number, and a null among them.
+    levels = [[*(f"{letter}{number}" for number in range(100)), None] for letter in "ab"]
+    assert cells(read_column(pa.chunked_array([chunk(it) for it in levels]), "k")) == levels[0] + levels[1]

@@ -1,6 +1,6 @@
 //! Matching a table's columns and labels to a model.
 
-use shadowsel_import::{Column, ColumnError, Ensemble, Labels, Model, Source};
+use shadowsel_import::{Column, ColumnError, Ensemble, Labels, Model, Origin, Source};
 
 use crate::{edited, model_of};
 
@@ -77,4 +77,41 @@ fn a_gap_marker_becomes_a_gap() {
     let model = model.with_gap_marker(-999.0);
     assert!(!model.reads_plain_numbers(0));
     assert_eq!(shown(&model, &Column::Numbers(vec![-999.0, 1.0])), "[NaN, 1.0]");
+}
+
+#[test]
+fn a_label_is_matched_more_loosely_only_in_a_text_file() {
+    let model = with_levels(&[" a", "NA", "b"]);
+    let column = labels(&[" a", "NA", "b ", "None", "c", "c"]);
+    for (origin, codes, unmatched) in [
+        (Origin::TextFile, "[0.0, 1.0, 2.0, NaN, NaN, NaN]", 2),
+        (Origin::TypedFile, "[0.0, 1.0, NaN, NaN, NaN, NaN]", 4),
+    ] {
+        let encoded = model.encode_from(origin, 0, &column).unwrap();
+        assert!(encoded.warning().unwrap().contains(&format!("{unmatched} of 6 cell(s)")));
+        assert_eq!((encoded.unmatched(), format!("{:?}", encoded.into_values())), (unmatched, codes.into()));
+    }
+}
+
+#[test]
+fn a_name_is_found_without_its_spaces_unless_it_is_another_features() {
+    let named = |names: [&str; 2]| {
+        Model::new(Ensemble::new(2, vec![0.0]).unwrap())
+            .with_feature_names(names.map(String::from).into())
+            .unwrap()
+    };
+    assert_eq!(named([" a", "Unnamed: 0"]).match_columns(&["column 1", "a"]), Ok(vec![1, 0]));
+    let missing = ColumnError::Missing { name: " a".into(), missing: 1 };
+    assert_eq!(named([" a", "a"]).match_columns(&["a"]), Err(missing));
+}
+
+#[test]
+fn levels_that_xgboost_cut_are_matched_by_what_is_left_or_refused() {
+    let of_xgboost = |levels: &[&str]| with_levels(levels).with_source(Source::XgBoost);
+    let cut = of_xgboost(&["Köl", "nMain", "zUl"]);
+    assert_eq!(shown(&cut, &labels(&["Ulm", "Mainz", "Köln"])), "[2.0, 1.0, 0.0]");
+    assert_eq!(shown(&cut, &labels(&["zUl", "nMain"])), "[2.0, 1.0]");
+    assert!(matches!(cut.encode(0, &labels(&["Ulm", "Uls"])), Err(ColumnError::CutLevels { .. })));
+    assert!(cut.reads_frame_codes(0, &["Köln", "Mainz", "Ulm"].map(String::from)));
+    assert!(!cut.reads_frame_codes(0, &["Mainz", "Köln", "Ulm"].map(String::from)));
 }

@@ -97,6 +97,11 @@ fn xgboost_2() {
 }
 
 #[test]
+fn xgboost_1() {
+    check_library("xgboost1", 2e-6);
+}
+
+#[test]
 fn lightgbm() {
     check_library("lightgbm", 1e-12);
 }

@@ -6,4 +6,12 @@ from ._models import save_model
 from ._native import __version__
 from ._selection.selector import BorutaSelector, SelectionWarning
 
-__all__ = ["BorutaSelector", "SelectionWarning", "TreeExplainer", "UnknownLevelWarning", "__version__", "compat", "save_model"]
+__all__ = [
+    "BorutaSelector",
+    "SelectionWarning",
+    "TreeExplainer",
+    "UnknownLevelWarning",
+    "__version__",
+    "compat",
+    "save_model",
+]

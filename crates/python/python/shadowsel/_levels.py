@@ -46,4 +46,6 @@ def _with_none_as_level(column: Column, vector: Any) -> Column:
         numbers, codes = np.unique(column.values, return_inverse=True)
         codes, levels = np.where(np.isnan(column.values), -1, codes), spelled(numbers)
     is_none = np.array([cell is None for cell in np.asarray(vector)], bool)
-    return Column(column.name, np.where(is_none, len(levels), codes).astype(np.int32), [*levels, Model.NONE_LEVEL])
+    return Column(
+        column.name, np.where(is_none, len(levels), codes).astype(np.int32), [*levels, Model.NONE_LEVEL]
+    )

@@ -57,7 +57,9 @@ def _densified(model: Model, sparse: Any) -> NDArray[np.float64]:
     return rows
 
 
-def _encoded(model: Model, feature: int, table: Table, place: int, warn: Callable[[str], None]) -> NDArray[np.float64]:
+def _encoded(
+    model: Model, feature: int, table: Table, place: int, warn: Callable[[str], None]
+) -> NDArray[np.float64]:
     levels = model.levels(feature)
     if model.takes_labels(feature):
         column = labelled_column(table.vector(place), table.names[place], levels or [])

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGKILL.
+//! Ctrl-C, SIGTERM and SIGKILL.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -25,12 +25,28 @@ fn await_trials(folder: &Folder, child: &mut Child, trials: usize) {
 }
 
 fn interrupt(child: Child) -> Ran {
-    assert!(
-        Command::new("bash").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
+    signal(child, "INT", 130)
+}
+
+fn signal(child: Child, name: &str, status: i32) -> Ran {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("bash").args(["-c", &kill]).status().unwrap().success());
     let ran = Ran::from(child.wait_with_output().unwrap());
-    assert_eq!(ran.status, Some(130), "{}", ran.err);
+    assert_eq!(ran.status, Some(status), "{}", ran.err);
     ran
+}
+
+#[test]
+fn sigterm_saves_what_is_decided_and_leaves_no_draft() {
+    let folder = Folder::with(Table::plain());
+    let mut child = folder.command(&format!("{ENDLESS} --save r.json")).spawn().unwrap();
+    await_trials(&folder, &mut child, 2);
+    let ran = signal(child, "TERM", 143);
+    assert_eq!(Results::from_json(&ran.out).unwrap().stopped, Stop::Interrupted);
+    assert_eq!(
+        (folder.read("r.json"), folder.names()),
+        (ran.out, ["c", "r.json", "t.csv"].map(String::from).into())
+    );
 }
 
 #[test]

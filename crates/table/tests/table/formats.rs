@@ -91,3 +91,21 @@ fn workbooks() {
     assert_refused(&book().sheet("Gens"), &["\"Cover\", \"Survey\", \"Genes\""]);
     assert_refused(&book().sheet("Cover"), &["no rows"]);
 }
+
+#[test]
+fn other_formats_are_named_also_under_gzip() {
+    for (start, name) in [
+        (&b"X\n\0\0\0\x03\0\x04"[..], "an RDS file"),
+        (b"RDX3\nX\n\0\0", "an RData file"),
+        (b"\x89HDF\r\n\x1a\n", "an HDF5 file"),
+        (b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60", "a SAS data set"),
+        (b"BZh91AY&SY", "bzip2 -dc"),
+    ] {
+        crate::assert_refused(&reader(start), &[name]);
+        crate::assert_refused(&reader(crate::gzip(start)), &[name]);
+    }
+    for header in ["ORC,b", "X", "[a],b", "{a},b", "%,b"] {
+        let row = vec!["1"; header.split(',').count()].join(",");
+        assert_eq!(reader(format!("{header}\n{row}\n")).read().unwrap().rows(), 1);
+    }
+}

@@ -46,14 +46,10 @@ fn cells_are_placed_in_their_own_file() {
 #[test]
 fn ids_that_do_not_pair_up_are_named() {
     assert_refused(&study(GENES, &LABELS.replace("s3", "s4")), &["no row in labels.csv", "\"s3\""]);
-    assert_refused(&study(GENES, &format!("{LABELS}s9,a,1\n")), &["no row in t.csv", "\"s9\""]);
+    assert_refused(&study(GENES, LABELS.split_once('\n').unwrap().1), &["\"s3\"", "add a header"]);
     assert_refused(&study(GENES, &format!("{LABELS}s3,a,1\n")), &["labels.csv, line 5", "repeated: \"s3\""]);
     assert_refused(&study(&GENES.replace("01", "s3"), LABELS), &["t.csv, line 1", "repeated: \"s3\""]);
     assert_refused(&study(GENES, &LABELS.replace("s3", "")), &["line 2", "no ID"]);
     assert_refused(&study(GENES, LABELS).id("smaple"), &["did you mean \"sample\"?"]);
-    assert_refused(
-        &study(&GENES.replace("MYC", "TP53"), LABELS),
-        &["line 3, column \"TP53\"", "two columns"],
-    );
     assert_refused(&reader("a,b\n1,2\n").labels(source("labels.csv", LABELS)), &["--id"]);
 }

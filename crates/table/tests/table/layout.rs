@@ -20,6 +20,7 @@ fn every_dialect_gives_the_clean_table() {
         "a,b,c,\n1.5,x y,3,\n-2,z,4,\n",
         "a,b,c\n1.5,x y,3,\n-2,z,4,\n",
         "a,b,c,\n1.5,x y,3\n-2,z,4\n",
+        "    a     b  c \n  1.5 \"x y\"  3\n   -2     z  4\n",
         ",,a,b,c\n,,1.5,x y,3\n,,-2,z,4\n",
     ] {
         assert_eq!(show(&reader(text)), CLEAN, "{text:?}");
@@ -40,6 +41,10 @@ fn what_surrounds_a_table_is_skipped_with_a_note() {
         ("\"\",\"a\",\"b\",\"c\"\n\"1\",1.5,\"x y\",3\n\"2\",-2,\"z\",4\n", "row IDs"),
         ("\"a\" \"b\" \"c\"\n\"1\" 1.5 \"x y\" 3\n\"2\" -2 \"z\" 4\n", "row IDs"),
         ("a\tb\tc\nr1\t1.5\tx y\t3\nr2\t-2\tz\t4\n", "row IDs"),
+        ("a,b,c\n1.5,x y,3\n# a remark\n-2,z,4\n", "the first on line 3"),
+        ("a,b,c\nHow far?,Where?,Why?\nQID1,QID2,QID3\n1.5,x y,3\n-2,z,4\n", "2 row(s) of words"),
+        ("a,b,c\nkm,,kg\n1.5,x y,3\n-2,z,4\n", "under the header, from line 2"),
+        ("size,,weight\na,b,c\n1.5,x y,3\n-2,z,4\n", "line 2 completes the names"),
         ("a,b,c\n1.5,x y,3\n-2,z,4\nTotal,,7\n", "totals on line 4"),
     ] {
         assert_eq!(show(&reader(text)), CLEAN, "{text:?}");
@@ -145,6 +150,8 @@ fn encodings_come_from_the_mark_or_the_flag() {
 fn gzip_is_read_to_its_last_member_and_checked() {
     let whole = [gzip(b"a,b,c\n1.5,x y,3\n"), gzip(b"-2,z,4\n")].concat();
     assert_eq!(show(&reader(&whole)), CLEAN);
+    assert_eq!(show(&reader([&whole[..], &[0; 20_000]].concat())), CLEAN);
+    assert_refused(&reader([&whole[..], b"\0\0more rows"].concat()), &["gzip"]);
     assert_refused(&reader(&whole[..whole.len() - 6]), &["gzip"]);
 }
 
@@ -175,4 +182,59 @@ fn the_result_and_the_first_fault_are_the_same_on_any_number_of_threads() {
             assert_refused(&reader(&faulty), &["line 80002, column \"b\"", "UTF-8"]);
         });
     }
+}
+
+#[test]
+fn a_first_row_of_data_is_never_taken_for_names_in_silence() {
+    let table = |first: &str, row: &str| {
+        let rows = (1..9).map(|it| row.replace('*', &(it % 3).to_string()) + "\n");
+        reader(format!("{first}\n{}", rows.collect::<String>()))
+    };
+    for (first, row) in [("1.5,0.5,c1", "*.5,*.25,c*"), ("1.5,0.1,2.5,0", "*.5,*.1,*.2,*"), ("p,x1", "p,x*")]
+    {
+        assert_refused(&table(first, row), &["line 1", "looks like data", "--no-header", "--header-line 1"]);
+        assert_eq!(table(first, row).header_line(1).read().unwrap().rows(), 8);
+        let whole = table(first, row).no_header(true).read().unwrap();
+        assert_eq!((whole.rows(), &whole.names()[1]), (9, &"V2".to_owned()));
+    }
+    assert_mentions(&notes(&table("0.5,1.5,2.5", "*.5,*.1,*.2")), &["--no-header"]);
+    for (names, row) in [
+        ("0,1,2", "*,*,*"),
+        ("3,0,2", "*.5,*.5,*.5"),
+        ("850.5,852.5,854.5", "*.5,*.5,*.5"),
+        ("class,2,1,3", "c*,*,*,*"),
+    ] {
+        assert_eq!(notes(&table(names, row)), "", "{names}");
+    }
+    assert_eq!(show(&reader("# by hand\n1,\n2,x\n").no_header(true)), "V1: Number 1|2\nV2: Text _|x");
+}
+
+#[test]
+fn a_first_row_with_gaps_or_one_slip_is_no_row_of_units() {
+    assert_eq!(show(&reader("a,b\nNone,missing\n1,2\n3,4\n")), "a: Number _|1|3\nb: Number _|2|4");
+    assert_refused(&reader("a,b\nlow,\n1,2\n3,4\n5,6\n"), &["line 2", "\"low\""]);
+    assert_refused(&reader("a,b\n1,2\n#3,4,5\n6,7\n"), &["line 3", "3 cell(s)"]);
+}
+
+#[test]
+fn a_backslash_escapes_a_quote_only_if_nothing_else_fits() {
+    for (text, cells) in [
+        (r#""a" "b"|"5\" disk" 1|"say \"hi\"" 2|"#, r#"5" disk|say "hi""#),
+        (r#"a,b|"x\", y",1|"5\"",2|"#, r#"x", y|5""#),
+        (r#"a,b|"C:\",1|"\""x\""",2|"#, r#"C:\|\"x\""#),
+    ] {
+        assert_eq!(show(&reader(text.replace('|', "\n"))), format!("a: Text {cells}\nb: Number 1|2"));
+    }
+}
+
+#[test]
+fn two_spaces_may_still_hold_an_empty_cell() {
+    assert_eq!(show(&reader("a b c\n1  3\n4 5 6\n")), "a: Number 1|4\nb: Number _|5\nc: Number 3|6");
+}
+
+#[test]
+fn verbatim_columns_keep_their_spaces_and_words() {
+    let table = reader("a,b\n x,1\nNA,2\n,3\n-9,4\n").na(["-9"]);
+    assert_eq!(show(&table.only(["a"]).verbatim(["a"])), "a: Text  x|NA|_|_");
+    assert_eq!(show(&reader("a\n\"\"\nx\n").keep_empty_rows(true)), "a: Text _|x");
 }

@@ -62,6 +62,15 @@ fn gzip_that_expands_to_gigabytes() {
     });
 }
 
+#[test]
+fn a_one_hot_table_is_within_the_limit() {
+    let names: Vec<String> = (0..2000).map(|column| format!("c{column}")).collect();
+    let rows = gzip(format!("{}1\n", "0,".repeat(1999)).repeat(1000).as_bytes());
+    let file = [gzip(format!("{}\n", names.join(",")).as_bytes()), rows.repeat(20)].concat();
+    assert!(file.len() < 195_000);
+    assert_eq!(reader(file).only(["c0"]).read().unwrap().rows(), 20_000);
+}
+
 #[cfg(feature = "parquet")]
 #[test]
 fn parquet_that_expands_hugely() {

@@ -6,6 +6,7 @@ mod fuzz;
 mod joins;
 mod layout;
 mod limits;
+mod studies;
 mod writing;
 
 use std::io::{Cursor, Write};

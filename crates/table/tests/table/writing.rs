@@ -115,3 +115,22 @@ fn a_pipe_is_written_and_not_replaced() {
     assert!(fs::metadata(&pipe).unwrap().file_type().is_fifo());
     assert_eq!(received.join().unwrap(), "a: Number 1");
 }
+
+#[test]
+fn no_subset_is_made_of_a_table_that_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, other, out] = ["in.csv", "other.csv", "out.csv"].map(|name| folder.path().join(name));
+    let overwrite = || fs::write(&input, "a\n3\n4\n5\n").unwrap();
+    let replace = || fs::write(&other, "a\n3\n").and_then(|()| fs::rename(&other, &input)).unwrap();
+    for change in [&overwrite as &dyn Fn(), &replace] {
+        fs::write(&input, "a\n1\n2\n").unwrap();
+        let reader = Reader::new(Source::open(&input).unwrap());
+        reader.clone().read().unwrap();
+        change();
+        assert_mentions(
+            &reader.write_subset(["a"], &out).unwrap_err().to_string(),
+            &["in.csv", "has changed"],
+        );
+        assert!(!out.exists());
+    }
+}

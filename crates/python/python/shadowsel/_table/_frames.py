@@ -77,5 +77,7 @@ def _from_arrow_dictionary(name: str, array: Any) -> Column:
         levels = chunk.dictionary.to_pylist()
         recoded = [-1 if level is None else code_of.setdefault(level, len(code_of)) for level in levels]
         # The extra last entry is the one that -1 picks.
-        codes.append(np.array([*recoded, -1], np.int32)[chunk.indices.cast(pa.int64()).fill_null(-1).to_numpy()])
+        codes.append(
+            np.array([*recoded, -1], np.int32)[chunk.indices.cast(pa.int64()).fill_null(-1).to_numpy()]
+        )
     return from_categories(name, np.concatenate(codes), code_of, np.fromiter(code_of, object))

@@ -11,7 +11,9 @@ from .problem import places_of
 # Each has a value for every column, and this one for a column that a dictionary leaves out.
 _ONE_FOR_EACH = {
     **dict.fromkeys(["monotone_constraints", "monotone_constraint", "monotonic_cst", "mc"], 0),
-    **dict.fromkeys(["feature_weights", "feature_contri", "feature_contrib", "feature_penalty", "fc", "fp"], 1.0),
+    **dict.fromkeys(
+        ["feature_weights", "feature_contri", "feature_contrib", "feature_penalty", "fc", "fp"], 1.0
+    ),
     **dict.fromkeys(["cegb_penalty_feature_lazy", "cegb_penalty_feature_coupled"], 0.0),
     **dict.fromkeys(["first_feature_use_penalties", "per_object_feature_penalties"], 0.0),
     "max_bin_by_feature": 255,

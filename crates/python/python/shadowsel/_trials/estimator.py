@@ -113,7 +113,11 @@ def _shared_metric(estimator: Any, importance: Any, preset: str | None) -> str |
     if callable(importance) or importance == REPORTED:
         return None
     parameters = estimator.get_params()
-    is_linear = parameters.get("booster") == "gblinear" or parameters.get("linear_tree") or parameters.get("linear_trees")
+    is_linear = (
+        parameters.get("booster") == "gblinear"
+        or parameters.get("linear_tree")
+        or parameters.get("linear_trees")
+    )
     has_trees = is_tree_model(estimator) and not is_linear
     word, name = "auto" if importance is None else str(importance), type(estimator).__name__
     return resolve_metric(word, preset, name, has_trees, has_trees or is_catboost(estimator))
