@@ -1,4 +1,4 @@
-"""Awkward levels, names and types: each row adds up to the training library's own prediction, or is refused."""
+"""Awkward levels, names and types: each row adds up to the library's own prediction, or is refused."""
 
 import io
 import os
@@ -118,7 +118,7 @@ def assert_adds_up(model, X):
 
 @pytest.fixture
 def sums_of_file(shadowsel_command, tmp_path):
-    """Explains a table with the model's own file, if its library has one. It raises a refusal or a warning."""
+    """Explains a table with the model's own file, if its library has one. Raises a refusal or a warning."""
 
     def explain(model, table):
         path = tmp_path / "model.json"

@@ -23,7 +23,7 @@ def spelled(levels: Any) -> list[str]:
 
 
 def encoder_levels(categories: Any) -> list[str]:
-    """Those of scikit-learn's `OrdinalEncoder`, which puts None and then NaN last. Only NaN is a gap to it."""
+    """Those of scikit-learn's `OrdinalEncoder`, which puts None and then NaN last. Only NaN is a gap."""
     has_none = any(level is None for level in categories)
     is_level = np.array([level is not None and bool(level == level) for level in categories], bool)
     has_both = has_none and (~is_level).sum() > 1

@@ -81,8 +81,8 @@ class Fitter:
         for name, value in [("tree_method", "exact"), ("booster", "gblinear")]:
             if self._estimator.get_params().get(name) == value:
                 raise ValueError(
-                    f"XGBoost with {name}={value!r} takes no categories, and column {column!r} is one; encode it "
-                    f"as numbers, or leave {name} at its default"
+                    f"XGBoost with {name}={value!r} takes no categories, and column {column!r} is one; "
+                    f"encode it as numbers, or leave {name} at its default"
                 )
 
     def labels(self, y: NDArray[np.float64]) -> NDArray[Any]:

@@ -210,14 +210,14 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
             plt.show()
 
     def create_mapping_of_features_to_attribute(self, maps: Sequence[Any]) -> dict[Any, Any]:
-        """For each column of `history_x`, one of four values: for tentative, rejected, accepted and shadow."""
+        """For each column of `history_x`, one of four values: tentative, rejected, accepted or shadow."""
         check_is_fitted(self)
         groups = [self.tentative, self.rejected, self.accepted, list(_SHADOWS)]
         return {name: value for names, value in zip(groups, maps, strict=False) for name in names}
 
     @staticmethod
     def filter_data(data: Any, column: str, value: object) -> Any:
-        """The rows of a frame that hold this value or "Shadow" in a column. Scripts draw their own plots with it."""
+        """The rows of a frame that hold this value or "Shadow" in a column, for a script's own plots."""
         return data[data[column].isin([value, "Shadow"])].copy()
 
     @staticmethod
