@@ -72,7 +72,9 @@ impl Model {
             (Column::Categories(labels), Some(levels)) => self.encode_labels(origin, feature, labels, levels),
             (Column::Categories(labels), None) => match self.numbers_in(origin, feature, labels) {
                 // A file does not say whether its numbers were a category.
-                Ok(values) if !loose || origin != Origin::Frame => {
+                Ok(values)
+                    if !loose || (origin != Origin::Frame && !self.are_loose_words(origin, labels)) =>
+                {
                     self.encode_from(origin, feature, &Column::Numbers(values))
                 }
                 Err(error) if !loose => Err(error),
@@ -128,6 +130,14 @@ impl Model {
         let are_stored =
             |levels: &[String]| fit(levels) || cut_levels::if_cut(levels).is_some_and(|it| fit(&it));
         self.source() == Source::XgBoost && self.levels(feature).is_none_or(are_stored)
+    }
+
+    /// Whether labels such as `?` and `N/A`, which would pass for gaps among numbers, are a loose list's levels.
+    fn are_loose_words(&self, origin: Origin, labels: &Labels) -> bool {
+        let knows_all =
+            |list: &Vec<String>| !Reading::new(list, labels, origin).places.contains(&Place::Nowhere);
+        labels.levels().iter().any(|label| number_in(label).is_none())
+            && self.loose_levels.lists.iter().any(knows_all)
     }
 
     fn name_of(&self, feature: usize) -> String {

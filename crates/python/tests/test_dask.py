@@ -25,7 +25,7 @@ from shadowsel import BorutaSelector
 
 WORKERS = 2
 MEMORY_LIMIT = 600_000_000
-BOUNDED = {"trees": 8, "tree_rows": 500, "sample": 200, "n_trials": 15, "min_shadows": 30}
+BOUNDED = {"trees": 8, "tree_rows": 500, "sample": 200, "n_trials": 20, "min_shadows": 30}
 
 # The workers cannot import this module.
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
@@ -67,7 +67,7 @@ def coefficients(model, X, y):
     [
         QUICK,
         {**QUICK, "strict": True, "n_trials": 25},
-        {**QUICK, "repeats": 2, "minimal": True, "keep": "colour"},
+        {**QUICK, "n_trials": 20, "repeats": 2, "minimal": True, "keep": "colour"},
         {"estimator": RandomForestRegressor(4, n_jobs=-1), "n_trials": 12},
     ],
     ids=["forest", "strict", "repeats", "estimator"],
@@ -284,7 +284,7 @@ def test_the_scans_see_every_row_of_a_long_table_that_is_sorted_by_its_target(cl
     table["flag"] = np.isin(np.arange(rows), random.choice(np.flatnonzero(table.y), 30, replace=False))
     if role:
         table[role] = np.arange(rows) % (rows // 4)
-    selector = BorutaSelector(client=client, **{**BOUNDED, "n_trials": 20})
+    selector = BorutaSelector(client=client, **BOUNDED)
     selector.fit(lazy(table, 6), "y", **({role: role} if role else {}))
     assert selector.accepted_ == ["flag"]
     assert selector.results_["found_by"][-1] == "alone"

@@ -46,7 +46,7 @@ def test_single_precision(forest):
 def test_a_plain_array_is_not_copied(forest):
     for dtype in (np.float32, np.float64):
         array = np.ones((5, 3), dtype)
-        assert np.shares_memory(model_rows(to_native(forest), read_table(array)), array)
+        assert np.shares_memory(model_rows(to_native(forest), read_table(array), pytest.fail), array)
 
 
 def test_pickle(forest):

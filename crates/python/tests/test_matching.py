@@ -100,7 +100,9 @@ def random_frame(random, typed_levels):
         columns.append(pd.Categorical.from_codes(codes, levels, ordered=random.random() < 0.15))
         y += random.normal(size=len(levels) + 1)[codes] * 3
     signal = random.normal(size=(3, ROWS))
-    columns += [signal[0].astype(np.float32), (signal[1] * 1e9).astype(np.int64), signal[2] > 0]
+    # A CSV spells these exactly. Of other 32-bit floats it keeps too few digits to stay on a threshold.
+    singles = np.float32(np.round(signal[0] * 64) / 64)
+    columns += [singles, (signal[1] * 1e9).astype(np.int64), signal[2] > 0]
     names = random.choice(NAMES, 6, replace=False).tolist()
     return pd.DataFrame(dict(zip(names, columns, strict=True))).iloc[
         :, random.permutation(6)
@@ -208,6 +210,7 @@ def test_a_file_is_read_as_pandas_read_it_for_training(sums_of_file, tmp_path):
         ["a", "", " "],
         ["1.5", "1.50", "x"],
         pd.to_timedelta([1, 2, 3], unit="D"),
+        pd.period_range("2020-01", periods=3, freq="M"),
     ],
     ids=repr,
 )

@@ -28,7 +28,8 @@ def test_attributes_line_up_with_the_columns():
     assert selector.history_.shape == (selector.n_trials_, 6)
     assert np.isfinite(selector.history_).sum(axis=0).tolist() == results.trials.tolist()
     hits = selector.history_ > selector.shadow_history_["threshold"][:, None]
-    assert hits.sum(axis=0).tolist() == results.hits.tolist()
+    scan_hits = [len(feature.get("scan_hits", [])) for feature in json.loads(selector.to_json())["features"]]
+    assert (hits.sum(axis=0) + scan_hits).tolist() == results.hits.tolist()
     np.testing.assert_allclose(np.nanmedian(selector.history_, axis=0), results.median_importance)
 
 

@@ -212,7 +212,7 @@ def test_out_of_bag_shap_sums_over_classes_as_the_built_in_learners_do():
     [
         (XGBRegressor(interaction_constraints=[[0, 1]]), {}, ValueError, "interaction_constraints"),
         (XGBRegressor(), {"fit": {"eval_set": []}}, ValueError, "eval_set"),
-        (XGBRegressor(monotone_constraints=(1,)), {}, ValueError, "monotone_constraints has 1 entries"),
+        (XGBRegressor(monotone_constraints=(1,) * 7), {}, ValueError, "monotone_constraints has 7 entries"),
         (make_pipeline(DecisionTreeRegressor(monotonic_cst=[1])), {}, ValueError, "__monotonic_cst"),
         (
             make_pipeline(make_column_transformer((StandardScaler(), [0])), Ridge()),

@@ -18,8 +18,8 @@ const FEWEST_ROWS_A_CLASS: usize = 2;
 /// A stratum that would have fewer rows in a pool leaves its shadows too little to exchange.
 const FEWEST_ROWS_A_STRATUM: f64 = 8.0;
 
-/// Bounds on a part of the table that one task scans. A cell takes a byte.
-const MOST_CELLS_A_PART: usize = 1 << 27;
+/// Bounds on a part of the table that one task scans. A cell takes a byte, and is copied thrice on its way there.
+const MOST_CELLS_A_PART: usize = 1 << 25;
 const MOST_ROWS_A_PART: usize = 500_000;
 const FEWEST_ROWS_A_PART: usize = 10_000;
 const FEWEST_GROUPS_A_PART: f64 = 64.0;

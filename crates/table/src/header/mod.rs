@@ -67,11 +67,10 @@ impl Header {
         let body: Vec<&Row> =
             rest.iter().copied().filter(|row| !head.is_comment(row, first.cells.len())).collect();
         // In a transposed file a row of words is a feature, and in a file of labels it is a spare row.
-        if !options.transpose && !plan.is_labels {
+        if !options.transpose && !plan.is_labels && options.header_line.is_none() {
             let band = rows[..titles].last().filter(|above| head.filled(above).count() > 1);
             header.add_other_rows(head, band.copied(), &body, gaps).map_err(at_line)?;
             match Body::new(head, &body, gaps).judge(first) {
-                _ if options.header_line.is_some() => {}
                 IsData::Surely => return Err(at_line(Problem::HeaderIsData(first.line))),
                 IsData::Perhaps => header.notes.push(format!(
                     "the numbers on line {} are read as the columns' names; give --no-header if they are data",
@@ -94,7 +93,9 @@ impl Header {
     ) -> Result<(), Problem> {
         let (candidates, data) = below.split_at(MOST_SUBHEADERS.min(below.len().saturating_sub(2)));
         let data = Body::new(head, data, gaps);
-        let is_subheader = |row: &&&Row| row.cells.len() == self.names.len() && data.is_named_by(row);
+        let has_number = |row: &Row| head.filled(row).any(|cell| head.is_number(cell));
+        let is_subheader =
+            |row: &&&Row| row.cells.len() == self.names.len() && !has_number(row) && data.is_named_by(row);
         let mut subheaders: Vec<&Row> = candidates.iter().take_while(is_subheader).copied().collect();
         self.line = subheaders.last().map_or(self.line, |last| last.line);
 
@@ -110,7 +111,9 @@ impl Header {
         }
         if let Some(first) = subheaders.first() {
             let (count, line) = (subheaders.len(), first.line);
-            self.notes.push(format!("skipped {count} row(s) of words under the header, from line {line}"));
+            self.notes.push(format!(
+                "skipped {count} row(s) of words under the header, from line {line}; --header-line reads them as data"
+            ));
         }
         Ok(())
     }

@@ -76,6 +76,8 @@ impl Logical {
 pub(super) fn cell_type(column: &ColumnDescriptor, arrow: Option<&Arrow>) -> Type {
     let is_bytes = matches!(column.physical_type(), Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY);
     match (arrow, Logical::of(column, arrow)) {
+        // As labels, one moment would have as many spellings as there are time zones.
+        (_, Logical::Moment(_) | Logical::Instant(_)) => Type::Values,
         (Some(Arrow::Dictionary(..)), _) => Type::Category,
         (_, Logical::Plain) if is_bytes => Type::Text,
         _ => Type::Values,

@@ -67,7 +67,8 @@ fn a_one_hot_table_is_within_the_limit() {
     let names: Vec<String> = (0..2000).map(|column| format!("c{column}")).collect();
     let rows = gzip(format!("{}1\n", "0,".repeat(1999)).repeat(1000).as_bytes());
     let file = [gzip(format!("{}\n", names.join(",")).as_bytes()), rows.repeat(20)].concat();
-    assert!(file.len() < 195_000);
+    let (free, ratio) = (shadowsel_table::limits::FREE_EXPANSION, shadowsel_table::limits::EXPANSION_RATIO);
+    assert!(free + ratio * (file.len() as u64) < 2 * 2000 * 20_000, "it must need the allowance for cells");
     assert_eq!(reader(file).only(["c0"]).read().unwrap().rows(), 20_000);
 }
 

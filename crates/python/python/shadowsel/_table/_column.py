@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._optional import is_pandas_gap
+from .._optional import is_instance, is_pandas_gap
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 # With at least this share of numbers, the rest of a text column are mistakes and not levels.
@@ -146,6 +146,8 @@ def _as_number(name: str, row: object, cell: Any) -> float:
         return float(cell)
     if cell is None or is_pandas_gap(cell):
         return np.nan
+    if is_instance(cell, "pandas", "Period"):
+        cell = cell.to_timestamp()
     if isinstance(cell, datetime.timedelta):
         return cell.total_seconds()
     if isinstance(cell, datetime.time):

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::dataset::Fingerprints;
-use crate::options::Options;
+use crate::options::{Options, check};
 use crate::trial::Model;
 use crate::{CheckpointError, Scorer};
 
@@ -55,7 +55,9 @@ impl Header {
                 given.insert(key.clone(), if is_unbounded { usize::MAX.into() } else { stored.clone() });
             }
         }
-        options.with_settings(given).unwrap_or_else(|_| options.clone())
+        // A stored choice may clash with a new option, which the comparison of settings then names.
+        let standing = options.with_settings(given).ok().filter(|standing| check(standing).is_ok());
+        standing.unwrap_or_else(|| options.clone())
     }
 
     pub fn check_data(&self, scorer: &Scorer) -> Result<(), CheckpointError> {
