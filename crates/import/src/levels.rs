@@ -67,6 +67,8 @@ pub(crate) struct Levels<'a> {
     by_tidy_text: Places<String>,
     by_value: Places<Key>,
     by_short_value: Places<Key>,
+    /// Those that are stored as floats. scikit-learn rounds long whole numbers so, if a column has gaps.
+    by_rounded_value: Places<Key>,
     with_loss: Vec<(usize, &'a String)>,
 }
 
@@ -80,6 +82,9 @@ impl<'a> Levels<'a> {
             by_value: Places::of(levels.iter().map(|level| Key::of_label(level))),
             by_short_value: Places::of(
                 levels.iter().map(|level| Key::of_short_spelling(level).filter(|_| in_file)),
+            ),
+            by_rounded_value: Places::of(
+                levels.iter().map(|level| Key::of_label(level).filter(|_| level.parse::<i128>().is_err())),
             ),
             with_loss: levels.iter().enumerate().filter(|(_, level)| cut_levels::has_loss(level)).collect(),
         }
@@ -99,6 +104,9 @@ impl<'a> Levels<'a> {
         (self.by_text.find(&label))
             .or_else(|| if is_gap { Place::Nowhere } else { self.by_tidy_text.find(&spelling::tidy(label)) })
             .or_else(|| Key::of_label(label).map_or(Place::Nowhere, |key| self.find_key(key)))
+            .or_else(|| {
+                number_in(label).map_or(Place::Nowhere, |it| self.by_rounded_value.find(&Key::of_number(it)))
+            })
             .or_else(|| self.find_among_losses(label))
     }
 

@@ -209,7 +209,7 @@ def test_a_file_is_read_as_pandas_read_it_for_training(sums_of_file, tmp_path):
         ["a", None, np.nan],
         ["a", "", " "],
         ["1.5", "1.50", "x"],
-        pd.to_timedelta([1, 2, 3], unit="D"),
+        pd.to_timedelta([1, 2, 3], unit="D").as_unit("ns"),
         pd.period_range("2020-01", periods=3, freq="M"),
     ],
     ids=repr,

@@ -1,7 +1,7 @@
 """The interface of the `BorutaShap` package. It needs pandas."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -92,7 +92,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         self.random_state, self.sample = random_state, sample
         self.train_or_test, self.stratify = train_or_test, stratify
         self._adopt(Found.of(results, job.problem))
-        self._adopt_shadows(run.shadow_log())
+        self._adopt_shadows(run.shadow_log(), list if normalize else np.array)
         self._adopt_course(run.decided_at())
         if verbose:
             print(f"{len(self.accepted)} attributes confirmed important: {self.accepted}")
@@ -118,7 +118,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         scores = np.column_stack([history, *(shadows[key] for key in _SHADOWS.values())])
         self.history_x = pd.DataFrame(np.pad(scores, first_row), columns=[*found.labels, *_SHADOWS])
 
-    def _adopt_shadows(self, log: list[list[tuple[int, float]]]) -> None:
+    def _adopt_shadows(self, log: list[list[tuple[int, float]]], as_original: Callable[[Any], Any]) -> None:
         """Each shadow's score stands in the column of the feature that it copies."""
         self.history_shadow = np.full((len(log) + 1, self.ncols), np.nan)
         self.history_shadow[0] = 0
@@ -128,8 +128,8 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         last_scores = self.history_x.iloc[-1, : self.ncols].to_numpy()
         was_scored = ~np.isnan(last_scores)
         self.columns = self.all_columns[was_scored]
-        self.X_feature_import = last_scores[was_scored]
-        self.Shadow_feature_import = self.history_shadow[-1, was_scored]
+        self.X_feature_import = as_original(last_scores[was_scored])
+        self.Shadow_feature_import = as_original(self.history_shadow[-1, was_scored])
 
     def _adopt_course(self, decided_at: list[int | None]) -> None:
         """Lists, for each trial, the features that had been accepted and rejected by then."""
