@@ -31,7 +31,7 @@ fn chromium() -> Option<Command> {
 
 /// Writes past the test harness, which hides what a passing test prints.
 fn report_skip() {
-    writeln!(std::io::stderr(), "SKIPPED a browser test: no chromium on PATH").unwrap();
+    std::io::stderr().write_all(b"SKIPPED a browser test: no chromium on PATH\n").unwrap();
 }
 
 /// What the script saw on the page, and the requests that the server got.
