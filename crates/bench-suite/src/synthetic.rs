@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use shadowsel::forest::Random;
 use shadowsel::{Column, Data, DataBuilder, Feature};
 
+use crate::question::Question;
+
 pub(crate) type Generator = fn(&mut Random) -> Synthetic;
 
 /// A generated table whose relevant columns are known. They are named `rel…`, and the others `noise…`.
@@ -17,6 +19,8 @@ pub struct Synthetic {
     pub target: Column,
     /// How its rows depend on each other.
     pub structure: Structure,
+    /// What is asked of it, if more than which columns matter.
+    pub question: Question,
     /// Whether the features' values are the numbers of unordered levels.
     pub(crate) is_categorical: bool,
 }
@@ -51,7 +55,14 @@ impl Structure {
 
 impl Synthetic {
     pub(crate) fn new(columns: Vec<Vec<f32>>, relevant: usize, target: Column) -> Self {
-        Self { columns, relevant, target, structure: Structure::Independent, is_categorical: false }
+        Self {
+            columns,
+            relevant,
+            target,
+            structure: Structure::Independent,
+            question: Question::default(),
+            is_categorical: false,
+        }
     }
 
     /// A feature's name.
@@ -69,7 +80,8 @@ impl Synthetic {
     pub fn data(&self) -> DataBuilder {
         let feature = |column: usize| Feature::new(self.name(column), &self.column(column));
         let features: Vec<Feature> = (0..self.columns.len()).into_par_iter().map(feature).collect();
-        self.structure.declare(Data::builder("y", self.target.clone()).features(features))
+        self.question
+            .declare(self.structure.declare(Data::builder("y", self.target.clone()).features(features)))
     }
 
     /// Writes the features and the target `y` as CSV.

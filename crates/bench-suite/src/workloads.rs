@@ -4,11 +4,12 @@ use shadowsel::forest::Random;
 
 use crate::awkward::AWKWARD;
 use crate::held_out::HELD_OUT;
+use crate::studies::STUDIES;
 use crate::synthetic::{Generator, Synthetic};
 use crate::tidy::TIDY;
 
 fn generators() -> impl Iterator<Item = &'static (&'static str, Generator)> {
-    TIDY.iter().chain(AWKWARD).chain(HELD_OUT)
+    TIDY.iter().chain(AWKWARD).chain(STUDIES).chain(HELD_OUT)
 }
 
 /// The names that [`workload`] knows.

@@ -141,6 +141,7 @@ impl Results {
             }
             Rule::Fdr => "The q-values alone decide; the hits and their p-value decide nothing.".into(),
         };
-        self.has_q_values().then(|| q_value.into()).into_iter().chain([p_value]).collect()
+        let q_value = self.has_q_values().then(|| q_value.into());
+        self.direction_note().into_iter().chain(q_value).chain([p_value]).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::number::figure;
 use crate::text::shortened;
-use crate::{Evidence, Feature, Results};
+use crate::{Evidence, Feature, Results, direction};
 
 /// Every table for people opens with the feature's name and its decision.
 const FIXED_HEADINGS: [&str; 2] = ["feature", "decision"];
@@ -14,31 +14,38 @@ const PARTNER_WIDTH: usize = 24;
 pub(crate) enum Column<'a> {
     QValue,
     FoundBy,
+    Direction,
+    Size,
     Hits,
     Median,
     HitP,
     AdjustedP,
     Stability,
     Class(usize, &'a str),
+    Target(usize, &'a str),
 }
 
 impl<'a> Column<'a> {
-    /// A table for people has room for this many classes. The CSV and the JSON hold them all.
+    /// A table for people has room for this many classes or targets. The CSV and the JSON hold them all.
     const SHOWN_CLASSES: usize = 10;
 
     /// The columns for which some feature has a value.
     pub(crate) fn all(results: &'a Results) -> Vec<Self> {
         let classes = results.classes.iter().enumerate().map(|(index, name)| Self::Class(index, name));
-        let optional = [Self::AdjustedP, Self::Stability].into_iter().chain(classes);
+        let targets = results.targets.iter().enumerate().map(|(index, it)| Self::Target(index, &it.name));
+        let optional = [Self::AdjustedP, Self::Stability].into_iter().chain(classes).chain(targets);
         let is_filled = |column: &Self| results.features.iter().any(|feature| column.has_value(feature));
-        let leading = [Self::QValue, Self::FoundBy].into_iter().filter(is_filled);
+        let leading =
+            [Self::QValue, Self::FoundBy, Self::Direction, Self::Size].into_iter().filter(is_filled);
         leading.chain([Self::Hits, Self::Median, Self::HitP]).chain(optional.filter(is_filled)).collect()
     }
 
     /// The columns of a table for people.
     pub(crate) fn shown(results: &'a Results) -> Vec<Self> {
         let mut columns = Self::all(results);
-        columns.retain(|column| !matches!(column, Self::Class(Self::SHOWN_CLASSES.., _)));
+        columns.retain(|column| {
+            !matches!(column, Self::Class(Self::SHOWN_CLASSES.., _) | Self::Target(Self::SHOWN_CLASSES.., _))
+        });
         columns
     }
 
@@ -46,30 +53,39 @@ impl<'a> Column<'a> {
         match self {
             Self::QValue => "q-value".into(),
             Self::FoundBy => "found by".into(),
+            Self::Direction => "direction".into(),
+            Self::Size => "columns".into(),
             Self::Hits => "hits".into(),
             Self::Median => "median importance".into(),
             Self::HitP => "hit p-value".into(),
             Self::AdjustedP => "adjusted p-value".into(),
             Self::Stability => "stability".into(),
             Self::Class(_, name) => format!("class {}", shortened(name, 16)),
+            Self::Target(_, name) => format!("for {}", shortened(name, 16)),
         }
     }
 
     fn has_value(self, feature: &Feature) -> bool {
-        if self == Self::FoundBy { !feature.found_by.is_empty() } else { self.value(feature).is_some() }
+        match self {
+            Self::FoundBy => !feature.found_by.is_empty(),
+            Self::Direction => feature.direction.is_some(),
+            _ => self.value(feature).is_some(),
+        }
     }
 
     /// The number in the feature's cell, if it holds one.
     pub(crate) fn value(self, feature: &Feature) -> Option<f64> {
         match self {
             Self::QValue => feature.q_value,
-            Self::FoundBy => None,
+            Self::FoundBy | Self::Direction => None,
+            Self::Size => (!feature.columns.is_empty()).then_some(feature.columns.len() as f64),
             Self::Hits => Some(feature.hits as f64),
             Self::Median => Some(feature.median_importance),
             Self::HitP => Some(feature.hit_p_value),
             Self::AdjustedP => feature.adjusted_p_value,
             Self::Stability => feature.stability,
             Self::Class(index, _) => feature.class_importance.get(index).copied(),
+            Self::Target(index, _) => feature.target_importance.get(index).copied(),
         }
         .filter(|value| value.is_finite())
     }
@@ -77,7 +93,9 @@ impl<'a> Column<'a> {
     fn text(self, feature: &Feature) -> String {
         match (self, self.value(feature)) {
             (Self::FoundBy, _) if self.has_value(feature) => found_by(feature),
+            (Self::Direction, _) => direction::phrase(feature).unwrap_or_else(|| "-".into()),
             (_, None) => "-".into(),
+            (Self::Size, Some(columns)) => columns.to_string(),
             (Self::Hits, _) => format!("{}/{}", feature.hits, feature.trials),
             (Self::HitP, Some(p)) => figure(p, 2),
             (Self::Stability, Some(share)) => format!("{:.0}%", 100.0 * share),
@@ -97,8 +115,9 @@ pub(crate) fn headings(columns: &[Column]) -> Vec<String> {
 
 /// The places in a row, counted from 0, of the cells that hold words and not numbers.
 pub(crate) fn word_places(columns: &[Column]) -> Vec<usize> {
-    let found_by = columns.iter().position(|column| *column == Column::FoundBy);
-    (0..FIXED_HEADINGS.len()).chain(found_by.map(|place| FIXED_HEADINGS.len() + place)).collect()
+    let has_words = |&place: &usize| matches!(columns[place], Column::FoundBy | Column::Direction);
+    let others = (0..columns.len()).filter(has_words).map(|place| FIXED_HEADINGS.len() + place);
+    (0..FIXED_HEADINGS.len()).chain(others).collect()
 }
 
 /// What found the feature, such as "alone, pair with age".

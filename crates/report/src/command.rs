@@ -7,11 +7,16 @@ use crate::stored::by_key;
 use crate::text::is_unsafe;
 
 impl Results {
-    /// The command that reproduces the run, quoted for bash and zsh. `FILE` stands for the table.
+    /// The command that reproduces the run, quoted for bash and zsh. `FILE` stands for the table, and
+    /// `SETS` for the file of sets.
     pub fn command(&self) -> String {
         let roles = [
-            ("target", json!(Some(&self.target).filter(|name| !name.is_empty()))),
-            ("keep", json!(self.kept)),
+            ("target", json!(self.target_names())),
+            ("event", json!(self.event.as_ref().map(|event| &event.column))),
+            ("event-value", json!(self.event.as_ref().map(|event| &event.value))),
+            ("adjust", json!(self.adjusted_for)),
+            ("keep", json!(self.merely_kept())),
+            ("sets", json!(self.has_sets().then_some("SETS"))),
             ("id", json!(self.id)),
             ("weights", json!(self.weights)),
             ("groups", json!(self.groups)),

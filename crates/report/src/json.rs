@@ -82,6 +82,8 @@ impl Results {
             Some("has more trials than the run")
         } else if ![0, self.classes.len()].contains(&feature.class_importance.len()) {
             Some("does not have one importance for each class")
+        } else if ![0, self.targets.len()].contains(&feature.target_importance.len()) {
+            Some("does not have one importance for each target")
         } else if shares.into_iter().flatten().any(|share| !share.is_nan() && !(0.0..=1.0).contains(&share)) {
             Some("has a p-value or stability outside 0 to 1")
         } else if feature.q_value.is_some_and(|q_value| !(0.0..=1.0).contains(&q_value)) {

@@ -27,6 +27,7 @@ mod certainty;
 mod columns;
 mod command;
 mod details;
+mod direction;
 mod evidence;
 #[cfg(feature = "html")]
 mod html;
@@ -45,12 +46,13 @@ mod terminal;
 mod text;
 
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
+pub use direction::Direction;
 pub use evidence::Evidence;
 pub use json::ReadError;
 pub use plot::BoxPlot;
 pub use results::{
-    Advice, Decision, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability, Stop,
-    Task,
+    Advice, Decision, Event, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability,
+    Stop, Target, Task,
 };
 pub use spelling::{Mention, Spelling};
 pub use spreadsheet::spreadsheet_safe;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
-use crate::{Evidence, Spelling};
+use crate::{Direction, Evidence, Spelling};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Results {
     /// The version of the program that made the result.
     #[serde(default)]
     pub version: String,
-    /// The name of the target column.
+    /// The name of the target column, or of the first of several.
     #[serde(default)]
     pub target: String,
     /// What the models predicted.
@@ -25,6 +25,15 @@ pub struct Results {
     /// The names of the classes; empty in regression.
     #[serde(default)]
     pub classes: Vec<String>,
+    /// Every target, if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Target>,
+    /// What ended a survival time, if the target is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<Event>,
+    /// The covariates, to which a feature had to add. They are among the [kept](Self::kept) columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjusted_for: Vec<String>,
     /// The rows that the selection used.
     pub rows: usize,
     /// The trials that ran.
@@ -96,6 +105,18 @@ impl Results {
         self.features.iter().filter(move |feature| feature.decision == decision)
     }
 
+    /// The name of the target, or those of several.
+    pub fn target_names(&self) -> Vec<&str> {
+        match &self.targets[..] {
+            [] => Vec::from_iter(Some(self.target.as_str()).filter(|name| !name.is_empty())),
+            several => several.iter().map(|target| target.name.as_str()).collect(),
+        }
+    }
+
+    pub(crate) fn has_sets(&self) -> bool {
+        self.features.iter().any(|feature| !feature.columns.is_empty())
+    }
+
     pub(crate) fn has_q_values(&self) -> bool {
         self.features.iter().any(|feature| feature.q_value.is_some())
     }
@@ -118,12 +139,37 @@ impl Results {
     }
 }
 
-/// One tested column.
+/// One of several targets.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Target {
+    /// The column's name.
+    pub name: String,
+    /// Whether it is a number or a class.
+    pub task: Task,
+}
+
+/// The column that tells whether a survival time ended in the event.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The column's name.
+    pub column: String,
+    /// The value that was read as the event.
+    pub value: String,
+    /// The rows that have it.
+    pub count: usize,
+}
+
+/// One tested column, or a set of columns.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Feature {
     /// The column's name.
     pub name: String,
+    /// If the run had sets, the columns of this one. A column that is in no set lists itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
     /// What the selection decided.
     pub decision: Decision,
     /// The trials in which it beat the shadows, on any kind of evidence.
@@ -148,6 +194,18 @@ pub struct Feature {
     /// The other column, if it was found by [`Evidence::Pair`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub partner: Option<String>,
+    /// Which way it acts, if it was accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<Direction>,
+    /// The class that it tells most about, and of which its direction speaks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks: Option<String>,
+    /// The level of which its direction speaks, if it is a category.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<String>,
+    /// The target that it tells most about, and of which its direction speaks, if there are several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
     /// Whether the rough fix made the decision, after the test had left it tentative.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough_fixed: bool,
@@ -160,6 +218,9 @@ pub struct Feature {
     /// Its importance for each of [`Results::classes`]; empty if that was not measured.
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "numbers_or_nan")]
     pub class_importance: Vec<f64>,
+    /// Its importance for each of [`Results::targets`], in that target's own units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "numbers_or_nan")]
+    pub target_importance: Vec<f64>,
     /// The share of half-samples in which it was accepted, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stability: Option<f64>,
@@ -169,6 +230,13 @@ pub struct Feature {
     /// The trials, counted from 0, in which only a scan earned its hit. [`hits`](Self::hits) includes them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scan_hits: Vec<usize>,
+}
+
+impl Feature {
+    /// The columns of a set, or else the feature's own name.
+    pub fn column_names(&self) -> &[String] {
+        if self.columns.is_empty() { std::slice::from_ref(&self.name) } else { &self.columns }
+    }
 }
 
 /// Features are equal if they are stored alike, so that one without a median still equals itself.
@@ -214,6 +282,10 @@ pub enum Task {
     Regression,
     /// A class.
     Classification,
+    /// The time to an event, which some rows were not followed long enough to see.
+    Survival,
+    /// Several numbers or classes, which [`Results::targets`] lists.
+    MultiTarget,
 }
 
 /// How decisions are made.

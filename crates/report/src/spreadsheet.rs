@@ -2,10 +2,11 @@
 
 use crate::columns::Column;
 use crate::text::terminal_safe;
-use crate::{Feature, Results};
+use crate::{Direction, Feature, Results};
 
-/// These come last, so that the other columns stand where they do in the classic contest.
+/// These follow the others, so that the other columns stand where they do in the classic contest.
 const EVIDENCE_HEADER: [&str; 3] = ["q_value", "found_by", "partner"];
+const DIRECTION_HEADER: [&str; 4] = ["direction", "marks", "level", "target"];
 
 impl Results {
     /// Every feature as a row of CSV, ranked, with numbers in full precision. A name that a spreadsheet
@@ -13,15 +14,20 @@ impl Results {
     pub fn to_csv(&self) -> String {
         let fixed = [Column::Median, Column::HitP, Column::AdjustedP];
         let mut extra = Column::all(self);
-        extra.retain(|column| matches!(column, Column::Stability | Column::Class(..)));
+        extra.retain(|column| matches!(column, Column::Stability | Column::Class(..) | Column::Target(..)));
 
         let header = "name,decision,hits,trials,median_importance,hit_p_value,adjusted_p_value,rough_fixed";
         let header = header.split(',').map(String::from).chain(extra.iter().map(|column| match column {
-            Column::Class(_, name) => spreadsheet_safe(&format!("importance_{name}")),
+            Column::Class(_, name) | Column::Target(_, name) => {
+                spreadsheet_safe(&format!("importance_{name}"))
+            }
             other => other.heading(),
         }));
         let has_evidence = !self.is_classic();
         let header = header.chain(EVIDENCE_HEADER.map(String::from).into_iter().filter(|_| has_evidence));
+        let has_sets = self.has_sets();
+        let header =
+            header.chain(DIRECTION_HEADER.map(String::from)).chain(has_sets.then(|| "columns".into()));
         let row = |feature: &Feature| {
             let number = |column: &Column| column.value(feature).map_or(String::new(), |x| format!("{x:?}"));
             let mut cells = vec![spreadsheet_safe(&feature.name), feature.decision.as_str().into()];
@@ -34,6 +40,10 @@ impl Results {
                 let partner = spreadsheet_safe(feature.partner.as_deref().unwrap_or_default());
                 cells.extend([number(&Column::QValue), kinds.join(" "), partner]);
             }
+            let names = [&feature.marks, &feature.level, &feature.target];
+            cells.push(feature.direction.map_or("", Direction::as_str).into());
+            cells.extend(names.map(|name| spreadsheet_safe(name.as_deref().unwrap_or_default())));
+            cells.extend(has_sets.then(|| spreadsheet_safe(&feature.columns.join(";"))));
             cells
         };
 

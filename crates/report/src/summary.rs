@@ -21,11 +21,17 @@ impl Results {
     pub(crate) fn tally(&self) -> String {
         let [accepted, tentative, rejected] =
             Decision::ALL.map(|each| count(self.with_decision(each).count()));
-        let target = if self.target.is_empty() { "the target".into() } else { quoted(&self.target) };
+        let target = self.quoted_targets().unwrap_or_else(|| "the target".into());
         format!(
             "Of {} tested against {target}: {accepted} accepted, {tentative} tentative, {rejected} rejected.",
             counted(self.features.len(), "feature")
         )
+    }
+
+    /// The target's name in quotes, or those of several.
+    pub(crate) fn quoted_targets(&self) -> Option<String> {
+        let names = self.target_names();
+        (!names.is_empty()).then(|| listed(names.into_iter().map(quoted)))
     }
 
     pub(crate) fn why_stopped(&self) -> String {
@@ -47,7 +53,7 @@ impl Results {
     /// What else the reader needs in order to use the decisions.
     pub(crate) fn notes(&self) -> Vec<String> {
         let fixed = self.features.iter().filter(|feature| feature.rough_fixed).count();
-        let kept = listed(self.kept.iter().map(|name| quoted(name)));
+        let kept = self.merely_kept();
         let reasons =
             self.set_aside.iter().map(|it| format!("{} ({})", quoted(&it.name), terminal_safe(&it.reason)));
         let notes = [
@@ -59,12 +65,26 @@ impl Results {
             (fixed > 0).then(|| {
                 format!("The rough fix settled {} by medians, without a test.", counted(fixed, "feature"))
             }),
-            (!self.kept.is_empty()).then(|| format!("Kept in every model and not tested: {kept}.")),
+            (!self.adjusted_for.is_empty()).then(|| {
+                let covariates = listed(self.adjusted_for.iter().map(|name| quoted(name)));
+                format!("Adjusted for {covariates}: a feature is accepted only for what it adds.")
+            }),
+            (!kept.is_empty()).then(|| {
+                format!(
+                    "Kept in every model and not tested: {}.",
+                    listed(kept.iter().map(|name| quoted(name)))
+                )
+            }),
             (!self.set_aside.is_empty()).then(|| format!("Set aside and not tested: {}.", listed(reasons))),
             self.stability_note(),
         ];
         let remarks = self.remarks.iter().map(|remark| terminal_safe(remark).into_owned());
         notes.into_iter().flatten().chain(remarks).collect()
+    }
+
+    /// The kept columns that are no covariates.
+    pub(crate) fn merely_kept(&self) -> Vec<&String> {
+        self.kept.iter().filter(|name| !self.adjusted_for.contains(name)).collect()
     }
 
     fn empty_subset_note(&self) -> Option<String> {

@@ -44,7 +44,8 @@ impl Results {
             lines.push(format!("… and {}; {csv} lists all.", counted(hidden, "more rejected feature")));
         }
         if columns.len() < Column::all(self).len() {
-            lines.push(format!("Only the first classes are shown; {csv} lists all."));
+            let what = if self.targets.is_empty() { "classes" } else { "targets" };
+            lines.push(format!("Only the first {what} are shown; {csv} lists all."));
         }
         lines
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use shadowsel_core::{Target, Training};
+use shadowsel_core::{Random, Target, Training};
 use shadowsel_resample::Design;
 
 use crate::error::check_shape;
@@ -22,6 +22,8 @@ pub struct Response {
     pub(crate) sides: Vec<bool>,
     /// Each row's weight over the mean of its class, if rows have weights.
     pub(crate) relative_weights: Option<Vec<f64>>,
+    /// How much each row's value varies by chance, up to a common factor, if rows differ in that.
+    pub(crate) variances: Option<Vec<f64>>,
     pub(crate) design: Design,
     /// Each row's stratum. Without strata, all are in the first.
     pub(crate) strata: Vec<usize>,
@@ -58,6 +60,48 @@ impl Response {
         Self::of_values(target, weights, design, residual)
     }
 
+    /// Numbers that count as they are, and not by their ranks. That suits residuals, whose mean says something even
+    /// where their spread or skew differs from row to row.
+    pub fn unranked(values: &[f64], weights: Option<&[f64]>, design: &Design) -> Result<Self, ScanError> {
+        let target = Target::numbers(values.to_vec())?;
+        let mut response = Self::without_outputs(&target, weights, design)?;
+        let values = standardised(values.to_vec(), weights, &response.strata);
+        response.sides = values.iter().map(|&value| value > 0.0).collect();
+        response.outputs = vec![Output { values, factor: 1.0 }];
+        Ok(response)
+    }
+
+    /// Each row's events less those that its time at risk would lead one to expect, as in the log-rank test.
+    ///
+    /// A column that only tells how long rows were followed scores like noise.
+    pub fn of_events(
+        observed: &[f64],
+        expected: &[f64],
+        weights: Option<&[f64]>,
+        design: &Design,
+    ) -> Result<Self, ScanError> {
+        check_shape("expected events", expected.len(), observed.len())?;
+        let rows = || observed.iter().zip(expected);
+        let excess: Vec<f64> = rows().map(|(observed, expected)| observed - expected).collect();
+        let mut response = Self::unranked(&excess, weights, design)?.with_variances(expected)?;
+        // As in a nested case-control study, events are one side, and the other is drawn by time at risk.
+        let mut random = Random::new(0);
+        response.sides =
+            rows().map(|(observed, expected)| random.unit() * (observed + expected) < *observed).collect();
+        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        response.relative_weights =
+            Some((0..excess.len()).map(|row| weight(row) * (observed[row] + expected[row])).collect());
+        Ok(response)
+    }
+
+    /// Says how much each row's value varies by chance, before its weight. Only their proportions matter.
+    pub fn with_variances(self, variances: &[f64]) -> Result<Self, ScanError> {
+        check_shape("variances", variances.len(), self.rows())?;
+        let squared_weight = |row: usize| self.variances.as_ref().map_or(1.0, |squares| squares[row]);
+        let variances = variances.iter().enumerate().map(|(row, variance)| variance * squared_weight(row));
+        Ok(Self { variances: Some(variances.collect()), ..self })
+    }
+
     /// The sums that a scan keeps for each shuffle of a column, by which its time grows.
     pub fn outputs(&self) -> usize {
         self.outputs.len()
@@ -69,16 +113,14 @@ impl Response {
         design: &Design,
         value: impl Fn(usize, usize) -> f64,
     ) -> Result<Self, ScanError> {
-        let rows = target.rows();
-        check_shape("rows in the design", design.rows(), rows)?;
-        weights.map(|weights| Training::check_weights(weights, rows)).transpose()?;
-        let strata = design.strata().unwrap_or_else(|| vec![0; rows]);
+        let response = Self::without_outputs(target, weights, design)?;
+        let (rows, strata) = (target.rows(), &response.strata);
         let output =
-            |values: Vec<f64>, factor| Output { values: standardised(values, weights, &strata), factor };
+            |values: Vec<f64>, factor| Output { values: standardised(values, weights, strata), factor };
 
         let (outputs, sides) = match target.labels() {
             None => {
-                let values = less_stratum_medians((0..rows).map(|row| value(row, 0)).collect(), &strata);
+                let values = less_stratum_medians((0..rows).map(|row| value(row, 0)).collect(), strata);
                 let ranks = output(normal_scores(&values), 1.0);
                 let sides = ranks.values.iter().map(|&value| value > 0.0).collect();
                 (vec![ranks], sides)
@@ -100,8 +142,24 @@ impl Response {
                 (outputs, labels.iter().map(|&class| side_of[class as usize]).collect())
             }
         };
+        Ok(Self { outputs, sides, ..response })
+    }
+
+    fn without_outputs(target: &Target, weights: Option<&[f64]>, design: &Design) -> Result<Self, ScanError> {
+        let rows = target.rows();
+        check_shape("rows in the design", design.rows(), rows)?;
+        weights.map(|weights| Training::check_weights(weights, rows)).transpose()?;
         let relative_weights = weights.map(|weights| relative_weights(weights, target));
-        Ok(Self { outputs, sides, relative_weights, design: design.clone(), strata })
+        Ok(Self {
+            outputs: Vec::new(),
+            sides: Vec::new(),
+            variances: relative_weights
+                .as_ref()
+                .map(|all| all.iter().map(|weight| weight * weight).collect()),
+            relative_weights,
+            design: design.clone(),
+            strata: design.strata().unwrap_or_else(|| vec![0; rows]),
+        })
     }
 
     pub(crate) fn rows(&self) -> usize {

@@ -45,6 +45,15 @@ impl Scan {
         &self.scores[0]
     }
 
+    /// Takes for each column the better of its scores here and in a scan of the same columns, under the same
+    /// [`Shuffles`], against another response. The other's scores are lowered by the handicap first.
+    #[must_use]
+    pub fn best_of(mut self, other: &Self, handicap: f64) -> Self {
+        let scores = self.scores.iter_mut().flatten().zip(other.scores.iter().flatten());
+        scores.for_each(|(score, other)| *score = score.max(other - handicap));
+        self
+    }
+
     /// For each shuffle, each column's score.
     pub fn shuffled(&self) -> &[Vec<f64>] {
         &self.scores[1..]

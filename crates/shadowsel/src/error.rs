@@ -62,6 +62,39 @@ pub enum Error {
     TargetScale { target: String, low: f64, high: f64 },
     #[error("column {column:?} must hold numbers, but holds text such as {example:?}")]
     NotNumbers { column: String, example: String },
+    #[error(
+        "column {column:?} has the survival time {time} in row {row} (counting from 0); times must be finite and \
+         at least 0"
+    )]
+    #[non_exhaustive]
+    SurvivalTime { column: String, row: usize, time: f64 },
+    #[error("column {column:?} has values such as {values:?}, so it is unclear which is the event; name it")]
+    #[non_exhaustive]
+    UnclearEvent { column: String, values: Vec<String> },
+    #[error(
+        "there are no events: column {column:?} is never {value:?}, but has values such as {values:?}; name the \
+         one that is the event"
+    )]
+    #[non_exhaustive]
+    NoEvents { column: String, value: String, values: Vec<String> },
+    #[error(
+        "no row with weight outlives an event of {column:?} in its stratum, so there is nothing to compare; check \
+         the times, or use coarser strata"
+    )]
+    #[non_exhaustive]
+    NothingOutlived { column: String },
+    #[error(
+        "the covariates need {needed} coefficients, and this table bears at most {most}; adjust for fewer, or give \
+         a column of many levels as strata"
+    )]
+    #[non_exhaustive]
+    TooManyCovariates { needed: usize, most: usize },
+    #[error("no column of any set is tested, such as {example:?}; the sets must use the table's names")]
+    #[non_exhaustive]
+    NoSetMembers { example: String },
+    #[error("a set is named {name:?}, like a column that is in no set; rename the set")]
+    #[non_exhaustive]
+    SetName { name: String },
     #[error("{name} is {given}, but must be {allowed}")]
     Parameter { name: &'static str, given: String, allowed: String },
     #[error("{}: {problem}", .path.display())]

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::options::Options;
 
 /// Options that stored settings do not list among the plan's.
-const OTHER_OPTIONS: [&str; 3] = ["task", "block", "threads"];
+const OTHER_OPTIONS: [&str; 4] = ["task", "block", "threads", "event-value"];
 
 impl Error {
     /// The message, with each option named as a user of this front end would type it.
@@ -36,6 +36,9 @@ impl Error {
                  class, or give {} if the target is a quantity",
                 spelling.of(Mention::Choice("task", "regression"))
             ),
+            Self::UnclearEvent { .. } | Self::NoEvents { .. } => {
+                format!("{self} with {}", option("event-value"))
+            }
             other => other.to_string(),
         }
     }

@@ -22,8 +22,13 @@ impl FromPyObject<'_, '_> for Named {
 #[derive(FromPyObject)]
 struct Roles {
     target: Named,
+    other_targets: Vec<Named>,
+    event: Option<Named>,
+    event_value: Option<String>,
     task: String,
     keep: Vec<String>,
+    adjust: Vec<String>,
+    sets: Vec<(String, Vec<String>)>,
     weights: Option<Named>,
     groups: Option<Named>,
     strata: Option<Named>,
@@ -48,7 +53,20 @@ impl Data {
     ) -> PyResult<Self> {
         let mut builder = shadowsel::Data::builder(roles.target.0, roles.target.1)
             .task(roles.task.parse().map_err(selection_error)?)
-            .keep(roles.keep);
+            .keep(roles.keep)
+            .adjust(roles.adjust);
+        for Named(name, target) in roles.other_targets {
+            builder = builder.target(name, target);
+        }
+        if let Some(Named(name, events)) = roles.event {
+            builder = builder.event(name, events);
+        }
+        if let Some(value) = roles.event_value {
+            builder = builder.event_value(value);
+        }
+        for (name, columns) in roles.sets {
+            builder = builder.set(name, columns);
+        }
         if let Some(Named(name, weights)) = roles.weights {
             builder = builder.weights(name, weights);
         }
@@ -75,7 +93,7 @@ impl Data {
         run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;
         features.sort_by_key(|&(index, _)| index);
         let builder = builder.features(features.into_iter().map(|(_, feature)| feature));
-        run_job(py, 1, move || builder.build())?.map(Self).map_err(selection_error)
+        run_job(py, threads, move || builder.build())?.map(Self).map_err(selection_error)
     }
 
     /// A column's codes under the bins that `sample` gives, or `None` if the two differ in kind.

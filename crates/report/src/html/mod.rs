@@ -10,8 +10,8 @@ use self::parts::{chips, note, plain_table, prose, section};
 use crate::markup::{element, escaped};
 use crate::number::{count, counted, figure};
 use crate::plot::captions;
-use crate::text::{listed, quoted, shortened};
-use crate::{BoxPlot, Decision, Details, Results, Rule, Stop, Task};
+use crate::text::{listed, shortened};
+use crate::{BoxPlot, Decision, Details, Feature, Results, Rule, Stop, Task};
 
 /// The browser itself then refuses any request that the page might make.
 const POLICY: &str =
@@ -22,13 +22,14 @@ const ADVISED: usize = 50;
 impl Results {
     /// The report: one HTML file that needs no network. `details` adds the sections that need the data.
     pub fn to_html(&self, details: Option<&Details>) -> String {
-        let title = match self.target.as_str() {
-            "" => "Which columns matter".into(),
-            target => format!("Which columns matter for {}", quoted(target)),
+        let title = match self.quoted_targets() {
+            None => "Which columns matter".into(),
+            Some(targets) => format!("Which columns matter for {targets}"),
         };
         let sections = [
             header(self, &title),
             section("Features", &table::table(self)),
+            section("Sets", &sets(self)),
             section("Tentative features", &advice(self)),
             section("Importance", &importance(self)),
             section("Hits over the trials", &hits::figure(self)),
@@ -53,6 +54,10 @@ impl Results {
 fn header(results: &Results, title: &str) -> String {
     let task = match results.task {
         Task::Regression => "Regression".into(),
+        Task::Survival => {
+            format!("Survival ({})", counted(results.event.as_ref().map_or(0, |event| event.count), "event"))
+        }
+        Task::MultiTarget => counted(results.targets.len(), "target"),
         Task::Classification => {
             format!("Classification ({})", listed(results.classes.iter().map(|name| shortened(name, 30))))
         }
@@ -87,6 +92,22 @@ fn header(results: &Results, title: &str) -> String {
         html += &format!("<ul>{notes}</ul>\n");
     }
     html + "</header>\n"
+}
+
+fn sets(results: &Results) -> String {
+    let is_set = |feature: &&Feature| feature.columns.len() > 1 && feature.decision != Decision::Rejected;
+    let row = |set: &Feature| {
+        let more = set.columns.len().saturating_sub(NAMED_AT_TOP);
+        let more = if more > 0 { format!("and {} more", count(more)) } else { String::new() };
+        vec![chips([&set.name].into_iter()), chips(set.columns.iter().take(NAMED_AT_TOP)) + &more]
+    };
+    let rows: Vec<_> = results.ranked().into_iter().filter(is_set).map(row).collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    note(
+        "These sets are accepted or tentative. A set is decided as one, so not each of its columns need matter.",
+    ) + &plain_table(&["set", "columns"], rows.into_iter())
 }
 
 fn advice(results: &Results) -> String {

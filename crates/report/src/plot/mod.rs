@@ -9,7 +9,6 @@ mod rows;
 
 use crate::markup::{MUTED, label, label_width, svg};
 use crate::number::counted;
-use crate::text::quoted;
 use crate::{Decision, Results};
 use panel::{Layout, Panels};
 use rows::Limits;
@@ -101,9 +100,9 @@ impl<'a> BoxPlot<'a> {
     }
 
     fn title(&self) -> String {
-        match self.results.target.as_str() {
-            "" => "Feature importance".into(),
-            target => format!("Feature importance for {}", quoted(target)),
+        match self.results.quoted_targets() {
+            None => "Feature importance".into(),
+            Some(targets) => format!("Feature importance for {targets}"),
         }
     }
 }

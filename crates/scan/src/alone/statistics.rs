@@ -23,7 +23,7 @@ pub(super) struct Statistics {
 #[derive(Clone, Copy, Default)]
 struct Spread {
     variance: f64,
-    /// The same, given the weights of the real rows. Where the heavy rows gather in one range of a column, its
+    /// The same, given the variances of the real rows. Where the heavy rows gather in one range of a column, its
     /// sums vary more than a shuffle shows, since that scatters them.
     real_variance: f64,
     skewness: f64,
@@ -108,7 +108,7 @@ fn trend_spread(contrasts: &Contrasts, column: &ColumnSums) -> Spread {
     if variance < 1e-9 {
         return Spread::default();
     }
-    let real_variance = moment(&column.squared_weights, mean, 2).max(variance);
+    let real_variance = moment(&column.variances, mean, 2).max(variance);
     Spread { variance, real_variance, skewness: moment(rows, mean, 3) / variance.powf(1.5) }
 }
 
@@ -120,10 +120,10 @@ fn bin_spreads(contrasts: &Contrasts, column: &ColumnSums) -> Vec<Spread> {
         sums
     };
     let all: f64 = column.rows.iter().sum();
-    let spread = |(rows, squared_weights): (f64, f64)| Spread {
+    let spread = |(rows, variances): (f64, f64)| Spread {
         variance: rows,
-        real_variance: squared_weights.max(rows),
+        real_variance: variances.max(rows),
         skewness: (1.0 - 2.0 * rows / all) / rows.sqrt(),
     };
-    by_bin(&column.rows).into_iter().zip(by_bin(&column.squared_weights)).map(spread).collect()
+    by_bin(&column.rows).into_iter().zip(by_bin(&column.variances)).map(spread).collect()
 }

@@ -32,8 +32,8 @@ pub struct Sums {
 pub(super) struct ColumnSums {
     /// The rows with each code.
     pub rows: Vec<f64>,
-    /// The same, where a row counts by its squared weight over the mean of those. Empty without weights.
-    pub squared_weights: Vec<f64>,
+    /// The same, where a row counts by its variance over the mean of those. Empty if all are equal.
+    pub variances: Vec<f64>,
     /// For each series, its sum times the trend, and then its sum in each bin.
     pub sums: Vec<f32>,
 }
@@ -46,14 +46,14 @@ impl Sums {
         arrangements: &[Arrangement],
         pilots: usize,
     ) -> Self {
-        let squared_weights = response.relative_weights.as_ref().map(|weights| {
-            let mean = weights.iter().map(|weight| weight * weight).sum::<f64>() / weights.len() as f64;
-            Vec::from_iter(weights.iter().map(|weight| weight * weight / mean))
+        let variances = response.variances.as_ref().map(|variances| {
+            let mean = variances.iter().sum::<f64>() / variances.len() as f64;
+            Vec::from_iter(variances.iter().map(|variance| variance / mean.max(f64::MIN_POSITIVE)))
         });
         let counted = |(codes, contrasts): (&&Codes, &Contrasts)| ColumnSums {
             rows: by_code(codes, contrasts, std::iter::repeat(1.0)),
-            squared_weights: (squared_weights.as_ref())
-                .map_or(Vec::new(), |squares| by_code(codes, contrasts, squares.iter().copied())),
+            variances: (variances.as_ref())
+                .map_or(Vec::new(), |all| by_code(codes, contrasts, all.iter().copied())),
             sums: Vec::new(),
         };
         let rows = response.rows() as f64;
@@ -100,7 +100,7 @@ impl Sums {
         add(&mut self.squares, &other.squares);
         for (column, more) in self.columns.iter_mut().zip(&other.columns) {
             add(&mut column.rows, &more.rows);
-            add(&mut column.squared_weights, &more.squared_weights);
+            add(&mut column.variances, &more.variances);
             add(&mut column.sums, &more.sums);
         }
         Ok(())
@@ -116,7 +116,7 @@ impl Sums {
     }
 
     fn shape(&self) -> Vec<[usize; 3]> {
-        let columns = self.columns.iter().map(|it| [it.rows.len(), it.squared_weights.len(), it.sums.len()]);
+        let columns = self.columns.iter().map(|it| [it.rows.len(), it.variances.len(), it.sums.len()]);
         columns.chain([[self.pilots, self.outputs.len(), self.squares.len()]]).collect()
     }
 }

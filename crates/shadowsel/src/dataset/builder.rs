@@ -2,32 +2,32 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use ndarray::{ArrayView2, Axis};
-use shadowsel_core::{Column, DataError, Training};
-use shadowsel_resample::Design;
+use shadowsel_core::Column;
+use shadowsel_report::Event;
 
 use super::checks::check_contrast;
+use super::covariates::adjusted;
 use super::data::{Data, GivenRows};
 use super::feature::{Binner, Feature};
 use super::fingerprints::fingerprints;
-use super::observations::{MIN_ROWS, Observations, rows_with_weight};
-use super::table::{ColumnSet, RoleNames, Table};
-use super::target::{Response, check_complete, read_numbers, read_target};
+use super::observations::{MIN_ROWS, Observations, Outcome, rows_with_weight};
+use super::roles::{GivenRoles, Named, check_rows};
+use super::sets::{Gathered, GivenSets, gather};
+use super::table::{RoleNames, Table};
+use super::target::{Events, check_complete, read_numbers};
 use crate::{Error, TaskChoice};
 
 /// Collects a table's columns and their roles.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct DataBuilder {
-    target: (String, Column),
-    task: TaskChoice,
+    roles: GivenRoles,
     features: Vec<Feature>,
     /// A name that a matrix had no column for.
     surplus_name: Option<String>,
     keep: Vec<String>,
-    weights: Option<(String, Column)>,
-    groups: Option<(String, Column)>,
-    strata: Option<(String, Column)>,
-    block: Option<usize>,
+    covariates: Vec<String>,
+    sets: GivenSets,
     whole_rows: Option<usize>,
 }
 
@@ -35,15 +35,21 @@ impl Data {
     /// Starts from the target, which must have no gaps.
     pub fn builder(target_name: impl Into<String>, target: Column) -> DataBuilder {
         DataBuilder {
-            target: (target_name.into(), target),
-            task: TaskChoice::Auto,
+            roles: GivenRoles {
+                targets: vec![(target_name.into(), target)],
+                task: TaskChoice::Auto,
+                event: None,
+                event_value: None,
+                weights: None,
+                groups: None,
+                strata: None,
+                block: None,
+            },
             features: Vec::new(),
             surplus_name: None,
             keep: Vec::new(),
-            weights: None,
-            groups: None,
-            strata: None,
-            block: None,
+            covariates: Vec::new(),
+            sets: Vec::new(),
             whole_rows: None,
         }
     }
@@ -51,8 +57,46 @@ impl Data {
 
 impl DataBuilder {
     /// Whether the target is a class or a number.
-    pub fn task(self, task: TaskChoice) -> Self {
-        Self { task, ..self }
+    pub fn task(mut self, task: TaskChoice) -> Self {
+        self.roles.task = task;
+        self
+    }
+
+    /// Adds another target, which must have no gaps. A feature is relevant if it matters to any.
+    pub fn target(mut self, name: impl Into<String>, target: Column) -> Self {
+        self.roles.targets.push((name.into(), target));
+        self
+    }
+
+    /// Makes the target a survival time. This column says whether each ended in the event: 0 or 1, false or
+    /// true, or 1 or 2 as in R. Any other column needs an [event value](Self::event_value).
+    pub fn event(mut self, name: impl Into<String>, events: Column) -> Self {
+        self.roles.event = Some((name.into(), events));
+        self
+    }
+
+    /// The value that counts as the [event](Self::event). Rows with any other are censored.
+    pub fn event_value(mut self, value: impl Into<String>) -> Self {
+        self.roles.event_value = Some(value.into());
+        self
+    }
+
+    /// Names features that are covariates. They are [kept](Self::keep), and another feature is accepted only
+    /// for what it adds to them.
+    pub fn adjust(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.covariates.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Names columns that get one decision together. Sets may overlap, and a column in none stands alone. A name
+    /// that is no tested column is left out, with a warning.
+    pub fn set(
+        mut self,
+        name: impl Into<String>,
+        columns: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.sets.push((name.into(), columns.into_iter().map(Into::into).collect()));
+        self
     }
 
     /// Adds features.
@@ -64,7 +108,8 @@ impl DataBuilder {
     /// What makes features for this table, once its [weights](Self::weights) are given.
     pub fn binner(&self) -> Binner {
         // Weights that cannot be read are refused when the table is built.
-        let weights = self.weights.as_ref().filter(|(name, column)| check_complete(name, column).is_ok());
+        let weights =
+            self.roles.weights.as_ref().filter(|(name, column)| check_complete(name, column).is_ok());
         let weights = weights.and_then(|(name, column)| read_numbers(name, column).ok());
         Binner { counted: weights.and_then(|weights| rows_with_weight(&weights)).map(Arc::from) }
     }
@@ -83,7 +128,8 @@ impl DataBuilder {
         Self { surplus_name: self.surplus_name.or(names.next().map(Into::into)), ..self }
     }
 
-    /// Names features that are always fitted and never tested.
+    /// Names features that are always fitted and never tested. Others that only follow them are still
+    /// accepted; [`adjust`](Self::adjust) prevents that.
     pub fn keep(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.keep.extend(names.into_iter().map(Into::into));
         self
@@ -92,23 +138,27 @@ impl DataBuilder {
     /// Gives each row a weight, which counts in training and in scoring. Rows of weight 0 are left
     /// out. Give the weights before a [matrix](Self::matrix), or make features with the
     /// [binner](Self::binner), and such rows have no say in the bins either.
-    pub fn weights(self, name: impl Into<String>, weights: Column) -> Self {
-        Self { weights: Some((name.into(), weights)), ..self }
+    pub fn weights(mut self, name: impl Into<String>, weights: Column) -> Self {
+        self.roles.weights = Some((name.into(), weights));
+        self
     }
 
     /// Says which rows are repeated measures of one subject. They are drawn and shuffled together.
-    pub fn groups(self, name: impl Into<String>, groups: Column) -> Self {
-        Self { groups: Some((name.into(), groups)), ..self }
+    pub fn groups(mut self, name: impl Into<String>, groups: Column) -> Self {
+        self.roles.groups = Some((name.into(), groups));
+        self
     }
 
     /// Says which rows are of one batch. Shadows are shuffled within batches.
-    pub fn strata(self, name: impl Into<String>, strata: Column) -> Self {
-        Self { strata: Some((name.into(), strata)), ..self }
+    pub fn strata(mut self, name: impl Into<String>, strata: Column) -> Self {
+        self.roles.strata = Some((name.into(), strata));
+        self
     }
 
     /// Says that rows are in time order. Runs of this many are drawn and shuffled together.
-    pub fn block(self, length: usize) -> Self {
-        Self { block: Some(length), ..self }
+    pub fn block(mut self, length: usize) -> Self {
+        self.roles.block = Some(length);
+        self
     }
 
     /// Says that the rows were drawn from a larger table, whose shape then chooses the automatic settings.
@@ -122,9 +172,9 @@ impl DataBuilder {
         if let Some(name) = self.surplus_name {
             return Err(Error::SurplusName { name });
         }
-        let weights = self.check_roles()?;
+        let (weights, events) = (self.roles.check()?, self.roles.events()?);
         let counted = weights.as_deref().and_then(rows_with_weight);
-        if let (Some(rows), Some((name, _))) = (&counted, &self.weights)
+        if let (Some(rows), Some((name, _))) = (&counted, &self.roles.weights)
             && rows.len() < MIN_ROWS
         {
             return Err(Error::TooFewWeightedRows {
@@ -133,83 +183,68 @@ impl DataBuilder {
                 needed: MIN_ROWS,
             });
         }
-        let mut observations = self.observations(counted.as_deref(), weights.clone())?;
-        observations.weights.take_if(|weights| weights.iter().all(|&weight| weight == 1.0));
-        let SortedColumns { mut tested, mut kept, set_aside } = self.sort_columns()?;
+        let mut targets = self.roles.observations(events.as_ref(), counted.as_deref(), weights.as_deref())?;
+        for target in &mut targets {
+            target.weights.take_if(|weights| weights.iter().all(|&weight| weight == 1.0));
+        }
+        let SortedColumns { tested, mut kept, set_aside } = self.sort_columns()?;
+        let Gathered { features, columns: mut tested, warning } = gather(tested, &self.sets)?;
+        let roles = self.role_names(events.as_ref(), &targets[0], &kept);
 
         // The target may be unreadable in rows that do not count, which is no fault.
-        let as_given = weights.and_then(|weights| self.observations(None, Some(weights)).ok());
+        let as_given =
+            weights.and_then(|all| self.roles.observations(events.as_ref(), None, Some(&all)).ok());
         let fingerprints =
-            as_given.as_ref().map(|all| Arc::new(fingerprints(&tested, &kept, all, self.block)));
+            as_given.as_ref().map(|all| Arc::new(fingerprints(&features, [&tested, &kept], all, &roles)));
         let mut given = None;
         if let Some(counted) = counted {
             tested.iter_mut().chain(&mut kept).for_each(|column| *column = column.take(&counted));
-            let design = as_given.map_or_else(|| self.design(None, None), |all| Ok(all.design))?;
+            let design = as_given.map_or_else(|| self.roles.design(None), |all| Ok(all[0].design.clone()))?;
             given = Some(Arc::new(GivenRows { design, counted }));
         }
 
-        let alone = |(index, column): (usize, &Feature)| ColumnSet {
-            name: column.name.clone(),
-            columns: index..index + 1,
+        let remark = events.filter(|events| events.is_assumed).map(|Events { name, .. }| {
+            format!("In {name:?}, 2 is read as the event and 1 as censored, as in R.")
+        });
+        let mut table = Table {
+            features,
+            tested,
+            kept,
+            set_aside,
+            targets,
+            outcomes: Vec::new(),
+            roles,
+            remarks: Vec::from_iter(remark),
+            warnings: Vec::from_iter(warning),
+            whole_rows: self.whole_rows,
         };
-        let features = tested.iter().enumerate().map(alone).collect();
-        let (roles, whole_rows) = (self.role_names(), self.whole_rows);
-        let table = Table { features, tested, kept, set_aside, observations, roles, whole_rows };
         check_contrast(&table)?;
+        table.outcomes = outcomes(&table)?;
         Ok(Data { table: Arc::new(table), given, fingerprints })
     }
 
-    /// Checks that each role has a value in every row, and returns the weights.
-    fn check_roles(&self) -> Result<Option<Vec<f64>>, Error> {
-        let rows = self.target.1.rows();
-        if rows < MIN_ROWS {
-            return Err(Error::TooFewRows { rows, needed: MIN_ROWS });
-        }
-        let others = [&self.weights, &self.groups, &self.strata].into_iter().flatten();
-        for (name, column) in [&self.target].into_iter().chain(others) {
-            check_rows(name, column.rows(), rows)?;
-            check_complete(name, column)?;
-        }
-        let weights = self.weights.as_ref().map(|(name, column)| read_numbers(name, column)).transpose()?;
-        weights.iter().try_for_each(|weights| Training::check_weights(weights, rows))?;
-        Ok(weights)
-    }
-
-    /// The observations of these rows, or of all.
-    fn observations(&self, rows: Option<&[u32]>, weights: Option<Vec<f64>>) -> Result<Observations, Error> {
-        let response = read_target(&self.target.0, &self.target.1, rows, self.task)?;
-        let weights = match rows {
-            Some(rows) => weights.map(|all| rows.iter().map(|&row| all[row as usize]).collect()),
-            None => weights,
+    fn role_names(&self, events: Option<&Events>, target: &Observations, kept: &[Feature]) -> RoleNames {
+        let name_of = |role: &Option<Named>| role.as_ref().map(|(name, _)| name.clone());
+        let describe = |events: &Events| {
+            let mut event = Event::default();
+            (event.column, event.value) = (events.name.clone(), events.value.clone());
+            event.count = target.response.events().into_iter().flatten().filter(|&&event| event).count();
+            event
         };
-        Ok(Observations { design: self.design(rows, Some(&*response))?, response, weights })
-    }
-
-    fn design(&self, rows: Option<&[u32]>, response: Option<&dyn Response>) -> Result<Design, Error> {
-        let labels = |(_, column): &(String, Column)| {
-            rows.map_or_else(|| column.clone(), |rows| column.take(rows)).into_labels()
-        };
-        let mut design = Design::new(rows.map_or(self.target.1.rows(), <[u32]>::len))?;
-        if let Some(classes) = response.and_then(|response| response.columns().labels()) {
-            design = design.with_classes(classes)?;
-        }
-        if let Some(groups) = self.groups.as_ref().map(labels) {
-            design = design.with_groups(groups.codes())?;
-        }
-        if let Some(strata) = self.strata.as_ref().map(labels) {
-            design = design.with_strata(strata.codes())?;
-        }
-        Ok(self.block.into_iter().try_fold(design, Design::with_blocks)?)
-    }
-
-    fn role_names(&self) -> RoleNames {
-        let name_of = |role: &Option<(String, Column)>| role.as_ref().map(|(name, _)| name.clone());
         RoleNames {
-            target: self.target.0.clone(),
-            weights: name_of(&self.weights),
-            groups: name_of(&self.groups),
-            strata: name_of(&self.strata),
-            block: self.block,
+            targets: self.roles.targets.iter().map(|(name, _)| name.clone()).collect(),
+            task: self.roles.task,
+            event: events.map(describe),
+            covariates: kept
+                .iter()
+                .map(|it| it.name.clone())
+                .filter(|it| self.covariates.contains(it))
+                .collect(),
+            has_sets: !self.sets.is_empty(),
+            weights: name_of(&self.roles.weights),
+            groups: name_of(&self.roles.groups),
+            strata: name_of(&self.roles.strata),
+            block: self.roles.block,
         }
     }
 
@@ -221,10 +256,13 @@ impl DataBuilder {
         if let Some(name) = self.keep.iter().find(|name| !names.contains(name)) {
             return Err(Error::NoSuchFeature { name: name.clone() });
         }
-        let (keep, mut sorted): (HashSet<&String>, _) =
-            (self.keep.iter().collect(), SortedColumns::default());
+        if let Some(name) = self.covariates.iter().find(|name| !names.contains(name)) {
+            return Err(Error::parameter("a covariate", format!("{name:?}"), "the name of a feature"));
+        }
+        let keep: HashSet<&String> = self.keep.iter().chain(&self.covariates).collect();
+        let mut sorted = SortedColumns::default();
         for feature in std::mem::take(&mut self.features) {
-            check_rows(&feature.name, feature.codes.cells().len(), self.target.1.rows())?;
+            check_rows(&feature.name, feature.codes.cells().len(), self.roles.rows())?;
             match feature.set_aside {
                 _ if keep.contains(&feature.name) => sorted.kept.push(feature),
                 Some(reason) => sorted.set_aside.push((feature.name, reason)),
@@ -242,10 +280,16 @@ struct SortedColumns {
     set_aside: Vec<(String, &'static str)>,
 }
 
-fn check_rows(name: &str, found: usize, expected: usize) -> Result<(), DataError> {
-    if found == expected {
-        Ok(())
-    } else {
-        Err(DataError::RowCount { what: format!("column {name:?}"), found, expected })
+fn outcomes(table: &Table) -> Result<Vec<Outcome>, Error> {
+    let mut covariates = table.named(&table.roles.covariates)?;
+    covariates.retain(|covariate| !covariate.codes.is_constant());
+    let mut outcomes = Vec::new();
+    for (target, observations) in table.targets.iter().enumerate() {
+        if covariates.is_empty() {
+            outcomes.push(Outcome { target, class: None, observations: observations.clone() });
+        } else {
+            outcomes.extend(adjusted(target, observations, &covariates)?);
+        }
     }
+    Ok(outcomes)
 }

@@ -43,7 +43,7 @@ impl Data {
         self.table.features.iter().map(|feature| feature.name.as_str())
     }
 
-    /// The names of the target's classes; none in regression.
+    /// The names of the target's classes; none in regression, or if there are several targets.
     pub fn classes(&self) -> &[String] {
         self.table.classes()
     }
@@ -88,8 +88,8 @@ impl Data {
     }
 
     pub(crate) fn fingerprints(&self) -> Fingerprints {
-        let Table { tested, kept, observations, roles, .. } = &*self.table;
+        let Table { features, tested, kept, targets, roles, .. } = &*self.table;
         let stored = self.fingerprints.as_deref().cloned();
-        stored.unwrap_or_else(|| fingerprints(tested, kept, observations, roles.block))
+        stored.unwrap_or_else(|| fingerprints(features, [tested, kept], targets, roles))
     }
 }

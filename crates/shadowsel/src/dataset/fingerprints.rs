@@ -6,35 +6,49 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::feature::Feature;
 use super::observations::Observations;
+use super::table::{ColumnSet, RoleNames};
 
 /// A digest of each part of the data that shapes a trial, under the words that a message uses for it.
 pub(crate) type Fingerprints = BTreeMap<String, String>;
 
 pub(super) fn fingerprints(
-    tested: &[Feature],
-    kept: &[Feature],
-    observations: &Observations,
-    block: Option<usize>,
+    features: &[ColumnSet],
+    [tested, kept]: [&[Feature]; 2],
+    targets: &[Observations],
+    roles: &RoleNames,
 ) -> Fingerprints {
-    let Observations { response, weights, design } = observations;
-    let (rows, columns) = (0..observations.rows(), || tested.iter().chain(kept));
-    let target = |row: usize| match response.columns().labels() {
-        Some(labels) => u64::from(labels[row]),
-        None => response.columns().value(row, 0).to_bits(),
-    };
+    let Observations { response, weights, design } = &targets[0];
+    let (rows, columns) = (0..design.rows(), || tested.iter().chain(kept));
     let name = |name: &String| xxh3_64(name.as_bytes());
+    let target = |Observations { response, .. }: &Observations| -> Vec<u64> {
+        let value = |row: usize| match response.columns().labels() {
+            Some(labels) => u64::from(labels[row]),
+            None => response.columns().value(row, 0).to_bits(),
+        };
+        rows.clone().map(value).chain(response.classes().iter().map(name)).collect()
+    };
     let units = rows.clone().map(|row| design.unit_of(row as u32) as u64);
     let strata = design.strata().unwrap_or_else(|| vec![0; rows.len()]);
     let parts = [
         ("number of rows", rows.len().to_string()),
         ("list of features", digest(columns().map(|it| name(&it.name)).chain([kept.len() as u64]))),
         ("features' values", digest(columns().map(Feature::digest))),
-        ("target", digest(rows.map(target).chain(response.classes().iter().map(name)))),
+        ("target", digest(targets.iter().flat_map(target))),
         ("weights", digest(weights.iter().flatten().map(|weight| weight.to_bits()))),
-        ("groups or blocks", digest(units.chain([block.unwrap_or(0) as u64]))),
+        ("groups or blocks", digest(units.chain([roles.block.unwrap_or(0) as u64]))),
         ("strata", digest(strata.into_iter().map(|stratum| stratum as u64))),
     ];
-    parts.into_iter().map(|(part, digest)| (part.to_owned(), digest)).collect()
+    let set = |set: &ColumnSet| [name(&set.name), set.columns.len() as u64];
+    let optional = [
+        response.events().map(|events| ("events", digest(events.iter().map(|&event| event.into())))),
+        (!roles.covariates.is_empty()).then(|| ("covariates", digest(roles.covariates.iter().map(name)))),
+        roles.has_sets.then(|| ("sets", digest(features.iter().flat_map(set)))),
+    ];
+    parts
+        .into_iter()
+        .chain(optional.into_iter().flatten())
+        .map(|(part, digest)| (part.to_owned(), digest))
+        .collect()
 }
 
 fn digest(words: impl Iterator<Item = u64>) -> String {

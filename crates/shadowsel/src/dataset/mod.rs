@@ -2,11 +2,14 @@
 
 mod builder;
 mod checks;
+mod covariates;
 mod data;
 mod feature;
 mod fingerprints;
 mod identifiers;
 mod observations;
+mod roles;
+mod sets;
 mod table;
 mod target;
 
@@ -15,6 +18,6 @@ pub(crate) use checks::warnings;
 pub use data::Data;
 pub use feature::{Binner, Feature};
 pub(crate) use fingerprints::Fingerprints;
-pub(crate) use observations::{MIN_ROWS, Observations, class_sizes, target_number};
+pub(crate) use observations::{MIN_ROWS, Observations, Outcome, class_sizes, target_number};
 pub(crate) use table::{ColumnSet, Table};
-pub(crate) use target::Relabelled;
+pub(crate) use target::{Relabelled, plain_response};

@@ -9,7 +9,7 @@ use crate::Error;
 /// With fewer rows, no tree has both a split to make and a row to be judged by.
 pub(crate) const MIN_ROWS: usize = 5;
 
-/// All that is known of some rows but their features. Every row has a weight above 0.
+/// One target in some rows, with their weights and design. Every row has a weight above 0.
 #[derive(Debug, Clone)]
 pub(crate) struct Observations {
     pub response: Arc<dyn Response>,
@@ -35,9 +35,9 @@ impl Observations {
         self.weights.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect())
     }
 
-    /// The target and weights as they were given.
+    /// The target and weights that an ordinary model fits.
     pub fn plain(&self) -> Relabelled {
-        Relabelled { columns: self.response.columns().clone(), weights: self.weights.clone() }
+        self.response.plain(self.weights.as_deref())
     }
 
     /// The target and weights that a built-in learner fits.
@@ -46,14 +46,29 @@ impl Observations {
         let response = ranked.as_ref().unwrap_or(&self.response);
         match self.design.strata() {
             Some(strata) => Ok(response.relabel(self.weights.as_deref(), &strata)?),
-            None => Ok(Relabelled { columns: response.columns().clone(), weights: self.weights.clone() }),
+            None => Ok(response.plain(self.weights.as_deref())),
         }
+    }
+
+    /// Each row's stratum. Without strata, all are in the first.
+    pub fn strata(&self) -> Vec<usize> {
+        self.design.strata().unwrap_or_else(|| vec![0; self.rows()])
     }
 
     /// The number of rows in each class; none without classes.
     pub fn class_sizes(&self) -> Vec<f64> {
         class_sizes(self.response.columns(), 0..self.rows())
     }
+}
+
+/// What columns are tested against: a target, or what covariates leave of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Outcome {
+    /// The number of the target.
+    pub target: usize,
+    /// The class that it is about, if it is what covariates leave of one.
+    pub class: Option<usize>,
+    pub observations: Observations,
 }
 
 /// How many of these rows are in each class.

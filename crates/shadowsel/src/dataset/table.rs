@@ -1,25 +1,32 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use shadowsel_core::Target;
+use shadowsel_report::{Event, Task};
 use shadowsel_resample::Design;
 
 use super::feature::Feature;
-use super::observations::Observations;
-use crate::Error;
+use super::observations::{Observations, Outcome};
 use crate::options::Shape;
+use crate::{Error, ScoreChoice, TaskChoice};
 
 /// The effective table: the rows that have weight, and no others.
 #[derive(Debug)]
 pub(crate) struct Table {
     /// What trials number and decisions are about.
     pub features: Vec<ColumnSet>,
-    /// The columns of those features.
+    /// The columns of those features. One comes again for each further set that holds it.
     pub tested: Vec<Feature>,
     pub kept: Vec<Feature>,
     pub set_aside: Vec<(String, &'static str)>,
-    pub observations: Observations,
+    /// The targets as they were given. There is at least one.
+    pub targets: Vec<Observations>,
+    /// What trials and scans test columns against. Without covariates, these are the targets.
+    pub outcomes: Vec<Outcome>,
     pub roles: RoleNames,
+    /// What was assumed in reading it, and what was left out, a sentence each.
+    pub remarks: Vec<String>,
+    pub warnings: Vec<String>,
     /// If its rows are a sample that stands for a larger table, that table's rows.
     pub whole_rows: Option<usize>,
 }
@@ -33,9 +40,13 @@ pub(crate) struct ColumnSet {
 }
 
 /// The names of the columns that are not features, and the length of a block.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct RoleNames {
-    pub target: String,
+    pub targets: Vec<String>,
+    pub task: TaskChoice,
+    pub event: Option<Event>,
+    pub covariates: Vec<String>,
+    pub has_sets: bool,
     pub weights: Option<String>,
     pub groups: Option<String>,
     pub strata: Option<String>,
@@ -43,20 +54,40 @@ pub(crate) struct RoleNames {
 }
 
 impl Table {
+    /// The first target, which also stands for the rows' weights and design.
+    pub fn observations(&self) -> &Observations {
+        &self.targets[0]
+    }
+
     pub fn rows(&self) -> usize {
-        self.observations.rows()
+        self.observations().rows()
     }
 
+    /// The values of the first target.
     pub fn target(&self) -> &Target {
-        self.observations.response.columns()
+        self.observations().response.columns()
     }
 
+    pub fn task(&self) -> Task {
+        if self.targets.len() > 1 { Task::MultiTarget } else { self.observations().response.task() }
+    }
+
+    /// The classes of a lone target.
     pub fn classes(&self) -> &[String] {
-        self.observations.response.classes()
+        if self.targets.len() > 1 { &[] } else { self.observations().response.classes() }
+    }
+
+    /// The measures of a model that suit its targets, with the default first. Only one compares numbers with classes.
+    pub fn scores(&self) -> &'static [ScoreChoice] {
+        if self.targets.len() > 1 { &[ScoreChoice::R2] } else { self.observations().response.scores() }
+    }
+
+    pub fn has_heavy_tails(&self) -> bool {
+        self.targets.iter().any(|target| target.response.has_heavy_tails())
     }
 
     pub fn design(&self) -> &Design {
-        &self.observations.design
+        &self.observations().design
     }
 
     /// The tested columns and then the kept ones. A column's number is its index here.
@@ -79,36 +110,45 @@ impl Table {
     pub fn shape(&self) -> Shape {
         Shape {
             rows: self.whole_rows.unwrap_or(self.rows()),
+            columns: self.tested.iter().filter(|column| !column.codes.is_constant()).count().max(1),
             features: self.varying_features().max(1),
-            has_classes: !self.classes().is_empty(),
+            has_classes: self.outcomes.iter().all(|it| !it.observations.response.classes().is_empty()),
         }
     }
 
     /// These ascending rows. They keep their bins, so nothing is encoded again.
     pub fn take(&self, rows: &[u32]) -> Self {
         let take = |columns: &[Feature]| columns.iter().map(|column| column.take(rows)).collect();
+        let take_outcome = |it: &Outcome| Outcome { observations: it.observations.take(rows), ..*it };
         Self {
             features: self.features.clone(),
             tested: take(&self.tested),
             kept: take(&self.kept),
             set_aside: self.set_aside.clone(),
-            observations: self.observations.take(rows),
+            targets: self.targets.iter().map(|target| target.take(rows)).collect(),
+            outcomes: self.outcomes.iter().map(take_outcome).collect(),
             roles: self.roles.clone(),
+            remarks: self.remarks.clone(),
+            warnings: self.warnings.clone(),
             whole_rows: self.whole_rows,
         }
     }
 
-    /// The columns of the features and kept columns of these names, each once.
-    pub fn named(&self, names: &[impl AsRef<str>]) -> Result<Vec<&Feature>, Error> {
+    /// The columns of each feature or kept column of these names.
+    pub fn columns_of(&self, names: &[impl AsRef<str>]) -> Result<Vec<&[Feature]>, Error> {
         let tested = self.features.iter().map(|set| (set.name.as_str(), &self.tested[set.columns.clone()]));
         let kept = self.kept.iter().map(|kept| (kept.name.as_str(), std::slice::from_ref(kept)));
-        let mut unused: HashMap<&str, &[Feature]> = tested.chain(kept).collect();
-        let mut columns = Vec::new();
-        for name in names.iter().map(AsRef::as_ref) {
-            let found = unused.get_mut(name).ok_or_else(|| Error::NoSuchColumn { name: name.to_owned() })?;
-            columns.extend(std::mem::take(found));
-        }
-        Ok(columns)
+        let known: HashMap<&str, &[Feature]> = tested.chain(kept).collect();
+        let find = |name: &str| {
+            known.get(name).copied().ok_or_else(|| Error::NoSuchColumn { name: name.to_owned() })
+        };
+        names.iter().map(|name| find(name.as_ref())).collect()
+    }
+
+    /// The same in one list, with each column once.
+    pub fn named(&self, names: &[impl AsRef<str>]) -> Result<Vec<&Feature>, Error> {
+        let mut seen = HashSet::new();
+        Ok(self.columns_of(names)?.into_iter().flatten().filter(|column| seen.insert(&column.name)).collect())
     }
 
     /// The kept columns, then the others of these names. Constant ones would only dilute a model, and are left out.

@@ -1,8 +1,8 @@
 use shadowsel_core::Codes;
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Alone, Scan, Shuffles, Sums};
+use shadowsel_scan::{Alone, Response, Scan, Shuffles, Sums};
 
-use super::scanner::{Scanner, Shares};
+use super::scanner::{Scanner, Shares, best_scan};
 use crate::Error;
 
 /// The additions that a scan may spend on its shuffles, which take about a tenth of a second.
@@ -15,20 +15,28 @@ const MOST_SHUFFLES: usize = 1023;
 /// Making a shuffle costs as much as this many more columns, and scoring a column as much as this many more rows.
 const COLUMNS_A_SHUFFLE: usize = 100;
 const ROWS_A_SCORE: usize = 2500;
+/// Most effects on a hazard keep their sign, and this leaves them most of the error rate.
+const CROSSING_HANDICAP: f64 = 1.5;
 
 impl Scanner<'_> {
     /// The scan of the rows at hand. With `others`, the sums of all other rows of a partitioned table are added.
     pub(super) fn alone(&self, others: Option<Sums>) -> Result<Scan, Error> {
         let Some(mut sums) = others else {
-            return Ok(self.tests().scan(&self.columns, &self.response, self.shuffles(0))?);
+            let tests = self.tests();
+            let scan = |response: &Response| tests.scan(&self.columns, response, self.shuffles(0));
+            let (best, first) = (best_scan(&self.responses, scan)?, self.outcomes[0]);
+            return Ok(match first.response.crossing(first.weights.as_deref(), &first.design)? {
+                Some(crossing) => best.best_of(&scan(&crossing)?, CROSSING_HANDICAP),
+                None => best,
+            });
         };
         sums.add(&self.sums(0)?)?;
         Ok(self.tests().finish(&sums)?)
     }
 
-    /// The sums of the rows at hand, which are this one of the parts of a partitioned table.
+    /// The sums of the rows at hand, which are this one of the parts of a partitioned table. That has one outcome.
     pub fn sums(&self, part: usize) -> Result<Sums, Error> {
-        Ok(self.tests().sums(&self.columns, &self.response, self.shuffles(part))?)
+        Ok(self.tests().sums(&self.columns, &self.responses[0], self.shuffles(part))?)
     }
 
     /// The table's own rows choose the ranges, so that all parts agree on them.
@@ -39,7 +47,7 @@ impl Scanner<'_> {
     }
 
     fn shuffles(&self, part: usize) -> Shuffles {
-        let rows = self.table.shape().rows * self.response.outputs();
+        let rows = self.table.shape().rows * self.responses.iter().map(Response::outputs).sum::<usize>();
         let work = if self.plan.rule.is_strict() { STRICT_WORK } else { WORK };
         let affordable = work / (self.columns.len() + COLUMNS_A_SHUFFLE) / (rows + ROWS_A_SCORE);
         let count = affordable.clamp(FEWEST_SHUFFLES, MOST_SHUFFLES).max(self.shuffles_needed(Shares::ALONE));

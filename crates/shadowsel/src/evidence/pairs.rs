@@ -1,6 +1,6 @@
 use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{PairScan, Pairs, Shuffles};
+use shadowsel_scan::{PairScan, Pairs, Response, Shuffles};
 
 use super::scanner::{STRONG, Scanner, Shares};
 use crate::Error;
@@ -16,16 +16,18 @@ const MOST_PAIRS_A_ROW: usize = 400;
 const SHUFFLES_FOR_HITS: usize = 7;
 
 impl Scanner<'_> {
-    /// The evidence of pairs, if there are any. `scores` are those of the columns alone.
-    pub(super) fn pairs(&self, scores: &[f64]) -> Result<Option<Evidence>, Error> {
-        let (columns, rows) = (self.columns.len(), self.observations.rows());
-        if columns < 2 {
-            return Ok(None);
-        }
-        let has_independent_rows = self.observations.design.units() == rows;
-        let shuffles =
-            if has_independent_rows { SHUFFLES_FOR_HITS } else { self.shuffles_needed(Shares::PAIR) };
-        let (work, all_pairs) = (WORK / (shuffles + 1), columns * (columns - 1) / 2);
+    /// The evidence of pairs for each outcome, if there are pairs. `scores` are those of the columns alone.
+    pub(super) fn pairs(&self, scores: &[f64]) -> Result<Vec<Evidence>, Error> {
+        let responses = self.responses.iter().filter(|_| self.columns.len() > 1);
+        responses.map(|response| self.pairs_against(response, scores)).collect()
+    }
+
+    fn pairs_against(&self, response: &Response, scores: &[f64]) -> Result<Evidence, Error> {
+        let (columns, rows, outcomes) = (self.columns.len(), self.rows(), self.responses.len());
+        let (share, strong) = (Shares::PAIR / outcomes as f64, STRONG / outcomes as f64);
+        let has_independent_rows = self.outcomes[0].design.units() == rows;
+        let shuffles = if has_independent_rows { SHUFFLES_FOR_HITS } else { self.shuffles_needed(share) };
+        let (work, all_pairs) = (WORK / outcomes / (shuffles + 1), columns * (columns - 1) / 2);
         let most_rows = (work / all_pairs).clamp(FEWEST_ROWS, MOST_ROWS);
         let most_pairs = (work / rows.clamp(FEWEST_ROWS, most_rows)).min(MOST_PAIRS_A_ROW * rows);
 
@@ -42,17 +44,16 @@ impl Scanner<'_> {
             ));
             pairs = pairs.with_anchors(anchors);
         }
-        let found =
-            pairs.scan(&self.columns, &self.response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
-        let evidence = self.evidence((Kind::Pair, Shares::PAIR), found.scan(), <[f64]>::to_vec);
+        let found = pairs.scan(&self.columns, response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
+        let evidence = self.evidence((Kind::Pair, share), found.scan(), <[f64]>::to_vec);
         let evidence = if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence };
-        Ok(Some(evidence.with_hits_within(STRONG).with_partners(self.partners(&found)).with_remark(remark)))
+        Ok(evidence.with_hits_within(strong).with_partners(self.partners(&found)).with_remark(remark))
     }
 
     /// Sums of independent +1 and −1 have tails no heavier than normal ones. So the chi-square tail holds, and
     /// saves the hundreds of shuffles that would show as much.
     fn with_bonferroni(&self, evidence: Evidence, found: &PairScan) -> Evidence {
-        let scores = self.by_feature(found.scan().observed());
+        let scores = self.best_by_feature(found.scan().observed());
         let bound = |pairs: usize, score: f64| (pairs as f64 * (-score).exp()).min(1.0);
         let own = |((_, columns), &score): (&(u32, std::ops::Range<usize>), &f64)| {
             bound(columns.clone().map(|column| found.pairs_of(column)).sum(), score)

@@ -1,15 +1,16 @@
 //! A column that explains most of the target hides weaker ones. So the strong columns are modelled, and the others
 //! are scanned against what that model leaves.
 
-use rayon::prelude::*;
 use shadowsel_boruta::Evidence;
-use shadowsel_core::{Codes, Fitted, Training};
+use shadowsel_core::{Codes, Training};
 use shadowsel_forest::{Forest, Learner};
 use shadowsel_report::Evidence as Kind;
 use shadowsel_scan::{Alone, Response, Shuffles};
 
-use super::scanner::{STRONG, Scanner, Shares};
+use super::scanner::{STRONG, Scanner, Shares, best_scan};
 use crate::Error;
+use crate::dataset::Observations;
+use crate::models::out_of_bag;
 
 /// The columns that the first round finds may in turn hide others.
 const ROUNDS: usize = 2;
@@ -45,7 +46,9 @@ impl Scanner<'_> {
 
     fn round(&self, strong: &[usize], round: usize) -> Result<Evidence, Error> {
         let modelled = strong.iter().map(|&column| self.columns[column]).chain(self.kept.iter().copied());
-        let response = self.unexplained(&Vec::from_iter(modelled), self.seed(Kind::Model, round))?;
+        let (modelled, seed) = (Vec::from_iter(modelled), self.seed(Kind::Model, round));
+        let responses = self.outcomes.iter().map(|outcome| self.unexplained(outcome, &modelled, seed));
+        let responses: Vec<Response> = responses.collect::<Result<_, _>>()?;
         let others: Vec<usize> = (0..self.columns.len()).filter(|column| !strong.contains(column)).collect();
         let columns: Vec<&Codes> = others.iter().map(|&column| self.columns[column]).collect();
         let in_place = |scores: &[f64]| {
@@ -55,8 +58,8 @@ impl Scanner<'_> {
         };
         let tests = Alone::new(&columns);
         let evidence = |shuffles: usize| -> Result<Evidence, Error> {
-            let scan =
-                tests.scan(&columns, &response, Shuffles::new(shuffles, self.seed(Kind::Residual, round)))?;
+            let shuffles = Shuffles::new(shuffles, self.seed(Kind::Residual, round));
+            let scan = best_scan(&responses, |response| tests.scan(&columns, response, shuffles))?;
             Ok(self.evidence((Kind::Residual, Shares::RESIDUAL), &scan, in_place).with_hits_within(STRONG))
         };
         let first = evidence(FIRST_SHUFFLES)?;
@@ -69,13 +72,17 @@ impl Scanner<'_> {
     }
 
     /// The target less its out-of-bag prediction from these columns.
-    fn unexplained(&self, columns: &[&Codes], seed: u64) -> Result<Response, Error> {
-        let observations = self.observations;
+    fn unexplained(
+        &self,
+        observations: &Observations,
+        columns: &[&Codes],
+        seed: u64,
+    ) -> Result<Response, Error> {
         let target = observations.relabel(self.plan.ranks_target)?;
         let data = Training::new(columns, &target.columns, target.weights.as_deref())?;
         let fitted = forest(observations.rows(), columns.len()).fit(&data, &observations.design, seed)?;
         let (predictions, weights) = (out_of_bag(&fitted, &data), observations.weights.as_deref());
-        Ok(Response::of_residuals(&target.columns, &predictions, weights, &observations.design)?)
+        Ok(observations.response.unexplained(&target.columns, &predictions, weights, &observations.design)?)
     }
 }
 
@@ -93,36 +100,4 @@ fn forest(rows: usize, columns: usize) -> Forest {
         .with_tree_rows(tree_rows)
         .with_min_leaf((tree_rows / ROWS_A_LEAF_ROW).clamp(1, 20))
         .with_mtry(columns.min(MOST_TRIED))
-}
-
-/// Predictions by row and output. A row that every tree has seen gets the prediction of them all.
-fn out_of_bag(fitted: &Fitted, data: &Training) -> Vec<f64> {
-    /// So many rows go down one tree while it is in the cache.
-    const ROWS_AT_ONCE: usize = 1024;
-    let (ensemble, outputs) = (fitted.ensemble(), data.target().outputs());
-    let cells = |row: usize| move |column: usize| data.columns()[column].value(row);
-    let mut predictions = vec![0.0; data.rows() * outputs];
-    predictions.par_chunks_mut(ROWS_AT_ONCE * outputs).enumerate().for_each(|(chunk, predictions)| {
-        let rows = chunk * ROWS_AT_ONCE..chunk * ROWS_AT_ONCE + predictions.len() / outputs;
-        let mut votes = vec![0_u32; rows.len()];
-        for (index, tree) in ensemble.trees().iter().enumerate() {
-            for ((row, sums), votes) in rows.clone().zip(predictions.chunks_mut(outputs)).zip(&mut votes) {
-                if !fitted.bag(index).is_some_and(|bag| bag.contains(row)) {
-                    let values = tree.values(tree.leaf_from(0, cells(row)));
-                    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
-                    *votes += 1;
-                }
-            }
-        }
-        for ((row, sums), votes) in rows.zip(predictions.chunks_mut(outputs)).zip(votes) {
-            if votes == 0 {
-                sums.copy_from_slice(&ensemble.predict(cells(row)));
-                continue;
-            }
-            // A leaf holds its tree's part of the whole forest's prediction.
-            let scale = ensemble.trees().len() as f64 / f64::from(votes);
-            sums.iter_mut().zip(ensemble.base()).for_each(|(sum, base)| *sum = base + *sum * scale);
-        }
-    });
-    predictions
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use shadowsel_boruta::{Evidence, SelectionError, Trial};
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Response, Scan};
+use shadowsel_scan::{Response, Scan, ScanError};
 
 use crate::Error;
 use crate::dataset::{Observations, Table};
@@ -34,8 +34,9 @@ const SCAN_STREAM: u64 = u64::MAX;
 pub(crate) struct Scanner<'a> {
     pub(super) table: &'a Table,
     pub(super) plan: &'a Plan,
-    pub(super) observations: &'a Observations,
-    pub(super) response: Response,
+    /// The rows at hand for each outcome, of which there is at least one, and what the scans make of each.
+    pub(super) outcomes: Vec<&'a Observations>,
+    pub(super) responses: Vec<Response>,
     /// The tested columns, by their numbers in the table and as codes in the rows at hand.
     pub(super) numbers: Vec<usize>,
     pub(super) columns: Vec<&'a Codes>,
@@ -45,12 +46,22 @@ pub(crate) struct Scanner<'a> {
     seed: u64,
 }
 
+/// Each column's best score against any of the responses, of which there is at least one.
+pub(super) fn best_scan(
+    responses: &[Response],
+    scan: impl Fn(&Response) -> Result<Scan, ScanError>,
+) -> Result<Scan, ScanError> {
+    responses[1..]
+        .iter()
+        .try_fold(scan(&responses[0])?, |best, response| Ok(best.best_of(&scan(response)?, 0.0)))
+}
+
 impl<'a> Scanner<'a> {
     /// `codes_of` gives a column's codes in the observed rows, which need not be the table's own.
     pub fn new(
         trial: &Trial,
         (table, plan): (&'a Table, &'a Plan),
-        observations: &'a Observations,
+        outcomes: Vec<&'a Observations>,
         codes_of: impl Fn(usize) -> &'a Codes,
     ) -> Result<Self, Error> {
         let (mut numbers, mut features) = (Vec::new(), Vec::new());
@@ -60,18 +71,22 @@ impl<'a> Scanner<'a> {
             numbers.extend(set.columns.clone());
         }
         let kept = (table.tested.len()..).zip(&table.kept).filter(|(_, kept)| !kept.codes.is_constant());
-        let Observations { response, weights, design } = observations;
+        let scanned = |it: &&Observations| it.response.scanned(it.weights.as_deref(), &it.design);
         Ok(Self {
             table,
             plan,
-            observations,
-            response: Response::new(response.columns(), weights.as_deref(), design)?,
+            responses: outcomes.iter().map(scanned).collect::<Result<_, _>>()?,
+            outcomes,
             columns: numbers.iter().map(|&number| codes_of(number)).collect(),
             kept: kept.map(|(number, _)| codes_of(number)).collect(),
             numbers,
             features,
             seed: derive_seed(trial.seed(), SCAN_STREAM),
         })
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.outcomes[0].rows()
     }
 
     pub(super) fn seed(&self, kind: Kind, part: usize) -> u64 {
@@ -91,8 +106,8 @@ impl<'a> Scanner<'a> {
         ((1.0 / (self.level() * share)).ceil() as usize).min(MOST)
     }
 
-    /// A feature scores as its best column does.
-    pub(super) fn by_feature(&self, by_column: &[f64]) -> Vec<f64> {
+    /// The score of each feature's best column.
+    pub(super) fn best_by_feature(&self, by_column: &[f64]) -> Vec<f64> {
         let best = |columns: &Range<usize>| by_column[columns.clone()].iter().copied().fold(0.0, f64::max);
         self.features.iter().map(|(_, columns)| best(columns)).collect()
     }
@@ -104,7 +119,12 @@ impl<'a> Scanner<'a> {
         scan: &Scan,
         in_place: impl Fn(&[f64]) -> Vec<f64>,
     ) -> Evidence {
-        let by_feature = |scores: &[f64]| self.by_feature(&in_place(scores));
+        // A score is −ln p, so this is Bonferroni's correction for a set's number of columns.
+        let handicaps: Vec<f64> = self.features.iter().map(|(_, it)| (it.len() as f64).ln()).collect();
+        let by_feature = |scores: &[f64]| -> Vec<f64> {
+            let best = self.best_by_feature(&in_place(scores));
+            best.into_iter().zip(&handicaps).map(|(score, handicap)| score - handicap).collect()
+        };
         let shuffled: Vec<Vec<f64>> = scan.shuffled().iter().map(|scores| by_feature(scores)).collect();
         Evidence::new(
             kind.as_str(),

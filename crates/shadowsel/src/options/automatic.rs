@@ -8,11 +8,11 @@ use super::recipe::{Recipe, Shape, Trees};
 
 /// The random forest for a table. `strict` is for the strict rule on this forest's scores alone.
 pub(super) fn forest(shape: Shape, strict: bool) -> Recipe {
-    if shape.features > shape.rows { for_wide(shape, strict) } else { for_long(shape, strict) }
+    if shape.columns > shape.rows { for_wide(shape, strict) } else { for_long(shape, strict) }
 }
 
 /// Deep trees, which can find interactions.
-fn for_long(Shape { rows, features, has_classes }: Shape, strict: bool) -> Recipe {
+fn for_long(Shape { rows, columns, features, has_classes }: Shape, strict: bool) -> Recipe {
     /// A tree sees `SCALE · rows^GROWTH` rows, so more rows buy more power at a cost that grows more slowly.
     const SCALE: f64 = 2.7;
     const GROWTH: f64 = 0.8;
@@ -45,7 +45,7 @@ fn for_long(Shape { rows, features, has_classes }: Shape, strict: bool) -> Recip
 
     let tree_rows = ((SCALE * (rows as f64).powf(GROWTH)) as usize).min(rows).min(MOST_TREE_ROWS);
     let percents = if has_classes { PERCENT_TRIED_FOR_CLASSES } else { PERCENT_TRIED_FOR_NUMBERS };
-    let percent = within(PERCENT_TRIED_PER_ROW * tree_rows / features, percents);
+    let percent = within(PERCENT_TRIED_PER_ROW * tree_rows / columns, percents);
     let fewest_cuts = match (tree_rows > LARGE_TREE, has_classes) {
         (true, _) => 3,
         (false, false) => 2,
@@ -59,7 +59,7 @@ fn for_long(Shape { rows, features, has_classes }: Shape, strict: bool) -> Recip
         importance,
         trees: Trees::Count(within(ROWS_IN_FOREST / tree_rows, TREES)),
         min_leaf: within(tree_rows / LEAVES, MIN_LEAF).min(rows.div_ceil(FEWEST_LEAVES)),
-        cuts: Cuts::Random(within(features / COLUMNS_PER_CUT, fewest_cuts..=MOST_CUTS)),
+        cuts: Cuts::Random(within(columns / COLUMNS_PER_CUT, fewest_cuts..=MOST_CUTS)),
         mtry: Mtry::Share(percent as f64 / 100.0),
         tree_rows: Some(tree_rows),
         balanced: true,
@@ -86,7 +86,7 @@ fn for_wide(shape: Shape, strict: bool) -> Recipe {
     const STRICT_PERCENT_BY_ROOT: usize = 400;
     const STRICT_PERCENT: RangeInclusive<usize> = 1..=25;
 
-    let (tree_rows, root) = (shape.rows.min(BASE_TREE_ROWS + shape.rows / 4), shape.features.isqrt());
+    let (tree_rows, root) = (shape.rows.min(BASE_TREE_ROWS + shape.rows / 4), shape.columns.isqrt());
     let strict_share = within(STRICT_PERCENT_BY_ROOT / root, STRICT_PERCENT) as f64 / 100.0;
     Recipe {
         trees: Trees::Count((TREES_PER_ROOT * root).max(FEWEST_TREES)),

@@ -145,8 +145,10 @@ choice! {
         Auc = "auc",
         /// For classes: the share of rows whose likeliest class is the true one.
         Accuracy = "accuracy",
-        /// For numbers: the share of the variance that is explained.
+        /// For numbers: the share of the variance that is explained. With several targets, its mean.
         R2 = "r2",
+        /// For survival: Harrell's C, the chance that of two rows the one with the higher risk has its event first.
+        Concordance = "c-index",
     }
 }
 

@@ -93,7 +93,7 @@ pub(crate) struct Options {
     /// Find a small subset of the accepted features, by cross-validated forward selection
     #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::SEQUEL))]
     pub minimal: Option<bool>,
-    /// The measure in cross-validation (default: log-loss for classes, rmse for numbers)
+    /// The measure in cross-validation (default: log-loss for classes, rmse for numbers, c-index for survival, r2 for several targets)
     #[cfg_attr(feature = "cli", arg(long, help_heading = heading::SEQUEL))]
     pub score: Option<ScoreChoice>,
 

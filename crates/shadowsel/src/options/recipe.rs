@@ -7,6 +7,8 @@ use super::choices::{Cuts, ImportanceChoice, Mtry, SampleChoice};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Shape {
     pub rows: usize,
+    pub columns: usize,
+    /// Fewer than the columns if some are in sets.
     pub features: usize,
     pub has_classes: bool,
 }

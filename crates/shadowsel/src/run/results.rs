@@ -2,9 +2,12 @@
 
 use serde_json::json;
 use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Selection, ShadowSummary};
-use shadowsel_report::{Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop};
+use shadowsel_report::{
+    Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop, Target, Task,
+};
 
-use crate::dataset::{ColumnSet, Table};
+use crate::analysis::add_directions;
+use crate::dataset::{ColumnSet, Observations, Table};
 use crate::evidence::Shares;
 use crate::options::Plan;
 
@@ -17,8 +20,11 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     let scans: Vec<Option<Evidence>> = selection.evidence().iter().map(kind_of).collect();
     let mut results = Results::default();
     results.version = env!("CARGO_PKG_VERSION").to_owned();
-    results.target = table.roles.target.clone();
-    results.task = table.observations.response.task();
+    results.target = table.roles.targets[0].clone();
+    results.task = table.task();
+    results.targets = several_targets(table);
+    results.event = table.roles.event.clone();
+    results.adjusted_for = table.roles.covariates.clone();
     results.classes = table.classes().to_vec();
     results.rows = table.shape().rows;
     results.trials = outcome.trials();
@@ -31,7 +37,7 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     if plan.rule.combines_evidence() {
         results.evidence = kinds(true, scans.iter());
     }
-    results.remarks = remarks(plan, selection);
+    results.remarks = [table.remarks.clone(), remarks(table, plan, selection)].concat();
     results.stopped = match outcome.stop() {
         boruta::Stop::AllDecided => Stop::AllDecided,
         boruta::Stop::NoChange => Stop::NoChange,
@@ -39,7 +45,9 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
         _ => Stop::TrialLimit,
     };
     results.settings = plan.to_settings();
-    results.settings.insert("task".to_owned(), json!(results.task));
+    let has_one_task = matches!(results.task, Task::Regression | Task::Classification);
+    let task = if has_one_task { json!(results.task) } else { json!(table.roles.task) };
+    results.settings.insert("task".to_owned(), task);
     results.settings.insert("block".to_owned(), json!(table.roles.block));
     results.kept = table.kept.iter().map(|kept| kept.name.clone()).collect();
     results.weights = table.roles.weights.clone();
@@ -53,29 +61,56 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
             kinds(outcome.is_found_by_model(), outcome.found_by().iter().map(|&index| &scans[index]));
         let partner = outcome.partner().and_then(|partner| table.features.get(partner as usize));
         feature.partner = partner.map(|partner| partner.name.clone());
+        if table.roles.has_sets {
+            feature.columns = table.tested[column.columns.clone()].iter().map(|it| it.name.clone()).collect();
+        }
+        if table.targets.len() > 1 {
+            feature.target_importance = by_target(table, &std::mem::take(&mut feature.class_importance));
+        }
         feature
     };
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
+    add_directions(table, &mut results);
     results
 }
 
-fn remarks(plan: &Plan, selection: &Selection) -> Vec<String> {
-    let ranks =
-        "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.";
+fn several_targets(table: &Table) -> Vec<Target> {
+    let describe = |(name, observations): (&String, &Observations)| {
+        let mut target = Target::default();
+        (target.name, target.task) = (name.clone(), observations.response.task());
+        target
+    };
+    let targets = table.roles.targets.iter().zip(&table.targets);
+    targets.filter(|_| table.targets.len() > 1).map(describe).collect()
+}
+
+/// Each target's mean score, from one for each outcome. A feature that was in no trial has none.
+fn by_target(table: &Table, by_outcome: &[f64]) -> Vec<f64> {
+    let scores: Vec<_> = table.outcomes.iter().map(|outcome| outcome.target).zip(by_outcome).collect();
+    let mean = |scores: &[(usize, &f64)]| scores.iter().map(|it| it.1).sum::<f64>() / scores.len() as f64;
+    scores.chunk_by(|a, b| a.0 == b.0).map(mean).collect()
+}
+
+fn remarks(table: &Table, plan: &Plan, selection: &Selection) -> Vec<String> {
+    let is_ranked = plan.ranks_target || (table.has_heavy_tails() && !table.roles.covariates.is_empty());
+    let ranks = match table.targets.len() {
+        1 => "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.",
+        _ => "A target has heavy tails, so ranks stand in for numbers. Importance is on that scale.",
+    };
+    let joined =
+        "Median importance is a feature's best score for any target or class, where a typical column has 1.";
     let rule = &plan.rule;
     let needed = (1.0 / rule.alpha() / Shares::MODEL).round() as usize - 1;
     let too_few_trials = (rule.is_strict() && rule.combines_evidence() && rule.trials() < needed).then(|| {
         format!("The model's own evidence needs {needed} trials to reach this error rate. The scans need no more.")
     });
     let of_scans = selection.evidence().iter().filter_map(boruta::Evidence::remark);
-    plan.ranks_target
-        .then_some(ranks)
-        .into_iter()
-        .chain(of_scans)
-        .map(str::to_owned)
-        .chain(too_few_trials)
-        .collect()
+    let own = [is_ranked.then_some(ranks), (table.outcomes.len() > 1).then_some(joined)];
+    let mut remarks: Vec<String> = own.into_iter().flatten().chain(of_scans).map(str::to_owned).collect();
+    // Each outcome's scan of pairs says the same.
+    remarks.dedup();
+    remarks.into_iter().chain(too_few_trials).collect()
 }
 
 /// Each kind once, though a scan may have had several rounds.

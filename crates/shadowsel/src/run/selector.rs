@@ -83,9 +83,8 @@ impl Selector {
                 (Model::BuiltIn(self.built_in.clone()), OwnParts { learner, metric })
             }
         };
-        let response = &data.table.observations.response;
-        let plan =
-            Plan::new(&self.options, own, data.table.shape(), response.scores(), response.has_heavy_tails())?;
+        let table = &data.table;
+        let plan = Plan::new(&self.options, own, table.shape(), table.scores(), table.has_heavy_tails())?;
         Run::new(Scorer::new(data.clone(), plan, model)?)
     }
 }

@@ -39,9 +39,11 @@ impl BuiltIn {
         if plan.own.learner.is_some() || plan.learner != LearnerChoice::Smartcore {
             return Ok(());
         }
-        let has_balanced_strata = table.roles.strata.is_some() && !table.classes().is_empty();
+        let has_classes = table.outcomes.iter().any(|it| !it.observations.response.classes().is_empty());
+        let has_balanced_strata = table.roles.strata.is_some() && has_classes;
         let obstacles = [
-            (table.observations.weights.is_some(), "when rows have weights"),
+            (table.observations().weights.is_some(), "when rows have weights"),
+            (table.roles.event.is_some(), "for survival, where rows are weighted by their time at risk"),
             (has_balanced_strata, "for classes with strata, which are balanced by row weights"),
             (plan.recipe.cuts != Cuts::All, "for random cuts"),
         ];

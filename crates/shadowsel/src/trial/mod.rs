@@ -7,6 +7,7 @@ mod balance;
 mod built_in;
 mod estimator;
 mod estimator_metric;
+mod joined;
 mod partitions;
 mod plan;
 mod scored_rows;

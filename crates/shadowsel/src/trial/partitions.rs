@@ -11,7 +11,7 @@ use shadowsel_resample::Design;
 
 use super::balance::even_shares;
 use crate::Error;
-use crate::dataset::{Observations, Table};
+use crate::dataset::{Observations, Table, plain_response};
 
 /// A class needs a row to be learnt from and one to be judged by.
 const FEWEST_ROWS_A_CLASS: usize = 2;
@@ -228,7 +228,7 @@ impl Pool {
         if let Some(strata) = &drawn.strata {
             design = design.with_strata(&numbered(&reordered(strata, &order)))?;
         }
-        let response = sample.observations.response.with_columns(target);
+        let response = plain_response(target, sample.classes());
         let weights = drawn.weights.map(|weights| reordered(&weights, &order));
         Ok(Self { codes, values, observations: Observations { response, weights, design } })
     }

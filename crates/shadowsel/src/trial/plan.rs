@@ -11,6 +11,7 @@ use shadowsel_resample::Design;
 use shadowsel_sampling::Sample;
 
 use super::balance::{discount, discounts};
+use super::joined::of_sets;
 use super::scored_rows::RowPicker;
 use crate::Error;
 use crate::dataset::{Observations, Relabelled, Table, class_sizes};
@@ -51,12 +52,10 @@ pub(super) struct Needs {
 /// The rows that a trial is given.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
-    Table,
+    /// All of the table's, with one of its outcomes.
+    Table(&'a Observations),
     /// A pool that was already drawn, from a partitioned table with classes of these sizes.
-    Drawn {
-        observations: &'a Observations,
-        class_sizes: &'a [f64],
-    },
+    Drawn { observations: &'a Observations, class_sizes: &'a [f64] },
 }
 
 /// One column of a trial's model.
@@ -96,7 +95,7 @@ impl<'a> TrialPlan<'a> {
         picker: &RowPicker,
     ) -> Result<Option<Self>, Error> {
         let columns = model_columns(trial, table)?;
-        let (pool, observations) = draw_pool(trial, (table, plan), source, needs);
+        let (pool, observations) = draw_pool(trial, plan, source, needs);
         let target = if needs.relabelled_target {
             observations.relabel(plan.ranks_target)?
         } else {
@@ -151,10 +150,10 @@ impl<'a> TrialPlan<'a> {
         }
         let features = self.trial.features().len();
         let by_owner = |scores: &[f64]| {
-            let mut sums = vec![0.0; features + self.trial.shadows().len()];
+            let mut members = vec![Vec::new(); features + self.trial.shadows().len()];
             let owned = self.columns.iter().zip(scores).filter_map(|(it, score)| Some((it.owner?, score)));
-            owned.for_each(|(owner, score)| sums[owner] += score);
-            sums
+            owned.for_each(|(owner, &score)| members[owner].push(score));
+            of_sets(&members, features)
         };
         let details = by_class.iter().map(|scores| by_owner(scores)[..features].to_vec()).collect();
         let mut real = by_owner(overall);
@@ -168,7 +167,12 @@ pub(super) fn model_columns(trial: &Trial, table: &Table) -> Result<Vec<ModelCol
     let mut owner = 0;
     let mut add = |columns: &mut Vec<ModelColumn>, feature: u32, shadow: Option<Shadow>| {
         let set = table.features.get(feature as usize).ok_or(SelectionError::Foreign(trial.index()))?;
-        columns.extend(set.columns.clone().map(|number| ModelColumn { number, shadow, owner: Some(owner) }));
+        // A constant column would only make its set look larger.
+        let varying = set
+            .columns
+            .clone()
+            .filter(|&number| set.columns.len() == 1 || !table.tested[number].codes.is_constant());
+        columns.extend(varying.map(|number| ModelColumn { number, shadow, owner: Some(owner) }));
         owner += 1;
         Ok::<(), Error>(())
     };
@@ -182,19 +186,19 @@ pub(super) fn model_columns(trial: &Trial, table: &Table) -> Result<Vec<ModelCol
 /// The source rows that a trial works on, unless it takes all, and their observations.
 fn draw_pool<'a>(
     trial: &Trial,
-    (table, plan): (&'a Table, &Plan),
-    source: Source,
+    plan: &Plan,
+    source: Source<'a>,
     needs: Needs,
 ) -> (Option<Vec<u32>>, Cow<'a, Observations>) {
-    let bound = plan.recipe.pool_rows().filter(|&rows| needs.bounded_rows && rows < table.rows());
+    let bound = plan.recipe.pool_rows().filter(|_| needs.bounded_rows);
     let (pool, mut drawn, sizes_before) = match (source, bound) {
-        (Source::Table, None) => return (None, Cow::Borrowed(&table.observations)),
-        (Source::Table, Some(rows)) => {
-            let pool = table.design().pool(rows, plan.recipe.balanced, Purpose::Pool.seed(trial));
-            let drawn = table.observations.take(&pool);
-            let sizes = drawn.weights.as_ref().map(|_| table.observations.class_sizes());
+        (Source::Table(all), Some(rows)) if rows < all.rows() => {
+            let pool = all.design.pool(rows, plan.recipe.balanced, Purpose::Pool.seed(trial));
+            let drawn = all.take(&pool);
+            let sizes = drawn.weights.as_ref().map(|_| all.class_sizes());
             (Some(pool), drawn, sizes.unwrap_or_default())
         }
+        (Source::Table(all), _) => return (None, Cow::Borrowed(all)),
         (Source::Drawn { observations, class_sizes }, _) => {
             (None, observations.clone(), class_sizes.to_vec())
         }

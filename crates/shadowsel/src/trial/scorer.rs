@@ -6,10 +6,11 @@ use shadowsel_sampling::Sample;
 
 use super::built_in::BuiltIn;
 use super::estimator::{OwnEstimator, Values};
+use super::joined::of_outcomes;
 use super::partitions::{DrawnRows, PartitionDraw, Partitions, Pool};
 use super::plan::{Purpose, Source, TrialPlan, model_columns};
 use super::scored_rows::RowPicker;
-use crate::dataset::MIN_ROWS;
+use crate::dataset::{MIN_ROWS, Outcome};
 use crate::evidence::Scanner;
 use crate::options::Plan;
 use crate::threads::thread_pool;
@@ -41,6 +42,13 @@ pub struct Scorer {
 impl Scorer {
     pub(crate) fn new(data: Data, plan: Plan, model: Model) -> Result<Self, Error> {
         BuiltIn::check(&data.table, &plan)?;
+        let has_classes = |outcome: &Outcome| !outcome.observations.response.classes().is_empty();
+        if let (Model::Estimator(own), [_, _, ..]) = (&model, &data.table.outcomes[..])
+            && data.table.outcomes.iter().any(has_classes)
+        {
+            let allowed = "left out for several targets, unless all are numbers";
+            return Err(Error::parameter("the estimator", &own.name, allowed));
+        }
         if plan.repeats > 0 && data.table.rows() < 2 * MIN_ROWS {
             let allowed = format!("left out for a table of under {} rows", 2 * MIN_ROWS);
             return Err(Error::parameter("repeats", plan.repeats, allowed));
@@ -63,13 +71,14 @@ impl Scorer {
     /// Fits a model on the trial's features and shadows, and scores them. If the trial
     /// [wants evidence](Trial::wants_evidence), this also runs the scans.
     pub fn score(&self, trial: &Trial) -> Result<Scores, Error> {
-        let scores = self.score_on(trial, Source::Table, None)?;
+        let table = &*self.data.table;
+        let outcomes: Vec<_> = table.outcomes.iter().map(|outcome| &outcome.observations).collect();
+        let scores = outcomes.iter().map(|outcome| self.score_on(trial, Source::Table(outcome), None));
+        let scores = of_outcomes(scores.collect::<Result<_, _>>()?);
         if !trial.wants_evidence() {
             return Ok(scores);
         }
-        let table = &*self.data.table;
-        let scanner =
-            Scanner::new(trial, (table, &self.plan), &table.observations, |it| &table.column(it).codes)?;
+        let scanner = Scanner::new(trial, (table, &self.plan), outcomes, |it| &table.column(it).codes)?;
         Ok(scores.with_evidence(scanner.gather(None)?))
     }
 
@@ -146,7 +155,9 @@ impl Scorer {
         work: impl FnOnce(&Scanner) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let pool = Pool::new(drawn, &self.data.table, Purpose::RowOrder.seed(trial))?;
-        work(&Scanner::new(trial, (&self.data.table, &self.plan), &pool.observations, |it| &pool.codes[it])?)
+        work(&Scanner::new(trial, (&self.data.table, &self.plan), vec![&pool.observations], |it| {
+            &pool.codes[it]
+        })?)
     }
 
     fn score_on(&self, trial: &Trial, source: Source, pool: Option<&Pool>) -> Result<Scores, Error> {
@@ -190,32 +201,4 @@ fn standardised(scores: Scores) -> Scores {
     let deviation = (all().map(|score| (score - mean).powi(2)).sum::<f64>() / count).sqrt();
     let z_score = |score: &f64| (score - mean) / if deviation == 0.0 { 1.0 } else { deviation };
     Scores::new(real.iter().map(z_score).collect(), shadows.iter().map(z_score).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use shadowsel_core::{Column, Random};
-
-    use crate::{Data, Decision, Feature, ImportanceChoice, Selector};
-
-    #[test]
-    fn a_set_of_columns_is_shuffled_scored_and_decided_as_one() {
-        let mut random = Random::new(0);
-        let columns: Vec<Vec<f64>> = (0..5).map(|_| (0..300).map(|_| random.unit()).collect()).collect();
-        let named = |(name, values): (&str, &Vec<f64>)| Feature::new(name, &Column::Numbers(values.clone()));
-        let features = ["a", "b", "c", "d", "e"].into_iter().zip(&columns).map(named);
-        let mut data =
-            Data::builder("y", Column::Numbers(columns[1].clone())).features(features).build().unwrap();
-
-        // Only the second column of the first set matters.
-        let sets = &mut Arc::get_mut(&mut data.table).unwrap().features;
-        (sets[0].columns, sets[2].columns) = (0..2, 2..4);
-        sets.retain(|set| ["a", "c", "e"].contains(&set.name.as_str()));
-        let results = Selector::new().importance(ImportanceChoice::Shap).trees(20).select(&data).unwrap();
-        let accepted: Vec<&str> =
-            results.with_decision(Decision::Accepted).map(|it| it.name.as_str()).collect();
-        assert_eq!((accepted, results.features.len()), (vec!["a"], 3));
-    }
 }

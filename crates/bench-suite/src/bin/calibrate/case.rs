@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use shadowsel::{Column, Data, Feature};
-use shadowsel_bench_suite::{Structure, Synthetic};
+use shadowsel_bench_suite::{Question, Structure, Synthetic};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Truth {
@@ -26,7 +26,8 @@ pub struct Candidate {
 pub enum Expectation {
     /// These columns and no others.
     Published(&'static [&'static str]),
-    Includes(&'static str),
+    /// All of the first, and none of the second.
+    Includes(&'static [&'static str], &'static [&'static str]),
 }
 
 impl Expectation {
@@ -35,14 +36,20 @@ impl Expectation {
             Self::Published(names) => {
                 names.len() == accepted.len() && names.iter().all(|name| accepted.contains(name))
             }
-            Self::Includes(name) => accepted.contains(&name),
+            Self::Includes(wanted, unwanted) => {
+                wanted.iter().all(|name| accepted.contains(name))
+                    && !unwanted.iter().any(|name| accepted.contains(name))
+            }
         }
     }
 
     pub fn describe(self) -> String {
         match self {
             Self::Published(names) => format!("exactly the published {}", names.len()),
-            Self::Includes(name) => format!("`{name}`"),
+            Self::Includes(wanted, []) => format!("`{}`", wanted.join("`, `")),
+            Self::Includes(wanted, unwanted) => {
+                format!("`{}` and not `{}`", wanted.join("`, `"), unwanted.join("`, `"))
+            }
         }
     }
 }
@@ -52,6 +59,7 @@ pub struct Case {
     pub candidates: Vec<Candidate>,
     pub target: Column,
     pub structure: Structure,
+    pub question: Question,
     pub expectation: Option<Expectation>,
 }
 
@@ -63,23 +71,47 @@ impl From<Synthetic> for Case {
             truth: if column < table.relevant { Truth::Relevant } else { Truth::Noise },
         };
         let candidates = (0..table.columns.len()).map(candidate).collect();
-        Self { candidates, target: table.target, structure: table.structure, expectation: None }
+        Self {
+            candidates,
+            target: table.target,
+            structure: table.structure,
+            question: table.question,
+            expectation: None,
+        }
     }
 }
 
 impl Case {
+    /// What gets a decision: each set, which is relevant if any of its columns is, and each column in none.
+    pub fn features(&self) -> Vec<(&str, Truth)> {
+        let sets = &self.question.sets;
+        let of_set = |columns: &[String]| {
+            let is_relevant = |it: &Candidate| it.truth == Truth::Relevant && columns.contains(&it.name);
+            if self.candidates.iter().any(is_relevant) { Truth::Relevant } else { Truth::Noise }
+        };
+        let alone =
+            self.candidates.iter().filter(|it| sets.iter().all(|(_, columns)| !columns.contains(&it.name)));
+        let sets = sets.iter().map(|(name, columns)| (name.as_str(), of_set(columns)));
+        sets.chain(alone.map(|candidate| (candidate.name.as_str(), candidate.truth))).collect()
+    }
+
     pub fn count(&self, truth: Truth) -> usize {
-        self.candidates.iter().filter(|candidate| candidate.truth == truth).count()
+        self.features().iter().filter(|feature| feature.1 == truth).count()
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.candidates.iter().all(|candidate| candidate.truth == Truth::Noise)
     }
 
     /// The table, binned for a selection.
     pub fn data(&self) -> Result<Data> {
         let features =
             self.candidates.iter().map(|candidate| Feature::new(&candidate.name, &candidate.values));
-        Ok(self.structure.declare(Data::builder("y", self.target.clone()).features(features)).build()?)
+        let data = self.structure.declare(Data::builder("y", self.target.clone()).features(features));
+        Ok(self.question.declare(data).build()?)
     }
 
-    /// Writes the features, then the column of groups, strata or weights if there is one, then the target `y`.
+    /// Writes the features, then the columns of any other roles, then the target `y`.
     pub fn write_csv(&self, path: &Path) -> Result<()> {
         let role = match &self.structure {
             Structure::Groups(groups) => Some(("subject", groups)),
@@ -88,7 +120,8 @@ impl Case {
             Structure::Independent | Structure::Blocks(_) => None,
         };
         let features = self.candidates.iter().map(|candidate| (candidate.name.as_str(), &candidate.values));
-        let (names, columns): (Vec<_>, Vec<_>) = features.chain(role).chain([("y", &self.target)]).unzip();
+        let (names, columns): (Vec<_>, Vec<_>) =
+            features.chain(role).chain(self.question.columns()).chain([("y", &self.target)]).unzip();
         let mut out = csv::Writer::from_path(path)?;
         out.write_record(names)?;
         for row in 0..self.target.rows() {

@@ -19,7 +19,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use case::Truth;
 use check::NullRuns;
 use overrides::Overrides;
 use plan::{Kind, Tables};
@@ -29,8 +28,8 @@ use rule::Rule;
 /// Prints Markdown tables with 95% confidence intervals. Each seed draws a table and runs a selection.
 #[derive(Parser)]
 struct Arguments {
-    /// Kinds of table, or the groups nulls, tidy, awkward, real, real-shuffled, real-planted, real-null and
-    /// held-out [default: all]
+    /// Kinds of table, or the groups nulls, tidy, awkward, real, real-shuffled, real-planted, real-null,
+    /// real-confounded, studies and held-out [default: all]
     #[arg(long, value_delimiter = ',')]
     tables: Vec<String>,
     /// Tables of each kind [default: 2 to 200, by kind]
@@ -104,7 +103,7 @@ fn measure(study: &[(Kind, Tables)], arguments: &Arguments) -> Result<()> {
                 let tallies = workers::for_each_seed(&arguments.seeds(kind, rule), run)?;
                 println!("{}", summary::row(&kind.name, rule, &example, &tallies));
                 std::io::stdout().flush()?;
-                if example.count(Truth::Noise) == example.candidates.len() {
+                if example.is_null() {
                     null_runs.add(rule, summary::runs_with_noise(&tallies));
                 }
             }

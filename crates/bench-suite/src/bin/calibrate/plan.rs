@@ -53,6 +53,24 @@ const AWKWARD: &[(&str, Runs)] = &[
     ("degenhardt", [4, 2]),
 ];
 
+const STUDIES: &[(&str, Runs)] = &[
+    ("survival-null", [60, 30]),
+    ("rare-events-null", [30, 14]),
+    ("confounded-null", [100, 40]),
+    ("confounded-classes-null", [60, 30]),
+    ("confounded-survival-null", [60, 30]),
+    ("targets-null", [40, 20]),
+    ("sets-null", [40, 20]),
+    ("survival", [30, 6]),
+    ("rare-events", [6, 2]),
+    ("crossing", [10, 4]),
+    ("confounded", [20, 6]),
+    ("confounded-classes", [10, 4]),
+    ("confounded-survival", [10, 4]),
+    ("targets", [10, 4]),
+    ("sets", [10, 4]),
+];
+
 const HELD_OUT: &[(&str, Runs)] = &[
     ("counts-null", [20, 10]),
     ("survey-null", [20, 10]),
@@ -67,7 +85,7 @@ const HELD_OUT: &[(&str, Runs)] = &[
     ("clinics", [10, 4]),
 ];
 
-/// The runs of each variant. The null variant gets three times as many, since it measures a rare event.
+/// The runs of each variant. The null variants get three times as many, since they measure a rare event.
 const REAL: &[(RealTable, Runs)] = &[
     (RealTable::Cancer, [10, 4]),
     (RealTable::Ozone, [10, 10]),
@@ -77,6 +95,8 @@ const REAL: &[(RealTable, Runs)] = &[
     (RealTable::Musk, [4, 2]),
     (RealTable::Spam, [2, 2]),
     (RealTable::Madelon, [2, 2]),
+    (RealTable::Veteran, [10, 4]),
+    (RealTable::Pbc, [10, 4]),
 ];
 
 /// The study that is small enough to run on every change.
@@ -89,6 +109,10 @@ const QUICK: &[(&str, Runs)] = &[
     ("grouped-null", [16, 8]),
     ("batched-null", [12, 6]),
     ("ar1-null", [6, 2]),
+    ("survival-null", [4, 2]),
+    ("confounded-null", [6, 2]),
+    ("targets-null", [2, 2]),
+    ("sets-null", [2, 2]),
 ];
 
 /// Kinds that are reported under one heading.
@@ -99,18 +123,23 @@ pub struct Group {
     pub heading: &'static str,
 }
 
-const GENERATED_GROUPS: [(Group, &[(&str, Runs)]); 4] = [
+const GENERATED_GROUPS: [(Group, &[(&str, Runs)]); 5] = [
     (Group { name: "nulls", heading: "Tables where nothing is relevant" }, NULLS),
     (Group { name: "tidy", heading: "Tidy tables" }, TIDY),
     (Group { name: "awkward", heading: "Tables with the habits of real data" }, AWKWARD),
+    (Group { name: "studies", heading: "Survival, covariates, several targets and sets" }, STUDIES),
     (Group { name: "held-out", heading: "Held out: kinds that no setting was tuned on" }, HELD_OUT),
 ];
 
-const REAL_GROUPS: [(Group, Variant); 4] = [
+const REAL_GROUPS: [(Group, Variant); 5] = [
     (Group { name: "real", heading: "Real tables" }, Variant::Plain),
     (Group { name: "real-shuffled", heading: "Real tables beside a shuffled copy" }, Variant::Shuffled),
     (Group { name: "real-planted", heading: "Effects planted in real columns" }, Variant::Planted),
     (Group { name: "real-null", heading: "Real tables with the target shuffled" }, Variant::Null),
+    (
+        Group { name: "real-confounded", heading: "Real columns that only follow covariates" },
+        Variant::Confounded,
+    ),
 ];
 
 /// Generated tables that run only when they are named.
@@ -153,14 +182,18 @@ impl Kind {
 
 /// Every kind, with the held-out ones last.
 fn all_kinds(files: &Files) -> Vec<Kind> {
-    let [nulls, tidy, awkward, held_out] = GENERATED_GROUPS.map(|(group, kinds)| {
+    let [nulls, tidy, awkward, studies, held_out] = GENERATED_GROUPS.map(|(group, kinds)| {
         kinds.iter().map(|&(name, runs)| Kind::generated(name, group, runs)).collect::<Vec<Kind>>()
     });
-    let mut kinds = [nulls, tidy, awkward].concat();
+    let mut kinds = [nulls, tidy, awkward, studies].concat();
     for (group, variant) in REAL_GROUPS {
         for &(table, runs) in REAL {
             let (name, real) = (format!("{}{}", table.name(), variant.suffix()), Some((table, variant)));
-            let runs = if variant == Variant::Null { runs.map(|runs| 3 * runs) } else { runs };
+            let runs = if matches!(variant, Variant::Null | Variant::Confounded) {
+                runs.map(|runs| 3 * runs)
+            } else {
+                runs
+            };
             // A real table takes the place of its generated namesake, if its file is there.
             match kinds.iter_mut().find(|kind| kind.name == name) {
                 Some(namesake) => namesake.real = real.filter(|_| table.path(files).is_some()),

@@ -4,18 +4,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use shadowsel::Column;
-use shadowsel_bench_suite::{Dataset, Structure, repository};
+use shadowsel_bench_suite::{Dataset, Question, Structure, repository};
 use shadowsel_table::{Reader, Source};
 
 use crate::case::{Candidate, Case, Expectation, Truth};
+use crate::ranks::numbers;
 
 /// What Kursa and Rudnicki (2010) confirmed on the complete rows of the ozone table.
 const OZONE_PUBLISHED: &[&str] = &["V1", "V5", "V7", "V8", "V9", "V10", "V11", "V12", "V13"];
 
+/// The columns of the Mayo Clinic's model of survival with primary biliary cirrhosis.
+const MAYO_MODEL: &[&str] = &["age", "bili", "albumin", "protime", "edema"];
+
 /// Where the tables that the repository does not hold are.
 #[derive(Default, clap::Args)]
 pub struct Files {
-    /// A folder with credit.csv, churn.csv, meats.csv, musk.csv, spam.csv and madelon.csv
+    /// A folder with credit.csv, churn.csv, meats.csv, musk.csv, spam.csv, madelon.csv and pbc.csv
     #[arg(long, value_name = "FOLDER")]
     real: Option<PathBuf>,
     /// The real Madelon, with its target last, in place of the generated one
@@ -33,6 +37,8 @@ pub enum RealTable {
     Musk,
     Spam,
     Madelon,
+    Veteran,
+    Pbc,
 }
 
 impl RealTable {
@@ -50,6 +56,8 @@ impl RealTable {
             Self::Musk => ("musk", "Class"),
             Self::Spam => ("spam", "type"),
             Self::Madelon => ("madelon", "decision"),
+            Self::Veteran => ("veteran", "time"),
+            Self::Pbc => ("pbc", "time"),
         }
     }
 
@@ -57,7 +65,7 @@ impl RealTable {
     pub fn path(self, files: &Files) -> Option<PathBuf> {
         let file = format!("{}.csv", self.name());
         match self {
-            Self::Cancer | Self::Ozone => Some(repository().join("datasets").join(file)),
+            Self::Cancer | Self::Ozone | Self::Veteran => Some(repository().join("datasets").join(file)),
             Self::Madelon if files.madelon.is_some() => files.madelon.clone(),
             _ => files.real.as_ref().map(|folder| folder.join(file)),
         }
@@ -71,8 +79,12 @@ impl RealTable {
                 expectation: Some(Expectation::Published(OZONE_PUBLISHED)),
                 ..complete_rows(as_saved()?)
             },
-            Self::Credit => Case { expectation: Some(Expectation::Includes("Price")), ..as_saved()? },
+            Self::Credit => Case { expectation: Some(Expectation::Includes(&["Price"], &[])), ..as_saved()? },
             Self::Madelon => read_madelon(&path)?,
+            Self::Veteran => {
+                as_survival(as_saved()?, 1.0, Expectation::Includes(&["karno", "celltype"], &[]))?
+            }
+            Self::Pbc => as_survival(as_saved()?, 2.0, Expectation::Includes(MAYO_MODEL, &["trt"]))?,
             _ => as_saved()?,
         })
     }
@@ -96,8 +108,20 @@ fn read_case(path: &Path, target: Option<&str>) -> Result<Case> {
             .collect::<Result<_>>()?,
         target: take(target)?,
         structure: Structure::Independent,
+        question: Question::default(),
         expectation: None,
     })
+}
+
+/// A row died if its column `status` has this value.
+fn as_survival(mut case: Case, death: f64, expectation: Expectation) -> Result<Case> {
+    case.candidates.retain(|candidate| candidate.name != "id");
+    let status =
+        case.candidates.iter().position(|it| it.name == "status").context("there is no column status")?;
+    let status = numbers(&case.candidates.remove(status).values);
+    case.question.event =
+        Some(Column::Numbers(status.into_iter().map(|it| f64::from(it == death)).collect()));
+    Ok(Case { expectation: Some(expectation), ..case })
 }
 
 /// Madelon was itself generated, so every column is known to be relevant or noise.

@@ -45,9 +45,10 @@ impl Rule {
         }
     }
 
-    /// The rank test takes rows to be independent and of equal weight.
+    /// The rank test takes rows to be independent and of equal weight, and knows one plain target.
     pub fn applies_to(self, case: &Case) -> bool {
-        self != Self::RankTest || matches!(case.structure, Structure::Independent)
+        self != Self::RankTest
+            || (matches!(case.structure, Structure::Independent) && case.question.is_plain())
     }
 
     pub fn tally(self, selector: Selector, case: &Case) -> Result<Tally> {
@@ -68,11 +69,11 @@ impl Rule {
 
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let lookup: HashSet<&str> = names.iter().copied().collect();
-        let accepted = || case.candidates.iter().filter(|candidate| lookup.contains(candidate.name.as_str()));
+        let accepted = Vec::from_iter(case.features().into_iter().filter(|(name, _)| lookup.contains(name)));
         Ok(Tally {
             accepted: names.len(),
-            found: accepted().filter(|candidate| candidate.truth == Truth::Relevant).count(),
-            noise: accepted().filter(|candidate| candidate.truth == Truth::Noise).count(),
+            found: accepted.iter().filter(|feature| feature.1 == Truth::Relevant).count(),
+            noise: accepted.iter().filter(|feature| feature.1 == Truth::Noise).count(),
             meets_expectation: case.expectation.is_some_and(|expectation| expectation.is_met_by(&names)),
             trials,
             seconds,

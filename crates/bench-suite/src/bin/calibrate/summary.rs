@@ -18,7 +18,7 @@ pub fn row(name: &str, rule: Rule, example: &Case, tallies: &[Tally]) -> String 
     let count = |value: fn(&Tally) -> f64| mean_with_interval(&each(value), 2, "");
     let when = |is_known: bool, cell: String| if is_known { cell } else { String::new() };
     let (relevant, noise) = (example.count(Truth::Relevant), example.count(Truth::Noise));
-    let is_null = noise == example.candidates.len();
+    let is_null = example.is_null();
     let noise_shares = each(|tally| 100.0 * tally.noise as f64 / tally.accepted.max(1) as f64);
     let as_expected = tallies.iter().filter(|tally| tally.meets_expectation).count();
     let cells = [

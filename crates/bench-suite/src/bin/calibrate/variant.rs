@@ -2,7 +2,7 @@
 
 use shadowsel::Column;
 use shadowsel::forest::Random;
-use shadowsel_bench_suite::normal;
+use shadowsel_bench_suite::{Question, normal};
 
 use crate::case::{Candidate, Case, Truth};
 use crate::ranks::{centred_ranks, numbers};
@@ -23,6 +23,9 @@ pub enum Variant {
     Planted,
     /// The real features, with the target shuffled.
     Null,
+    /// A new target is made from a few real columns, which are then covariates. The others follow them as they
+    /// really do, and add nothing.
+    Confounded,
 }
 
 impl Variant {
@@ -32,6 +35,7 @@ impl Variant {
             Self::Shuffled => "-shuffled",
             Self::Planted => "-planted",
             Self::Null => "-null",
+            Self::Confounded => "-confounded",
         }
     }
 
@@ -40,10 +44,22 @@ impl Variant {
         match self {
             Self::Plain => table,
             Self::Shuffled => beside_shuffled_copy(table, random),
-            Self::Planted => beside_shuffled_copy(with_planted_target(table, random), random),
+            Self::Planted => {
+                beside_shuffled_copy(with_planted_target(table, PLANTED_COLUMNS, random), random)
+            }
             Self::Null => {
-                let target = table.target.take(&shuffled_rows(&table, random));
-                Case { target, ..all_marked(table, Truth::Noise) }
+                let rows = shuffled_rows(&table, random);
+                let question = Question {
+                    event: table.question.event.as_ref().map(|it| it.take(&rows)),
+                    ..Question::default()
+                };
+                Case { target: table.target.take(&rows), question, ..all_marked(table, Truth::Noise) }
+            }
+            Self::Confounded => {
+                let mut table = with_planted_target(table, SHAPES.len(), random);
+                let planted = table.candidates.extract_if(.., |candidate| candidate.truth == Truth::Relevant);
+                table.question.covariates = planted.map(|it| (it.name, it.values)).collect();
+                all_marked(table, Truth::Noise)
             }
         }
     }
@@ -73,13 +89,13 @@ fn beside_shuffled_copy(mut table: Case, random: &mut Random) -> Case {
 }
 
 /// The columns that are not chosen stay unknown, since they may be correlated with those that are.
-fn with_planted_target(table: Case, random: &mut Random) -> Case {
+fn with_planted_target(table: Case, columns: usize, random: &mut Random) -> Case {
     let mut table = all_marked(table, Truth::Unknown);
     let mut target: Vec<f64> = (0..table.target.rows()).map(|_| normal(random)).collect();
     let slope = STANDARD_ERRORS / (target.len() as f64).sqrt();
     let mut candidates: Vec<&mut Candidate> = table.candidates.iter_mut().collect();
     random.shuffle(&mut candidates);
-    for (candidate, shape) in candidates.into_iter().take(PLANTED_COLUMNS).zip(SHAPES.iter().cycle()) {
+    for (candidate, shape) in candidates.into_iter().take(columns).zip(SHAPES.iter().cycle()) {
         let ranks = centred_ranks(&numbers(&candidate.values));
         // A step or a U can be flat on a column of few values, which then gets the line.
         let shaped = standardised(ranks.iter().copied().map(shape).collect());
@@ -88,7 +104,7 @@ fn with_planted_target(table: Case, random: &mut Random) -> Case {
             candidate.truth = Truth::Relevant;
         }
     }
-    Case { target: Column::Numbers(target), ..table }
+    Case { target: Column::Numbers(target), question: Question::default(), ..table }
 }
 
 /// The values with mean 0 and variance 1, unless they are constant.

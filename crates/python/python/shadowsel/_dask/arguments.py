@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from .._optional import is_instance
+from .._trials.targets import has_several_columns, is_survival_array
 
 _NEED_EVERY_ROW = ("block", "repeats", "minimal", "checkpoint")
 
@@ -28,6 +29,17 @@ def check_arguments(parameters: Mapping[str, Any], X: object, fit_params: Mappin
     for name, value in fit_params.items():
         if hasattr(value, "__dask_graph__"):
             raise needs_every_row(f"{name}, with a value for each row,")
+
+
+def check_question(y: Any, **given: Any) -> None:
+    """A Dask data frame can be tested against one plain target, column by column."""
+    for name, value in given.items():
+        if value is not None:
+            raise needs_every_row(name)
+    if has_several_columns(y) or (isinstance(y, list) and len(y) > 1 and isinstance(y[0], str)):
+        raise needs_every_row("a y of several columns")
+    if is_survival_array(y):
+        raise needs_every_row("a survival array")
 
 
 def needs_every_row(what: str) -> ValueError:

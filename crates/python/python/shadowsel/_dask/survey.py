@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from .._native import draw_rows
 from .._optional import is_instance
 from .._table import read_table
-from .._trials.problem import one_column, places_of
+from .._trials.problem import places_of
+from .._trials.targets import one_column
 from .cluster import results_of
 from .drawn import Drawn, Whole
 from .partitions import MOST_CLASSES, Source, class_order, count_targets, counted_rows, role_numbers

@@ -25,8 +25,11 @@ class Box(NamedTuple):
 def choose_boxes(found: Found, decisions: NDArray[Any], which: str, most: int) -> tuple[list[Box], int]:
     """Boxes by falling median, and how many features were left out: rejected and weak ones go first."""
     history = (scores[~np.isnan(scores)] for scores in found.history().T)
-    columns = (map(str, found.labels), decisions, history, found.accepted_below_line(), found.found_by())
+    names = found.by_column("name", "", object) if found.has_sets else map(str, found.labels)
+    columns = (names, decisions, history, found.accepted_below_line(), found.found_by())
     boxes = [Box(*fields) for fields in zip(*columns, strict=True)]
+    if found.has_sets:
+        boxes = list({box.label: box for box in boxes}.values())
     boxes = [box for box in boxes if len(box.scores) and which in ("all", box.kind)]
     boxes.sort(key=lambda box: (DECISIONS.index(box.kind), -np.median(box.scores)))
     shadows: Mapping[str, Any] = found.shadow_history() if found.result["trials"] else {}

@@ -31,6 +31,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.tentative_: list[Hashable] = found.named("tentative")
         self.rejected_: list[Hashable] = found.named("rejected")
         self.kept_: list[Hashable] = found.named("kept")
+        self.accepted_sets_: list[str] = found.accepted_sets()
         self.results_: dict[str, NDArray[Any]] = found.table()
         self.history_: NDArray[np.float64] = found.history()
         self.shadow_history_: dict[str, NDArray[np.float64]] = found.shadow_history()
@@ -38,10 +39,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.stopped_: str = result["stopped"]
         self.settings_: dict[str, Any] = result["settings"]
         self.stability_: float | None = (result["stability"] or {}).get("index")
-        label_of = {str(label): label for label in found.labels}
-        self.minimal_: list[Hashable] | None = result["minimal"] and [
-            label_of[step["feature"]] for step in result["minimal"]["steps"]
-        ]
+        self.minimal_: list[Hashable] | None = found.minimal()
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_found")

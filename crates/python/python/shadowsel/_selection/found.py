@@ -41,6 +41,41 @@ class Found:
     def native(self) -> Results:
         return Results(self.json)
 
+    @property
+    def has_sets(self) -> bool:
+        return any("columns" in feature for feature in self.result["features"])
+
+    @cached_property
+    def _label_places(self) -> dict[str, int]:
+        return {str(self.labels[place]): place for place in self.tested}
+
+    @cached_property
+    def _owners(self) -> dict[int, int]:
+        """For the place of each tested column, the number of its feature: of several sets, the best."""
+        features = self.result["features"]
+        if not self.has_sets:
+            return dict(zip(self.tested, range(len(features)), strict=True))
+        worst_first = sorted(
+            range(len(features)),
+            key=lambda it: (-DECISIONS.index(features[it]["decision"]), features[it]["median_importance"] or 0),
+        )
+        return {self._label_places[name]: number for number in worst_first for name in features[number]["columns"]}
+
+    def _placed_features(self) -> list[tuple[int, dict[str, Any]]]:
+        return [(place, self.result["features"][number]) for place, number in self._owners.items()]
+
+    def accepted_sets(self) -> list[str]:
+        sets = (it for it in self.result["features"] if it.get("columns", [it["name"]]) != [it["name"]])
+        return [it["name"] for it in sets if it["decision"] == "accepted"]
+
+    def minimal(self) -> list[Hashable] | None:
+        """The columns of the minimal subset in the order found, with sets whole."""
+        if self.result["minimal"] is None:
+            return None
+        columns_of = {it["name"]: it.get("columns", [it["name"]]) for it in self.result["features"]}
+        names = (name for step in self.result["minimal"]["steps"] for name in columns_of[step["feature"]])
+        return [self.labels[self._label_places[name]] for name in dict.fromkeys(names)]
+
     @cached_property
     def decisions(self) -> NDArray[np.object_]:
         # A column that was set aside, such as an ID, is rejected without a trial.
@@ -53,7 +88,7 @@ class Found:
 
     def by_column(self, key: str, untested: object, dtype: type) -> NDArray[Any]:
         values: NDArray[Any] = np.full(len(self.labels), untested, dtype)
-        for place, feature in zip(self.tested, self.result["features"], strict=True):
+        for place, feature in self._placed_features():
             if feature.get(key) is not None:
                 values[place] = feature[key]
         return values
@@ -71,7 +106,16 @@ class Found:
             "q_value": self.by_column("q_value", np.nan, float),
             "found_by": self.found_by(),
             "partner": self._partners(),
+            "direction": self.by_column("direction", None, object),
+            "marks": self.by_column("marks", None, object),
+            "level": self.by_column("level", None, object),
         }
+        if self.has_sets:
+            table["set"] = self.by_column("name", None, object)
+        if targets := self.result.get("targets"):
+            table["target"] = self.by_column("target", None, object)
+            by_target = self._padded("target_importance", len(targets))
+            table.update(zip((f"importance_{it['name']}" for it in targets), by_target, strict=True))
         if self.result["stability"] is not None:
             table["stability"] = self.by_column("stability", np.nan, float)
         if any("class_importance" in feature for feature in self.result["features"]):
@@ -84,7 +128,8 @@ class Found:
     def found_by(self) -> NDArray[np.object_]:
         """For each column, the kinds of evidence that speak for it, as in the CSV: "model alone", or ""."""
         words = np.full(len(self.labels), "", object)
-        words[self.tested] = [" ".join(feature.get("found_by", [])) for feature in self.result["features"]]
+        for place, feature in self._placed_features():
+            words[place] = " ".join(feature.get("found_by", []))
         return words
 
     def _partners(self) -> NDArray[np.object_]:
@@ -96,7 +141,7 @@ class Found:
     def accepted_below_line(self) -> NDArray[np.bool_]:
         """For each column, whether it was accepted though the model makes little use of it."""
         is_below = np.zeros(len(self.labels), bool)
-        is_below[self.tested] = self.native.accepted_below_line()
+        is_below[list(self._owners)] = np.array(self.native.accepted_below_line())[list(self._owners.values())]
         return is_below
 
     def history(self) -> NDArray[np.float64]:
@@ -108,7 +153,7 @@ class Found:
 
     def _padded(self, key: str, length: int) -> NDArray[np.float64]:
         values = np.full((length, len(self.labels)), np.nan)
-        for place, feature in zip(self.tested, self.result["features"], strict=True):
+        for place, feature in self._placed_features():
             entries = feature.get(key, [])
             values[: len(entries), place] = entries
         return values

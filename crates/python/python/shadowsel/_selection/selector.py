@@ -7,7 +7,7 @@ from typing import Any, get_type_hints
 
 from sklearn.utils.validation import validate_data
 
-from .._dask.arguments import check_arguments, is_dask_frame, needs_every_row
+from .._dask.arguments import check_arguments, check_question, is_dask_frame, needs_every_row
 from .._files import write_whole
 from .._native import Results, Run
 from .._threads import thread_count
@@ -16,6 +16,7 @@ from .._trials.fitting import task_of
 from .._trials.job import Job, ShowCounts
 from .._trials.options import Options, count, native_options
 from .._trials.problem import Problem
+from .._trials.targets import is_survival_array
 from .fitted import FittedSelector
 from .found import FilePath, Found
 from .progress import progress
@@ -63,6 +64,13 @@ class BorutaSelector(FittedSelector):
         values, or up to 10 whole numbers as classes.
     keep, drop, categorical
         Columns, by label or position, that are fitted but never tested; ignored; or read as categories.
+    adjust
+        Covariates, given like `keep`. They are kept too, and a column is accepted only for what it adds to
+        them. With `keep` alone, a column that merely follows a kept one is accepted.
+    sets
+        Columns that get one decision together, as `{"name": [columns]}`. Sets may overlap.
+    event_value
+        The value of `fit`'s `event` that counts as the event, if it is not 1, True, or 2 beside 1.
     block
         Rows are in time order; keep runs of this many together.
     preset
@@ -88,7 +96,7 @@ class BorutaSelector(FittedSelector):
     minimal
         Also seek a small subset of the accepted features, by forward selection with the built-in model.
     scoring
-        The measure in cross-validation: "log-loss", "rmse", "auc", "accuracy" or "r2".
+        The measure in cross-validation: "log-loss", "rmse", "auc", "accuracy", "r2" or "c-index".
     checkpoint
         A file that records each trial, and from which a run of the same data and settings carries on.
     include_tentative
@@ -100,6 +108,8 @@ class BorutaSelector(FittedSelector):
     ----------
     accepted_, tentative_, rejected_, kept_
         Lists of column labels, in column order. An array's columns are "x0", "x1" and so on.
+    accepted_sets_
+        The names of the accepted `sets`. A column is accepted if any set that holds it is.
     results_
         A dictionary of arrays with an entry for each column, ready for `pandas.DataFrame`.
     history_
@@ -132,6 +142,9 @@ class BorutaSelector(FittedSelector):
         keep: Any = None,
         drop: Any = None,
         categorical: Any = None,
+        adjust: Any = None,
+        sets: Mapping[Any, Any] | None = None,
+        event_value: Any = None,
         block: int | None = None,
         preset: str | None = None,
         learner: str | None = None,
@@ -167,6 +180,9 @@ class BorutaSelector(FittedSelector):
         self.keep = keep
         self.drop = drop
         self.categorical = categorical
+        self.adjust = adjust
+        self.sets = sets
+        self.event_value = event_value
         self.block = block
         self.preset = preset
         self.learner = learner
@@ -195,10 +211,12 @@ class BorutaSelector(FittedSelector):
         sample_weight: Any = None,
         groups: Any = None,
         strata: Any = None,
+        event: Any = None,
         **fit_params: Any,
     ) -> "BorutaSelector":
         """Run the selection. After Ctrl-C, the attributes hold what was decided so far.
 
+        `y` may have several columns. With `event`, it is a survival time; so is scikit-survival's array.
         Rows of one of the `groups` (subjects) move together, and shadows are shuffled within `strata`
         (batches). All arguments go by position, whatever their index. `fit_params` go to the estimator.
         With a Dask data frame, each of `y`, `sample_weight`, `groups` and `strata` is a Dask series or the
@@ -207,7 +225,7 @@ class BorutaSelector(FittedSelector):
         self.__dict__.pop("_found", None)
         check_arguments(vars(self), X, fit_params)
         options = self._options(fit_params)
-        problem = self._problem(X, y, options["threads"], sample_weight, groups, strata)
+        problem = self._problem(X, y, options["threads"], sample_weight, groups, strata, event)
         job = Job(problem, options, self._own_estimator(problem, fit_params))
         validate_data(self, problem.X, skip_check_array=True)
         run = job.start(self.checkpoint)
@@ -228,7 +246,7 @@ class BorutaSelector(FittedSelector):
     def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:
         """Write the report, as one self-contained HTML file that holds no row of the data.
 
-        Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups` and `strata`), it adds
+        Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups`, `strata` and `event`), it adds
         correlated features, cross-validated scores and SHAP curves, all from the built-in model.
         """
         if is_dask_frame(X):
@@ -250,15 +268,18 @@ class BorutaSelector(FittedSelector):
         return native_options(parameters, PARAMETER_TYPES)
 
     def _problem(
-        self, X: Any, y: Any, threads: int, sample_weight: Any = None, groups: Any = None, strata: Any = None
+        self, X: Any, y: Any, threads: int, sample_weight: Any = None, groups: Any = None, strata: Any = None, event: Any = None,
     ) -> Problem:
-        task = "auto" if self.estimator is None else task_of(self.estimator)
+        is_survival = event is not None or is_survival_array(y)
+        task = "auto" if self.estimator is None or is_survival else task_of(self.estimator)
         if "auto" not in (task, self.task) and task != self.task:
             raise ValueError(f"task is {self.task!r}, but {type(self.estimator).__name__} is for {task}")
-        read: Callable[..., Problem] = Problem
+        question = {"event": event, "event_value": self.event_value, "adjust": self.adjust, "sets": self.sets}
+        read: Callable[..., Problem] = partial(Problem, **question)
         if is_dask_frame(X):
             from .._dask.survey import survey
 
+            check_question(y, **question)
             read = partial(survey, self.client)
         return read(
             X,
@@ -301,7 +322,7 @@ class BorutaSelector(FittedSelector):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
+        tags.target_tags.required = tags.target_tags.multi_output = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags

@@ -14,6 +14,7 @@ from .fingerprints import estimator_fingerprint, function_fingerprint
 from .fitted_model import FittedModel
 from .fitting import Fitter, is_catboost, limit_to_one_thread
 from .problem import Problem
+from .suitability import check_suits
 
 TREE_OPTIONS = ("learner", "trees", "max_depth", "min_leaf", "mtry", "cuts", "tree_rows")
 REPORTED = "feature_importances_"
@@ -35,10 +36,11 @@ class OwnEstimator:
     ) -> None:
         """A checkpoint needs `is_recorded`. `prepare` may change each copy, given its number of columns."""
         self._problem, self._estimator = problem, estimator
+        self.shared_metric = _shared_metric(estimator, importance, preset)
+        check_suits(estimator, problem.roles, self.shared_metric)
         self._fitter = Fitter(estimator, fit_params or {}, problem, prepare)
         self._function = importance if callable(importance) else None
         self.name = type(estimator).__name__
-        self.shared_metric = _shared_metric(estimator, importance, preset)
         self.metric_name = self.shared_metric or (REPORTED if self._function is None else "custom")
         self.fingerprint, self.function_fingerprint = "", None
         if is_recorded:

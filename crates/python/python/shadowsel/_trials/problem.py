@@ -1,16 +1,16 @@
 """The arguments of `fit`, read as a table with roles."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import column_or_1d
 
 from .._native import Data
 from .._table import Column, Table, as_identities, read_column, read_table
+from .targets import split_targets
 
 _MOST_CLASSES = 10
 
@@ -20,14 +20,25 @@ class Roles:
     """The columns that are not tested, and how rows belong together."""
 
     target: Column
+    other_targets: list[Column]
+    event: Column | None
+    event_value: str | None
     task: str
     keep: list[str]
+    adjust: list[str]
+    sets: list[tuple[str, list[str]]]
     weights: Column | None
     groups: Column | None
     strata: Column | None
     block: int | None
     whole_rows: int | None = None
     """The rows of the table that this one was drawn from."""
+
+    @property
+    def obstacle_to_classifiers(self) -> str | None:
+        """What makes trials fit numbers, whatever the target holds."""
+        obstacles = {"event": self.event, "adjust": self.adjust, "a y of several columns": self.other_targets}
+        return next((name for name, given in obstacles.items() if given), None)
 
 
 class Problem:
@@ -41,31 +52,41 @@ class Problem:
         weights: Any = None,
         groups: Any = None,
         strata: Any = None,
+        event: Any = None,
+        event_value: Any = None,
         task: str = "auto",
         drop: Any = None,
         keep: Any = None,
+        adjust: Any = None,
+        sets: Any = None,
         categorical: Any = None,
         block: int | None = None,
         threads: int = 1,
     ) -> None:
-        self.X, self.y, self.threads = X, one_column(y), threads
+        targets, events = split_targets(y, event)
+        self.X, self.y, self.threads = X, targets[0][1], threads
         table = self.table
         if table.width == 0:
             raise ValueError(
                 f"X has 0 feature(s) (shape=({table.rows}, 0)) while a minimum of 1 is required."
             )
         self.dropped = places_of(table, "drop", drop)
-        self.kept = places_of(table, "keep", keep)
+        covariates = places_of(table, "adjust", adjust)
+        self.kept = sorted({*places_of(table, "keep", keep), *covariates})
         self._categorical = set(places_of(table, "categorical", categorical))
         if both := set(self.dropped) & set(self.kept):
-            raise ValueError(f"column {table.names[min(both)]!r} is in both keep and drop")
-        target = self._role(self.y, "y")
+            other = "adjust" if min(both) in covariates else "keep"
+            raise ValueError(f"column {table.names[min(both)]!r} is in both {other} and drop")
+        target, *others = (_as_target(self._role(vector, name), task) for name, vector in targets)
         self.roles = Roles(
-            target=as_identities(target)
-            if task == "classification" or _has_few_values(target, task)
-            else target,
+            target=target,
+            other_targets=others,
+            event=None if events is None else self._role(events[1], events[0]),
+            event_value=None if event_value is None else str(event_value),
             task=task,
             keep=[table.names[place] for place in self.kept],
+            adjust=[table.names[place] for place in covariates],
+            sets=_named_sets(table, sets),
             weights=None if weights is None else self._role(weights, "sample_weight"),
             groups=None if groups is None else as_identities(self._role(groups, "groups")),
             strata=None if strata is None else as_identities(self._role(strata, "strata")),
@@ -83,8 +104,8 @@ class Problem:
 
     @cached_property
     def tested(self) -> list[int]:
-        """The place in the table of each feature that trials number."""
-        return self.model_columns[: len(self.data.feature_names)]
+        """The place in the table of each tested column. Without sets, these are the features of trials."""
+        return self.model_columns[: len(self.model_columns) - len(self.kept)]
 
     @cached_property
     def model_columns(self) -> list[int]:
@@ -114,28 +135,43 @@ def places_of(table: Table, parameter: str, columns: Any) -> list[int]:
     """The ascending places of columns that are given by label, by position or by a mask."""
     if columns is None:
         return []
-    is_several = isinstance(columns, Iterable) and not isinstance(columns, str)
-    wanted = list(columns) if is_several else [columns]
+    wanted = _listed(columns)
     if wanted and all(isinstance(column, bool | np.bool_) for column in wanted):
         if len(wanted) != table.width:
             raise ValueError(f"{parameter} is a mask of {len(wanted)} columns, but X has {table.width}")
         return np.flatnonzero(wanted).tolist()
 
-    place_of = {label: place for place, label in enumerate(table.labels or table.names)}
-    has_numbered_labels = any(isinstance(label, Integral) for label in place_of)
-    if not has_numbered_labels:
-        place_of.update({place: place for place in range(table.width)})
+    place_of = _places_by_label(table)
     for column in wanted:
         if column not in place_of:
             raise ValueError(f"{parameter} names the column {column!r}, which X does not have")
     return sorted({place_of[column] for column in wanted})
 
 
-def one_column(y: Any) -> Any:
-    if y is None:
-        raise ValueError("a selection requires y to be passed, but the target y is None")
-    is_upright = len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1
-    return column_or_1d(np.asarray(y), warn=True) if is_upright else y
+def _places_by_label(table: Table) -> dict[Any, int]:
+    """Positions serve too, unless some labels are numbers."""
+    place_of = {label: place for place, label in enumerate(table.labels or table.names)}
+    if not any(isinstance(label, Integral) for label in place_of):
+        place_of.update({place: place for place in range(table.width)})
+    return place_of
+
+
+def _named_sets(table: Table, sets: Any) -> list[tuple[str, list[str]]]:
+    """A column that the table lacks stays, since published gene sets name many. It earns a warning."""
+    if sets is None:
+        return []
+    if not isinstance(sets, Mapping):
+        raise TypeError(f"sets must be a dictionary of names and lists of columns, not {type(sets).__name__}")
+    name_of = {label: table.names[place] for label, place in _places_by_label(table).items()}
+    return [(str(name), [name_of.get(it, str(it)) for it in _listed(columns)]) for name, columns in sets.items()]
+
+
+def _listed(columns: Any) -> list[Any]:
+    return list(columns) if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
+
+
+def _as_target(column: Column, task: str) -> Column:
+    return as_identities(column) if task == "classification" or _has_few_values(column, task) else column
 
 
 def _has_few_values(target: Column, task: str) -> bool:

@@ -14,7 +14,8 @@ from .._trials.estimator import OwnEstimator
 from .._trials.fitting import task_of
 from .._trials.job import Job
 from .._trials.options import native_options
-from .._trials.problem import Problem, one_column
+from .._trials.problem import Problem
+from .._trials.targets import one_column
 
 _LEARNERS = {
     ensemble.RandomForestClassifier: "forest",

@@ -1,5 +1,7 @@
+use std::collections::HashSet;
+
 use shadowsel_core::derive_seed;
-use shadowsel_report::{Details, Task, Validation};
+use shadowsel_report::{Decision, Details, Feature, Task, Validation};
 use shadowsel_resample::Draw;
 
 use super::limits::{MOST_FEATURES, MOST_ROWS};
@@ -32,9 +34,10 @@ impl Data {
         let all = with_kept(results.features.iter().map(|feature| feature.name.as_str()).collect())?;
         let accepted = ranked_accepted(results);
         let selected = with_kept(accepted.clone())?;
-        let leading = &accepted[..accepted.len().min(MOST_FEATURES)];
-        let (modelled, leading) = (with_kept(leading.to_vec())?, table.named(leading)?);
-        let described = leading.iter().filter(|column| !column.codes.is_constant()).count();
+        let (leading, is_cut_short) = first_columns(table.named(&accepted)?);
+        let mut modelled = leading.clone();
+        modelled.extend(with_kept(Vec::new())?);
+        modelled.retain(|column| !column.codes.is_constant());
 
         let Options { seed, score, .. } = Options::from_stored(&results.settings, &["seed", "score"])?;
         let seed = seed.unwrap_or(0);
@@ -48,32 +51,61 @@ impl Data {
         cancellable(threads, observer, |cancellation| {
             let mut details = Details::default();
             details.correlated = Some(correlated::groups(&leading, draw(MOST_ROWS).rows()));
-            details.correlation_rule = correlated::rule(accepted.len() > leading.len());
+            details.correlation_rule = correlated::rule(is_cut_short);
             if let Some(folds) = &folds {
                 let mut scores = Validation::default();
                 (scores.score, scores.higher_is_better) =
                     (folds.score.to_string(), folds.score.higher_is_better());
-                scores.folds = folds.parts.len();
+                scores.folds = folds.training_rows().len();
                 scores.all = folds.evaluate(&all, cancellation)?;
                 scores.selected = folds.evaluate(&selected, cancellation)?;
                 details.validation = Some(scores);
             }
             cancellation.check()?;
             let rows = draw(effects::affordable_rows(table, modelled.len()).min(MOST_ROWS));
-            details.effects = effects::measure(table, &modelled, described, rows.rows(), seed)?;
+            for (target, name) in table.roles.targets.iter().enumerate() {
+                // Of several targets, a column's chart is about the one that it tells most about.
+                let is_about = |feature: &&Feature| feature.target.as_ref().is_none_or(|it| it == name);
+                let features = results.with_decision(Decision::Accepted).filter(is_about);
+                let described: HashSet<&String> = features.flat_map(Feature::column_names).collect();
+                details.effects.extend(effects::measure(
+                    table,
+                    target,
+                    &modelled,
+                    &described,
+                    rows.rows(),
+                    seed,
+                )?);
+            }
             Ok(details)
         })
     }
 
     fn check_target(&self, results: &Results) -> Result<(), Error> {
-        let describe = |name: &str, has_classes| {
-            format!("{name:?} as {}", if has_classes { "classes" } else { "a number" })
+        let describe = |names: Vec<&str>, task: Task| {
+            let kind = match task {
+                Task::Classification => "classes",
+                Task::Survival => "a survival time",
+                Task::MultiTarget => "several targets",
+                _ => "a number",
+            };
+            format!("{} as {kind}", Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", "))
         };
-        let given = describe(&self.table.roles.target, !self.classes().is_empty());
-        let wanted = describe(&results.target, results.task == Task::Classification);
+        let given = describe(
+            self.table.roles.targets.iter().map(String::as_str).filter(|it| !it.is_empty()).collect(),
+            self.table.task(),
+        );
+        let wanted = describe(results.target_names(), results.task);
         if given == wanted {
             return Ok(());
         }
         Err(Error::Parameter { name: "the target", given, allowed: format!("the result's, {wanted}") })
     }
+}
+
+/// As many as a report describes, and whether there are more.
+fn first_columns<T>(mut columns: Vec<T>) -> (Vec<T>, bool) {
+    let are_more = columns.len() > MOST_FEATURES;
+    columns.truncate(MOST_FEATURES);
+    (columns, are_more)
 }

@@ -1,5 +1,7 @@
 //! SHAP values of a forest on the accepted features, binned by each feature's value.
 
+use std::collections::HashSet;
+
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::{Bin, BinValues, Effect, OutputEffect};
 use shadowsel_resample::Draw;
@@ -20,41 +22,44 @@ const MOST_VALUES: usize = 1 << 24;
 type Members = (BinValues, Vec<usize>);
 
 pub(super) fn affordable_rows(table: &Table, columns: usize) -> usize {
-    (MOST_VALUES / (columns * table.target().outputs()).max(1)).max(FEWEST_ROWS)
+    let outputs = table.targets.iter().map(|target| target.response.columns().outputs()).max().unwrap_or(1);
+    (MOST_VALUES / (columns * outputs).max(1)).max(FEWEST_ROWS)
 }
 
-/// The effects of the first `accepted` columns in a model of all, at these rows.
+/// The effects on one target of the `described` columns in a model of all, at these rows.
 pub(super) fn measure(
     table: &Table,
+    target: usize,
     columns: &[&Feature],
-    accepted: usize,
+    described: &HashSet<&String>,
     rows: &[u32],
     seed: u64,
 ) -> Result<Vec<Effect>, Error> {
-    if accepted == 0 || rows.len() < FEWEST_ROWS {
+    let is_described = |(_, column): &(usize, &&Feature)| described.contains(&column.name);
+    let described: Vec<_> = columns.iter().enumerate().filter(is_described).take(MOST_EFFECTS).collect();
+    if described.is_empty() || rows.len() < FEWEST_ROWS {
         return Ok(Vec::new());
     }
     let Effort { trees, rows: most } = Effort::THOROUGH;
-    let fitted = RowSample::draw(table, Draw::without_replacement(most), derive_seed(seed, 4)).fit(
-        columns,
-        trees,
-        derive_seed(seed, 5),
-    )?;
+    let fitted = RowSample::draw(
+        &table.targets[target],
+        Draw::without_replacement(most),
+        derive_seed(seed, 4),
+    )
+    .fit(columns, trees, derive_seed(seed, 5))?;
     let row_cells = |&row: &u32| columns.iter().map(move |column| column.codes.value(row as usize));
     let cells: Vec<f64> = rows.iter().flat_map(row_cells).collect();
     let values = Explainer::<f64>::new(fitted.ensemble()).shap_values(&cells);
     let values = values.expect("there is a cell for each row and column");
 
-    let outputs = table.target().outputs();
+    let outputs = fitted.ensemble().outputs();
     let effect = |(index, column): (usize, &&Feature)| {
         let codes = column.codes.take(rows);
         let bins = bins(column, &codes);
         let output_effect = |output: usize| {
             let shap = values[index * outputs + output..].iter().step_by(columns.len() * outputs);
             let mut effect = summarise(shap.copied().collect(), &bins);
-            // The one output of two classes speaks of the second.
-            effect.class =
-                table.classes().get(output + usize::from(outputs == 1)).cloned().unwrap_or_default();
+            effect.class = output_name(table, target, output);
             effect
         };
         let mut effect = Effect::default();
@@ -66,8 +71,22 @@ pub(super) fn measure(
         }
         effect
     };
-    let effects = columns.iter().enumerate().take(accepted.min(MOST_EFFECTS)).map(effect);
+    let effects = described.into_iter().map(effect);
     Ok(effects.filter(|effect| !effect.bins.is_empty()).collect())
+}
+
+/// What an output moves towards. A lone number needs no name.
+fn output_name(table: &Table, target: usize, output: usize) -> String {
+    let (response, name) = (&table.targets[target].response, &table.roles.targets[target]);
+    // The one output of two classes speaks of the second.
+    let class = response.classes().get(output + usize::from(response.columns().outputs() == 1));
+    match (class, table.targets.len()) {
+        _ if response.events().is_some() => "the event".to_owned(),
+        (Some(class), 1) => class.clone(),
+        (Some(class), _) => format!("{name}: {class}"),
+        (None, 1) => String::new(),
+        (None, _) => format!("higher {name}"),
+    }
 }
 
 fn bins(column: &Feature, codes: &Codes) -> Vec<Members> {

@@ -1,7 +1,9 @@
+use std::collections::HashSet;
+
 use shadowsel_report::Minimal;
 
 use super::folds::{Effort, Folds};
-use super::forward;
+use super::forward::{self, Candidate};
 use crate::threads::cancellable;
 use crate::{Data, Error, Observer, ScoreChoice};
 
@@ -36,7 +38,8 @@ impl CrossValidation {
         Self::default()
     }
 
-    /// The measure. Default: log-loss for classes, and RMSE for numbers.
+    /// The measure. Default: log-loss for classes, RMSE for numbers, Harrell's C for survival, and R² for
+    /// several targets.
     pub fn score(self, score: impl Into<Option<ScoreChoice>>) -> Self {
         Self { score: score.into(), ..self }
     }
@@ -77,11 +80,11 @@ impl CrossValidation {
     ) -> Result<f64, E> {
         let folds = self.folds(data)?;
         let mut columns = Vec::new();
-        for part in &folds.parts {
+        for rows in folds.training_rows() {
             if observer.is_cancelled() {
                 return Err(Error::Cancelled.into());
             }
-            let rows = data.given_rows(&part.train.rows);
+            let rows = data.given_rows(rows);
             columns.push(data.table.kept_and(&select(&data.subset_rows(&rows)?, &rows)?)?);
         }
         Ok(cancellable(self.threads, observer, |stop| folds.evaluate_each(|fold| &columns[fold], stop))?)
@@ -98,11 +101,21 @@ impl CrossValidation {
         candidates: &[impl AsRef<str>],
         observer: &dyn Observer,
     ) -> Result<Minimal, Error> {
-        let (kept, columns) = (data.table.kept_and(&[""; 0])?.len(), data.table.kept_and(candidates)?);
+        let (kept, columns) = (data.table.kept_and(&[""; 0])?, data.table.kept_and(candidates)?);
+        let mut seen: HashSet<&str> = data.table.kept.iter().map(|kept| kept.name.as_str()).collect();
+        let mut waiting = Vec::new();
+        for (name, members) in candidates.iter().map(AsRef::as_ref).zip(data.table.columns_of(candidates)?) {
+            let columns = Vec::from_iter(members.iter().filter(|column| !column.codes.is_constant()));
+            if seen.insert(name) && !columns.is_empty() {
+                waiting.push(Candidate { name, columns, gain: 0.0 });
+            }
+        }
         let folds = Folds::new(&data.table, self.score, Effort::QUICK, columns.len(), self.seed)?;
         cancellable(self.threads, observer, |cancellation| {
             let most_steps = self.most_steps.unwrap_or(MOST_STEPS);
-            forward::search(&folds, &columns, kept, most_steps, cancellation)
+            let mut minimal = forward::search(&folds, kept, waiting, most_steps, cancellation)?;
+            minimal.all_accepted = folds.evaluate(&columns, cancellation)?;
+            Ok(minimal)
         })
     }
 

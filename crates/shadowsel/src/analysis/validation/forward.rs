@@ -15,39 +15,54 @@ const PATIENCE: usize = 3;
 const FIRST_TRIES: usize = 500;
 const LATER_TRIES: usize = 40;
 
-/// Adds to the first `kept` columns from among the others.
-pub(super) fn search(
+/// A feature that may be added: one column, or a whole set.
+pub(super) struct Candidate<'a> {
+    pub name: &'a str,
+    pub columns: Vec<&'a Feature>,
+    /// What it gained when it was last tried.
+    pub gain: f64,
+}
+
+impl<'a> Candidate<'a> {
+    /// Sets may overlap, so some of its columns may be among the chosen already.
+    fn added_to(&self, chosen: &[&'a Feature]) -> Vec<&'a Feature> {
+        let new = self.columns.iter().filter(|column| chosen.iter().all(|it| it.name != column.name));
+        chosen.iter().chain(new).copied().collect()
+    }
+}
+
+/// Adds to the `chosen` columns from among the `waiting`.
+pub(super) fn search<'a>(
     folds: &Folds,
-    columns: &[&Feature],
-    kept: usize,
+    mut chosen: Vec<&'a Feature>,
+    mut waiting: Vec<Candidate<'a>>,
     most_steps: usize,
     cancellation: &Cancellation,
 ) -> Result<Minimal, Error> {
     let sign = if folds.score.higher_is_better() { 1.0 } else { -1.0 };
     let mut minimal = Minimal::default();
     minimal.score = folds.score.to_string();
-    minimal.all_accepted = folds.evaluate(columns, cancellation)?;
 
-    let mut chosen = columns[..kept].to_vec();
-    // Each candidate, with what it gained when it was last tried.
-    let mut waiting: Vec<(&Feature, f64)> = columns[kept..].iter().map(|&column| (column, 0.0)).collect();
     let start = folds.evaluate(&chosen, cancellation)?;
     let (mut latest, mut best, mut counted) = (start, start, 0);
     while !waiting.is_empty() && minimal.steps.len() < most_steps.min(counted + PATIENCE) {
         let tries = waiting.len().min(if minimal.steps.is_empty() { FIRST_TRIES } else { LATER_TRIES });
         let try_adding =
-            |&(column, _): &(&Feature, f64)| folds.evaluate(&[&chosen[..], &[column]].concat(), cancellation);
+            |candidate: &Candidate<'a>| folds.evaluate(&candidate.added_to(&chosen), cancellation);
         let scores: Vec<f64> = waiting[..tries].par_iter().map(try_adding).collect::<Result<_, _>>()?;
-        waiting.iter_mut().zip(&scores).for_each(|((_, gain), score)| *gain = sign * (score - latest));
-        let winner =
-            (1..tries).fold(0, |best, next| if waiting[next].1 > waiting[best].1 { next } else { best });
-        let (column, _) = waiting.remove(winner);
-        waiting.sort_by(|a, b| b.1.total_cmp(&a.1));
+        waiting
+            .iter_mut()
+            .zip(&scores)
+            .for_each(|(candidate, score)| candidate.gain = sign * (score - latest));
+        let winner = (1..tries)
+            .fold(0, |best, next| if waiting[next].gain > waiting[best].gain { next } else { best });
+        let added = waiting.remove(winner);
+        waiting.sort_by(|a, b| b.gain.total_cmp(&a.gain));
 
         latest = scores[winner];
-        chosen.push(column);
+        chosen = added.added_to(&chosen);
         let mut step = MinimalStep::default();
-        (step.feature, step.score) = (column.name.clone(), latest);
+        (step.feature, step.score) = (added.name.to_owned(), latest);
         minimal.steps.push(step);
         if sign * (latest - best) > WORTHWHILE * sign * (best - start) {
             (best, counted) = (latest, minimal.steps.len());

@@ -1,5 +1,6 @@
 //! Cross-validation of sets of features.
 
+mod concordance;
 mod cross_validation;
 mod folds;
 mod forward;

@@ -5,7 +5,7 @@ use shadowsel_core::{Codes, Ensemble, Fitted, Target, Training};
 use shadowsel_forest::{FitError, Forest, Learner};
 use shadowsel_resample::{Design, Draw};
 
-use crate::dataset::Table;
+use crate::dataset::{Observations, Relabelled};
 use crate::{Error, Feature};
 
 const MOST_TREE_ROWS: usize = 5000;
@@ -26,10 +26,15 @@ pub(crate) struct RowSample {
 
 impl RowSample {
     /// Rows are drawn singly, so that a few large groups are all represented.
-    pub fn draw(table: &Table, draw: Draw, seed: u64) -> Self {
-        let rows = table.design().clone().ungrouped().bag(draw, seed).rows().to_vec();
-        let (target, weights) = (table.target().take(&rows), table.observations.weights_of(&rows));
-        Self { design: table.design().subset(&rows), rows, target, weights }
+    pub fn draw(observations: &Observations, draw: Draw, seed: u64) -> Self {
+        Self::of(observations, observations.design.clone().ungrouped().bag(draw, seed).rows().to_vec())
+    }
+
+    /// These ascending rows.
+    pub fn of(observations: &Observations, rows: Vec<u32>) -> Self {
+        let taken = observations.take(&rows);
+        let Relabelled { columns: target, weights } = taken.plain();
+        Self { design: taken.design, rows, target, weights }
     }
 
     /// The rows at these ascending indices in the sample.

@@ -22,9 +22,17 @@ impl ScoreChoice {
         match self {
             Self::Rmse => squared_error().sqrt(),
             Self::R2 => {
-                let centre = mean(&|row| target.value(row, 0));
-                1.0 - squared_error() / mean(&|row| (target.value(row, 0) - centre).powi(2))
+                let (mut error, mut variance) = (0.0, 0.0);
+                for output in 0..outputs {
+                    let centre = mean(&|row| target.value(row, output));
+                    error += mean(&|row| {
+                        (target.value(row, output) - predictions[row * outputs + output]).powi(2)
+                    });
+                    variance += mean(&|row| (target.value(row, output) - centre).powi(2));
+                }
+                1.0 - error / variance
             }
+            Self::Concordance => unreachable!("it suits only a survival time, which has its own function"),
             Self::LogLoss => mean(&|row| -chance(row, labels[row] as usize).max(f64::EPSILON).ln()),
             Self::Accuracy => mean(&|row| {
                 let likelier =

@@ -32,13 +32,22 @@ pub fn load(reader: &Reader, roles: &Roles) -> Result<Loaded> {
     let table = reader.clone().categorical(roles.strata_alone()).read()?;
     let find = |(flag, name): (&'static str, &String)| table.find(name).context(flag);
     let named: Vec<usize> = roles.single().map(find).collect::<Result<_>>()?;
-    let kept: HashSet<usize> = roles.keep.iter().map(|name| find(("--keep", name))).collect::<Result<_>>()?;
+    let kept: HashSet<usize> = roles.kept().map(find).collect::<Result<_>>()?;
     let name = |column: usize| table.names()[column].clone();
 
-    let target = take_target(&table, named[0], roles.task)?;
-    let rows: Vec<u32> = (0..table.rows() as u32).filter(|&row| !target.is_gap(row as usize)).collect();
-    if rows.is_empty() {
-        bail!("the target {:?} has no value in any row", roles.target);
+    let take = |&column: &usize| Ok((name(column), take_target(&table, column, roles.task)?));
+    let targets: Vec<(String, Column)> =
+        named[..roles.targets.len()].iter().map(take).collect::<Result<_>>()?;
+    let event = roles.event.as_ref().map(|event| take_event(&table, event, roles)).transpose()?;
+    let outcomes = || targets.iter().chain(&event);
+    let is_complete = |&row: &u32| outcomes().all(|(_, column)| !column.is_gap(row as usize));
+    let rows: Vec<u32> = (0..table.rows() as u32).filter(is_complete).collect();
+    match (rows.len(), outcomes().count()) {
+        (0, 1) => bail!("the target {:?} has no value in any row", roles.targets[0]),
+        (0, _) => {
+            bail!("no row has a value for each of {}", wording::listed(outcomes().map(|(name, _)| name)))
+        }
+        _ => {}
     }
     let present = |column: Column| if rows.len() == table.rows() { column } else { column.take(&rows) };
 
@@ -65,7 +74,16 @@ pub fn load(reader: &Reader, roles: &Roles) -> Result<Loaded> {
             "the frame's index, {names}, is set aside as row IDs; --categorical tests a level of it"
         ));
     }
-    let mut builder = Data::builder(name(named[0]), present(target)).task(roles.task);
+    let mut targets = targets.into_iter().map(|(name, column)| (name, present(column)));
+    let (first_name, first) = targets.next().context("there is no target")?;
+    let mut builder = Data::builder(first_name, first).task(roles.task);
+    builder = targets.fold(builder, |builder, (name, column)| builder.target(name, column));
+    builder = event.into_iter().fold(builder, |builder, (name, column)| builder.event(name, present(column)));
+    builder = roles.event_value.iter().fold(builder, DataBuilder::event_value);
+    builder = roles.sets.iter().fold(builder, |builder, (set, columns)| builder.set(set, columns));
+    for covariate in &roles.adjust {
+        builder = builder.adjust([name(table.find(covariate)?)]);
+    }
     type Role = fn(DataBuilder, String, Column) -> DataBuilder;
     let structure: [(_, Role); 3] = [
         (&roles.weights, DataBuilder::weights),
@@ -92,7 +110,7 @@ pub fn load(reader: &Reader, roles: &Roles) -> Result<Loaded> {
         kinds: columns.iter().map(|&column| (name(column), table.kind(column))).collect(),
         dropped_rows: table.rows() - rows.len(),
         notes,
-        id: roles.id.as_ref().map(|_| name(named[1])),
+        id: roles.id.as_ref().map(|id| table.find(id).map(name)).transpose()?,
     })
 }
 
@@ -102,4 +120,12 @@ fn take_target(table: &Table, column: usize, task: TaskChoice) -> Result<Column>
     let target =
         if is_labelled { table.take_labels(column).map(Column::Categories) } else { table.take(column) };
     target.context("the target was read twice")
+}
+
+/// Yes and no, in any spelling, are 1 and 0 unless one of their words is named as the event.
+fn take_event(table: &Table, name: &str, roles: &Roles) -> Result<(String, Column)> {
+    let column = table.find(name)?;
+    let is_word = roles.event_value.as_ref().is_some_and(|value| value.parse::<f64>().is_err());
+    let task = if is_word { TaskChoice::Classification } else { TaskChoice::Regression };
+    Ok((table.names()[column].clone(), take_target(table, column, task)?))
 }

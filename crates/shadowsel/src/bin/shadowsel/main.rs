@@ -13,6 +13,7 @@ mod reading;
 mod roles;
 mod saved;
 mod select;
+mod sets;
 mod wording;
 
 use std::process::ExitCode;

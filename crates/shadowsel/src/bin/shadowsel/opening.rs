@@ -1,6 +1,7 @@
 //! The lines that open a run: what was read, and what will be predicted.
 
-use shadowsel::TaskChoice;
+use shadowsel::report::Task;
+use shadowsel::{Results, TaskChoice};
 use shadowsel_table::Kind;
 
 use crate::console;
@@ -15,9 +16,14 @@ const KINDS: [(Kind, &str); 4] = [
     (Kind::Date, "date"),
 ];
 
-pub fn announce(loaded: &Loaded, roles: &Roles) {
+pub fn announce(loaded: &Loaded, roles: &Roles, start: &Results) {
     console::say(shape(loaded, roles));
-    console::say(task(loaded, roles));
+    console::say(question(start).unwrap_or_else(|| task(loaded, roles)));
+    if !roles.sets.is_empty() {
+        let sets = start.features.iter().filter(|feature| feature.columns != [feature.name.as_str()]).count();
+        let alone = counted(start.features.len() - sets, "column");
+        console::say(format_args!("Tested as {}, and {alone} in none.", counted(sets, "set")));
+    }
     let dropped = [
         (loaded.dropped_rows > 0).then(|| format!("{} with no target", counted(loaded.dropped_rows, "row"))),
         (loaded.weightless_rows > 0)
@@ -30,6 +36,14 @@ pub fn announce(loaded: &Loaded, roles: &Roles) {
         console::say(format_args!("Dropped {}.", dropped.join(" and ")));
     }
     loaded.notes.iter().for_each(console::note);
+    if let Some(event) =
+        start.event.as_ref().filter(|event| roles.event_value.is_none() && event.value == "2")
+    {
+        let column = listed([&event.column]);
+        console::note(format_args!(
+            "in {column}, 2 is read as the event and 1 as censored, as in R (see --event-value)"
+        ));
+    }
 }
 
 fn shape(Loaded { data, kinds, .. }: &Loaded, roles: &Roles) -> String {
@@ -55,6 +69,24 @@ fn shape(Loaded { data, kinds, .. }: &Loaded, roles: &Roles) -> String {
     )
 }
 
+/// The line for a survival time, or for several targets.
+fn question(start: &Results) -> Option<String> {
+    if let Some(event) = &start.event {
+        let [time, column, value] = [&start.target, &event.column, &event.value].map(|name| listed([name]));
+        return Some(format!(
+            "Target {time}: survival, with {} where {column} is {value}.",
+            counted(event.count, "event")
+        ));
+    }
+    let of_task = |(task, word): (Task, &str)| {
+        let names = Vec::from_iter(start.targets.iter().filter(|it| it.task == task).map(|it| &it.name));
+        (!names.is_empty()).then(|| format!("{word} for {}", listed(names)))
+    };
+    let tasks = [(Task::Regression, "regression"), (Task::Classification, "classification")];
+    let tasks: Vec<String> = tasks.into_iter().filter_map(of_task).collect();
+    (!tasks.is_empty()).then(|| format!("{}: {}.", counted(start.targets.len(), "target"), tasks.join("; ")))
+}
+
 fn task(loaded: &Loaded, roles: &Roles) -> String {
     let task = match loaded.data.classes() {
         [] => "regression".to_owned(),
@@ -66,5 +98,5 @@ fn task(loaded: &Loaded, roles: &Roles) -> String {
         true => "; give --task regression if these numbers are a quantity",
         false => "",
     };
-    format!("Target {}: {task}{hint}.", listed([&roles.target]))
+    format!("Target {}: {task}{hint}.", listed(&roles.targets))
 }

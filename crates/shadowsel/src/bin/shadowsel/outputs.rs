@@ -69,12 +69,12 @@ impl PlotFile {
     }
 }
 
-/// The features of a subset: accepted, kept and, if asked, tentative.
+/// The columns of a subset: accepted, kept and, if asked, tentative. Sets come whole, and may repeat one.
 pub fn subset_features(results: &Results, with_tentative: bool) -> impl Iterator<Item = &String> {
     let chosen = results.features.iter().filter(move |feature| match feature.decision {
         Decision::Accepted => true,
         Decision::Tentative => with_tentative,
         Decision::Rejected => false,
     });
-    chosen.map(|feature| &feature.name).chain(&results.kept)
+    chosen.flat_map(|feature| feature.column_names()).chain(&results.kept)
 }

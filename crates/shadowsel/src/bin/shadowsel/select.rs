@@ -16,7 +16,7 @@ use crate::load::{Loaded, load};
 use crate::outputs::{self, PlotFile};
 use crate::reading::Reading;
 use crate::roles::Roles;
-use crate::{interrupt, lists, opening, wording};
+use crate::{interrupt, lists, opening, sets, wording};
 
 /// A selection whose every argument has been checked, as far as can be without reading the table.
 pub struct Job {
@@ -44,7 +44,11 @@ impl Job {
             drop: lists::names("--drop", &columns.drop)?,
             categorical: lists::names("--categorical", &columns.categorical)?,
             keep: lists::names("--keep", &columns.keep)?,
-            target: columns.target,
+            adjust: lists::names("--adjust", &columns.adjust)?,
+            sets: columns.sets.as_deref().map(sets::read).transpose()?.unwrap_or_default(),
+            targets: columns.target,
+            event: columns.event,
+            event_value: columns.event_value,
             task: columns.task,
             id: columns.id,
             weights: columns.weights,
@@ -55,8 +59,9 @@ impl Job {
         roles.check()?;
         let reader = roles.instruct(reading.open(&file)?);
 
-        let lists = [columns.drop, columns.categorical, columns.keep].concat();
-        let inputs: Vec<PathBuf> = lists::files(&lists).chain(reading.labels.clone()).chain([file]).collect();
+        let lists = [columns.drop, columns.categorical, columns.keep, columns.adjust].concat();
+        let inputs: Vec<PathBuf> =
+            lists::files(&lists).chain(reading.labels.clone()).chain(columns.sets).chain([file]).collect();
         let paths = [
             ("--save", &output.save),
             ("--plot", &output.plot),
@@ -90,7 +95,7 @@ impl Job {
         let loaded = load(&self.reader, &self.roles).map_err(|error| self.with_hint(error))?;
         let run = self.start(&loaded)?;
         let (results, printed) = interrupt::deferred(|| {
-            opening::announce(&loaded, &self.roles);
+            opening::announce(&loaded, &self.roles, &run.results());
             let done = run.selection().progress().trials;
             if done > 0 {
                 console::note(format_args!(
@@ -204,7 +209,7 @@ fn finish(run: Run) -> Result<Results, Error> {
 fn accepted_dates(results: &Results, loaded: &Loaded) -> Option<String> {
     let dates: HashSet<&String> =
         loaded.kinds.iter().filter(|(_, kind)| *kind == Kind::Date).map(|(name, _)| name).collect();
-    let accepted = results.with_decision(Decision::Accepted).map(|feature| &feature.name);
+    let accepted = results.with_decision(Decision::Accepted).flat_map(|feature| feature.column_names());
     let names: Vec<&String> = accepted.filter(|name| dates.contains(name)).collect();
     (!names.is_empty()).then(|| {
         format!(

@@ -27,18 +27,22 @@ pub fn of_data(error: Error, roles: &Roles, place: impl Fn(&str, usize) -> Optio
             )
         }
         Error::Data(DataError::TargetNotFinite { row }) => {
-            anyhow!(
-                "{}: the target is infinite; mend the cell, or make it a gap with --na",
-                at(&roles.target, row)
-            )
+            let (place, which) = (
+                at(&roles.targets[0], row),
+                if roles.targets.len() > 1 { "a target in this row" } else { "the target" },
+            );
+            anyhow!("{place}: {which} is infinite; mend the cell, or make it a gap with --na")
+        }
+        Error::SurvivalTime { column, row, time, .. } => {
+            anyhow!("{}: the survival time is {time}, but must be finite and at least 0", at(&column, row))
         }
         Error::Data(DataError::Weight { row, weight }) => {
             let place = at(roles.weights.as_deref().unwrap_or_default(), row);
             anyhow!("{place}: the weight is {weight}, but must be finite and at least 0")
         }
         Error::Data(DataError::TooManyClasses) => anyhow!(
-            "the target {:?} has more classes than the limit of {}; merge some, or give --task regression",
-            roles.target,
+            "the target {} has more classes than the limit of {}; merge some, or give --task regression",
+            Vec::from_iter(roles.targets.iter().map(|name| format!("{name:?}"))).join(" or "),
             shadowsel_core::Target::MAX_CLASSES
         ),
         other => of_run(other),

@@ -13,8 +13,11 @@ pub(crate) fn check_contrast(table: &Table) -> Result<(), Error> {
     }
     let (Some(name), Some(strata)) = (&table.roles.strata, table.design().strata()) else { return Ok(()) };
     let rows = || strata.iter().copied().enumerate();
-    if !varies_within(rows().map(|(row, stratum)| (stratum, target_number(table.target(), row)))) {
-        return Err(Error::ConstantWithinStrata { target: table.roles.target.clone(), strata: name.clone() });
+    for (target, observations) in table.roles.targets.iter().zip(&table.targets) {
+        let values = observations.plain().columns;
+        if !varies_within(rows().map(|(row, stratum)| (stratum, target_number(&values, row)))) {
+            return Err(Error::ConstantWithinStrata { target: target.clone(), strata: name.clone() });
+        }
     }
     if !varies_within(rows().map(|(row, stratum)| (stratum, table.design().unit_of(row as u32)))) {
         let unit = if table.roles.block.is_some() { "block" } else { "group" };

@@ -8,4 +8,5 @@ mod names;
 mod warnings;
 
 pub(super) use contrast::check_contrast;
+pub(super) use names::listed;
 pub(crate) use warnings::warnings;

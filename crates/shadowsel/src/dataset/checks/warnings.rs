@@ -1,5 +1,7 @@
 //! Signs that a selection will mislead. Together they cost about one pass over the codes.
 
+use std::collections::HashSet;
+
 use shadowsel_boruta::Settings;
 
 use super::names::listed;
@@ -13,7 +15,8 @@ const FEW_UNITS: usize = 10;
 pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
     let named = |is_suspect: &dyn Fn(&Feature) -> bool| -> Vec<&str> {
         let features = table.tested.iter().filter(|feature| is_suspect(feature));
-        features.map(|feature| feature.name.as_str()).collect()
+        let mut seen = HashSet::new();
+        features.map(|feature| feature.name.as_str()).filter(|&name| seen.insert(name)).collect()
     };
     let set_aside: Vec<&str> = table.set_aside.iter().map(|(name, _)| name.as_str()).collect();
     let warnings = [
@@ -25,14 +28,17 @@ pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
              accepted and still be useless on new rows; name it as the ID, or drop it",
         ),
         about(
-            &named(&|feature| copies::is_copy(&feature.codes, table.target())),
+            &named(&|feature| {
+                table.targets.iter().any(|target| copies::is_copy(&feature.codes, target.response.columns()))
+            }),
             "a copy of the target. Such a column can hide the others; drop it unless it is known in advance",
         ),
         duplicates::warning(table),
         drift::warning(table),
         few_units(table),
+        few_events(table),
     ];
-    warnings.into_iter().flatten().collect()
+    table.warnings.iter().cloned().chain(warnings.into_iter().flatten()).collect()
 }
 
 fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
@@ -54,6 +60,13 @@ fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
              {noun}, a decision needs at least {needed} trials."
         )
     })
+}
+
+fn few_events(table: &Table) -> Option<String> {
+    const FEW_EVENTS: usize = 10;
+    let events = table.roles.event.as_ref()?.count;
+    (events < FEW_EVENTS)
+        .then(|| format!("There are very few events ({events}), so only a huge effect can show."))
 }
 
 fn few_units(table: &Table) -> Option<String> {

@@ -2,9 +2,12 @@ use std::sync::Arc;
 
 use shadowsel_core::{DataError, Target};
 use shadowsel_report::Task;
+use shadowsel_resample::Design;
 
-use super::response::{Relabelled, Response, stratum_count};
+use super::residuals::Residuals;
+use super::response::{Relabelled, Response};
 use crate::ScoreChoice;
+use crate::strata::stratum_count;
 
 /// One of several named classes.
 #[derive(Debug)]
@@ -30,8 +33,18 @@ impl Response for Classes {
         &self.labels
     }
 
-    fn with_columns(&self, labels: Target) -> Arc<dyn Response> {
-        Arc::new(Self { labels, names: Arc::clone(&self.names) })
+    fn take(&self, rows: &[u32]) -> Arc<dyn Response> {
+        Arc::new(Self { labels: self.labels.take(rows), names: Arc::clone(&self.names) })
+    }
+
+    fn less(
+        &self,
+        output: usize,
+        predictions: &[f64],
+        _: Option<&[f64]>,
+        _: &Design,
+    ) -> Result<Arc<dyn Response>, DataError> {
+        Residuals::of(&self.labels, output, predictions)
     }
 
     /// Weights under which the classes of a stratum weigh the same. A stratum counts for more the more

@@ -2,10 +2,13 @@ use std::sync::Arc;
 
 use shadowsel_core::{DataError, Target};
 use shadowsel_report::Task;
+use shadowsel_resample::Design;
 use shadowsel_scan::normal_scores;
 
-use super::response::{Relabelled, Response, stratum_count};
+use super::residuals::Residuals;
+use super::response::{Relabelled, Response};
 use crate::ScoreChoice;
+use crate::strata::centred;
 
 /// A kurtosis above this counts as heavy tails. That of normal values is 3, and that of exponential ones 9.
 const HEAVY_KURTOSIS: f64 = 10.0;
@@ -33,8 +36,18 @@ impl Response for Numbers {
         &self.0
     }
 
-    fn with_columns(&self, columns: Target) -> Arc<dyn Response> {
-        Arc::new(Self(columns))
+    fn take(&self, rows: &[u32]) -> Arc<dyn Response> {
+        Arc::new(Self(self.0.take(rows)))
+    }
+
+    fn less(
+        &self,
+        output: usize,
+        predictions: &[f64],
+        _: Option<&[f64]>,
+        _: &Design,
+    ) -> Result<Arc<dyn Response>, DataError> {
+        Residuals::of(&self.0, output, predictions)
     }
 
     fn has_heavy_tails(&self) -> bool {
@@ -46,21 +59,12 @@ impl Response for Numbers {
     }
 
     fn ranked(&self) -> Result<Option<Arc<dyn Response>>, DataError> {
-        Ok(Some(self.with_columns(Target::numbers(normal_scores(&Vec::from_iter(self.values())))?)))
+        Ok(Some(Arc::new(Self(Target::numbers(normal_scores(&Vec::from_iter(self.values())))?))))
     }
 
     /// Each value less the mean of its stratum.
     fn relabel(&self, weights: Option<&[f64]>, strata: &[usize]) -> Result<Relabelled, DataError> {
-        let mut sums = vec![0.0; stratum_count(strata)];
-        let mut totals = sums.clone();
-        for (row, &stratum) in strata.iter().enumerate() {
-            let weight = weights.map_or(1.0, |weights| weights[row]);
-            sums[stratum] += weight * self.0.value(row, 0);
-            totals[stratum] += weight;
-        }
-        let centred =
-            |(row, &stratum): (usize, &usize)| self.0.value(row, 0) - sums[stratum] / totals[stratum];
-        let columns = Target::numbers(strata.iter().enumerate().map(centred).collect())?;
+        let columns = Target::numbers(centred(self.values().collect(), weights, strata))?;
         Ok(Relabelled { columns, weights: weights.map(<[f64]>::to_vec) })
     }
 }

@@ -59,6 +59,14 @@ pub(crate) fn read_target(
     Ok(Arc::new(Classes { labels, names: classes.levels().into() }))
 }
 
+/// A quantity or, if it has their names, classes.
+pub(crate) fn plain_response(values: Target, classes: &[String]) -> Arc<dyn Response> {
+    match classes {
+        [] => Arc::new(Numbers(values)),
+        names => Arc::new(Classes { labels: values, names: names.into() }),
+    }
+}
+
 pub(crate) fn check_complete(name: &str, column: &Column) -> Result<(), Error> {
     match (0..column.rows()).find(|&row| column.is_gap(row)) {
         Some(row) => Err(Error::Gap { column: name.to_owned(), row }),

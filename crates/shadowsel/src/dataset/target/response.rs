@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use shadowsel_core::{DataError, Target};
 use shadowsel_report::Task;
+use shadowsel_resample::Design;
+use shadowsel_scan::{Response as Scanned, ScanError};
 
 use crate::ScoreChoice;
 
@@ -15,19 +17,19 @@ pub(crate) trait Response: Debug + Send + Sync {
         &[]
     }
 
+    /// Whether each row's time ended in the event, if it is a survival time.
+    fn events(&self) -> Option<&[bool]> {
+        None
+    }
+
     /// The measures of a model that suit it, with the default first.
     fn scores(&self) -> &'static [ScoreChoice];
 
-    /// The target as numeric columns, without regard to strata.
+    /// The target's own values.
     fn columns(&self) -> &Target;
 
-    /// The same kind of target on other rows, given as [`columns`](Self::columns) would be.
-    fn with_columns(&self, columns: Target) -> Arc<dyn Response>;
-
     /// The target of these rows.
-    fn take(&self, rows: &[u32]) -> Arc<dyn Response> {
-        self.with_columns(self.columns().take(rows))
-    }
+    fn take(&self, rows: &[u32]) -> Arc<dyn Response>;
 
     /// Whether a few values lie so far out that a model of the target would be about them alone.
     fn has_heavy_tails(&self) -> bool {
@@ -39,11 +41,46 @@ pub(crate) trait Response: Debug + Send + Sync {
         Ok(None)
     }
 
+    /// What an ordinary model of it fits.
+    fn plain(&self, weights: Option<&[f64]>) -> Relabelled {
+        Relabelled { columns: self.columns().clone(), weights: weights.map(<[f64]>::to_vec) }
+    }
+
     /// What a learner should fit, with the differences between strata taken out.
     ///
     /// A shadow that is shuffled within strata still tells which stratum a row is in. If that predicted
     /// the target, the shadows would score high and hide the columns that matter within strata.
     fn relabel(&self, weights: Option<&[f64]>, strata: &[usize]) -> Result<Relabelled, DataError>;
+
+    /// What is left of one of its outputs, given predictions on the scale of [`plain`](Self::plain).
+    fn less(
+        &self,
+        output: usize,
+        predictions: &[f64],
+        weights: Option<&[f64]>,
+        design: &Design,
+    ) -> Result<Arc<dyn Response>, DataError>;
+
+    /// What the scans test columns against.
+    fn scanned(&self, weights: Option<&[f64]>, design: &Design) -> Result<Scanned, ScanError> {
+        Scanned::new(self.columns(), weights, design)
+    }
+
+    /// The same, for an effect that changes its sign over time, if it has times.
+    fn crossing(&self, _weights: Option<&[f64]>, _design: &Design) -> Result<Option<Scanned>, ScanError> {
+        Ok(None)
+    }
+
+    /// The same, for what predictions of the `fitted` columns leave unexplained.
+    fn unexplained(
+        &self,
+        fitted: &Target,
+        predictions: &[f64],
+        weights: Option<&[f64]>,
+        design: &Design,
+    ) -> Result<Scanned, ScanError> {
+        Scanned::of_residuals(fitted, predictions, weights, design)
+    }
 }
 
 /// The columns and weights that stand for a target.
@@ -53,6 +90,8 @@ pub(crate) struct Relabelled {
     pub weights: Option<Vec<f64>>,
 }
 
-pub(super) fn stratum_count(strata: &[usize]) -> usize {
-    strata.iter().max().map_or(0, |last| last + 1)
+impl Relabelled {
+    pub fn values(&self, output: usize) -> Vec<f64> {
+        (0..self.columns.rows()).map(|row| self.columns.value(row, output)).collect()
+    }
 }

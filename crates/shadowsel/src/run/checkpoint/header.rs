@@ -1,5 +1,7 @@
 //! What a checkpoint belongs to: fingerprints of the data, and the plan.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -62,8 +64,9 @@ impl Header {
 
     pub fn check_data(&self, scorer: &Scorer) -> Result<(), CheckpointError> {
         let now = scorer.data.fingerprints();
-        let differing = self.data.iter().filter(|&(part, stored)| now.get(part) != Some(stored));
-        let mut parts: Vec<String> = differing.map(|(part, _)| format!("the {part}")).collect();
+        let all: BTreeSet<&String> = self.data.keys().chain(now.keys()).collect();
+        let differing = all.into_iter().filter(|&part| now.get(part) != self.data.get(part));
+        let mut parts: Vec<String> = differing.map(|part| format!("the {part}")).collect();
         // With other rows, everything else differs too.
         if self.data.get("number of rows") != now.get("number of rows") {
             parts = vec!["the number of rows".to_owned()];

@@ -12,7 +12,8 @@ COLUMNS is a comma list, a repeated flag, or @file with a name on each line.
 
 Examples:
   shadowsel select houses.csv --target price --drop address,url --report report.html
-  shadowsel select visits.parquet --target outcome --groups patient --keep age --strict
+  shadowsel select visits.parquet --target outcome --groups patient --adjust age --strict
+  shadowsel select trial.csv --target days --event died --sets pathways.gmt
   shadowsel select genes.tsv --transpose --labels samples.csv --target tumour --strata batch --fdr 0.1
   shadowsel select big.csv.gz --target y --trials 500 --checkpoint run.ckpt --save result.json";
 
@@ -33,9 +34,15 @@ pub struct Select {
 
 #[derive(Args)]
 pub struct Columns {
-    /// The column to predict
+    /// The column to predict. Repeat the flag for several; a column is then relevant if it matters to any
+    #[arg(long, value_name = "COLUMN", required = true)]
+    pub target: Vec<String>,
+    /// The target is a survival time, and this column says whether it ended in the event: 0/1, true/false or 1/2
     #[arg(long, value_name = "COLUMN")]
-    pub target: String,
+    pub event: Option<String>,
+    /// The value that counts as the event; all others are censored
+    #[arg(long, value_name = "VALUE", requires = "event")]
+    pub event_value: Option<String>,
     /// auto takes text, two values, or up to 10 whole numbers as classes
     #[arg(long, default_value = "auto")]
     pub task: TaskChoice,
@@ -45,9 +52,15 @@ pub struct Columns {
     /// Columns to read as labels, even if they look like numbers
     #[arg(long, value_name = "COLUMNS")]
     pub categorical: Vec<String>,
-    /// Columns that are always fitted and never tested
+    /// Columns that are always fitted and never tested. Others that only follow them are still accepted; see --adjust
     #[arg(long, value_name = "COLUMNS")]
     pub keep: Vec<String>,
+    /// Covariates: they are kept, and a column is accepted only for what it adds to them
+    #[arg(long, value_name = "COLUMNS")]
+    pub adjust: Vec<String>,
+    /// Columns that are tested as one: a GMT file, or a table of column,set
+    #[arg(long, value_name = "FILE")]
+    pub sets: Option<PathBuf>,
     /// The column that names the rows; it is not tested
     #[arg(long, value_name = "COLUMN")]
     pub id: Option<String>,

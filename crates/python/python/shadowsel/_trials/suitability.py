@@ -1,0 +1,30 @@
+"""Refuses an estimator that would misread what trials give it, or whose metric would."""
+
+from typing import Any
+
+from .._optional import is_instance
+from .fitting import task_of
+from .problem import Roles
+
+_SURVIVAL_LOSSES = ("survival:", "Cox", "SurvivalAft")
+
+
+def check_suits(estimator: Any, roles: Roles, metric: str | None) -> None:
+    name, obstacle = type(estimator).__name__, roles.obstacle_to_classifiers
+    if _is_for_survival(estimator):
+        # These metrics hold predictions against y, but a higher risk means a shorter time.
+        if obstacle is not None or metric in ("oob-shap", "permutation"):
+            raise ValueError(
+                f"{name} has a survival loss, which cannot be used with {obstacle or repr(metric)}; give "
+                "the times as y and the events as event=, with no estimator or with an ordinary regressor"
+            )
+    elif obstacle is not None and task_of(estimator) != "regression":
+        raise ValueError(f"with {obstacle}, trials fit numbers; give a regressor in place of {name}, or none")
+
+
+def _is_for_survival(estimator: Any) -> bool:
+    parameters = estimator.get_params()
+    losses = [it for name, it in parameters.items() if name.rpartition("__")[2] in ("objective", "loss_function")]
+    return any(isinstance(loss, str) and loss.startswith(_SURVIVAL_LOSSES) for loss in losses) or any(
+        is_instance(model, "sksurv.base", "SurvivalAnalysisMixin") for model in [estimator, *parameters.values()]
+    )

@@ -1,0 +1,60 @@
+//! The outcomes as plain series of numbers: one for each quantity, hazard or class.
+
+use crate::dataset::{Observations, Outcome, Table};
+use crate::models::{Additive, Term};
+use crate::strata::centred;
+
+pub(super) struct Series {
+    pub target: usize,
+    /// The class that it is about, and that class's share of the rows.
+    pub class: Option<(usize, f64)>,
+    /// Centred in each stratum.
+    values: Vec<f64>,
+    pub weights: Option<Vec<f64>>,
+    pub strata: Vec<usize>,
+}
+
+impl Series {
+    pub fn count(table: &Table) -> usize {
+        table.outcomes.iter().map(|outcome| outcome.observations.response.columns().outputs()).sum()
+    }
+
+    /// Those of one outcome in these rows. Two classes give one, about the rarer.
+    pub fn of(table: &Table, outcome: &Outcome, rows: &[u32]) -> Vec<Self> {
+        let observations: Observations = outcome.observations.take(rows);
+        // Ranks keep a few wild values from deciding. Finite values always have them.
+        let relabelled =
+            observations.relabel(table.has_heavy_tails()).unwrap_or_else(|_| observations.plain());
+        let (sizes, outputs) = (table.targets[outcome.target].class_sizes(), relabelled.columns.outputs());
+        let series = |output: usize| {
+            let (class, sign) = match sizes[..] {
+                [] => (None, 1.0),
+                [first, second] if first < second => (Some(0), -1.0),
+                [_, _] => (Some(1), 1.0),
+                _ => (Some(outcome.class.unwrap_or(output)), 1.0),
+            };
+            let (weights, strata) = (relabelled.weights.clone(), observations.strata());
+            let values = relabelled.values(output).into_iter().map(|value| sign * value).collect();
+            Self {
+                target: outcome.target,
+                class: class.map(|class| (class, sizes[class] / table.rows() as f64)),
+                values: centred(values, weights.as_deref(), &strata),
+                weights,
+                strata,
+            }
+        };
+        (0..outputs).map(series).collect()
+    }
+
+    /// Each row's value times its weight.
+    pub fn weighted(&self) -> Vec<f64> {
+        let weight = |row: usize| self.weights.as_ref().map_or(1.0, |weights| weights[row]);
+        self.values.iter().enumerate().map(|(row, value)| value * weight(row)).collect()
+    }
+
+    /// Takes out what these terms explain.
+    pub fn subtract(&mut self, terms: &[Term]) {
+        let fitted = Additive::new(terms, self.weights.as_deref(), &self.strata).fit(self.values.clone());
+        self.values.iter_mut().zip(fitted).for_each(|(value, fitted)| *value -= fitted);
+    }
+}

@@ -1,0 +1,156 @@
+//! Takes the covariates' effect out of a target, so that a column is credited only with what it adds to them.
+//!
+//! Two things guard against a column that merely follows a covariate. Columns are tested against residuals. And
+//! shadows are shuffled among rows of like prediction, so they follow the covariates much as their sources do.
+
+use shadowsel_core::{Codes, Training};
+use shadowsel_forest::{Forest, Learner};
+use shadowsel_resample::Design;
+
+use super::feature::Feature;
+use super::observations::{Observations, Outcome};
+use crate::Error;
+use crate::models::{Additive, Term, out_of_bag};
+use crate::strata::members;
+
+/// Each class is an outcome of its own, with its own model in every trial.
+const MOST_CLASSES: usize = 20;
+/// The time to solve for them grows with the cube.
+const MOST_COEFFICIENTS: usize = 2000;
+const MOST_SEGMENTS: usize = 32;
+const ROWS_A_COEFFICIENT: usize = 10;
+/// Least squares needs one step, and a Cox model a few.
+const MOST_STEPS: usize = 8;
+const MOST_STRATA: usize = 20;
+const ROWS_A_STRATUM: usize = 30;
+
+/// What the covariates leave of a target: one outcome, or one for each of three or more classes.
+pub(super) fn adjusted(
+    target: usize,
+    given: &Observations,
+    covariates: &[&Feature],
+) -> Result<Vec<Outcome>, Error> {
+    let classes = given.response.classes().len();
+    if classes > MOST_CLASSES {
+        let allowed = format!("at most {MOST_CLASSES} with covariates; merge some");
+        return Err(Error::parameter("the number of classes", classes, allowed));
+    }
+    let ranked = if given.response.has_heavy_tails() { given.response.ranked()? } else { None };
+    // Draws that favoured a rare class would move the residuals' mean with the covariates.
+    let design = given.design.clone().with_classes(&vec![0; given.rows()])?;
+    let given = Observations { response: ranked.unwrap_or(given.response.clone()), design, ..given.clone() };
+    let outputs = given.response.columns().outputs();
+    let outcome = |output: usize| {
+        let model = CovariateModel { given: &given, output, covariates };
+        let mut predictions = model.additive()?;
+        model.add_interactions(&mut predictions)?;
+        let observations = model.left(&predictions, model.stratified(&predictions)?)?;
+        // The one output of two classes speaks of the second.
+        Ok(Outcome {
+            target,
+            class: (classes > 0).then_some(output + usize::from(outputs == 1)),
+            observations,
+        })
+    };
+    (0..outputs).map(outcome).collect()
+}
+
+struct CovariateModel<'a> {
+    given: &'a Observations,
+    output: usize,
+    covariates: &'a [&'a Feature],
+}
+
+impl CovariateModel<'_> {
+    fn left(&self, predictions: &[f64], design: Design) -> Result<Observations, Error> {
+        let Observations { response, weights, .. } = self.given;
+        let response = response.less(self.output, predictions, weights.as_deref(), &design)?;
+        Ok(Observations { response, weights: weights.clone(), design })
+    }
+
+    /// Rare events, or a rare class, bear no larger a model than twice as many ordinary rows.
+    fn telling_rows(&self) -> usize {
+        let (response, rows) = (&self.given.response, self.given.rows());
+        let members = (0..rows).filter(|&row| response.columns().value(row, self.output) == 1.0).count();
+        match response.events() {
+            Some(events) => rows.min(2 * events.iter().filter(|&&event| event).count()),
+            None if response.classes().is_empty() => rows,
+            None => 2 * members.min(rows - members),
+        }
+    }
+
+    fn terms(&self) -> Result<Vec<Term<'_>>, Error> {
+        let (rows, count) = (self.telling_rows(), self.covariates.len());
+        let affordable = (rows / ROWS_A_COEFFICIENT).min(MOST_COEFFICIENTS / 2) / count;
+        let segments = ((rows as f64).cbrt() as usize).min(affordable).clamp(1, MOST_SEGMENTS);
+        let terms: Vec<Term> =
+            self.covariates.iter().map(|it| Term::new(&it.codes, &it.bins, segments)).collect();
+        let needed: usize = terms.iter().map(|term| term.coefficients - 1).sum();
+        let most = MOST_COEFFICIENTS.min(self.given.rows() / 2);
+        if needed > most {
+            return Err(Error::TooManyCovariates { needed, most });
+        }
+        Ok(terms)
+    }
+
+    fn additive(&self) -> Result<Vec<f64>, Error> {
+        let (terms, strata) = (self.terms()?, self.given.strata());
+        let mut predictions = vec![0.0; self.given.rows()];
+        for _ in 0..MOST_STEPS {
+            let left = self.left(&predictions, self.given.design.clone())?.plain();
+            let (values, weights) = (left.values(0), left.weights.as_deref());
+            let step = Additive::new(&terms, weights, &strata).fit(values.clone());
+            predictions.iter_mut().zip(&step).for_each(|(prediction, step)| *prediction += step);
+            if product(&step, &step, weights) <= 1e-6 * product(&values, &values, weights) {
+                break;
+            }
+        }
+        Ok(predictions)
+    }
+
+    /// Adds what a forest finds in the residuals, as far as it holds out of bag.
+    fn add_interactions(&self, predictions: &mut [f64]) -> Result<(), Error> {
+        const TREES: usize = 100;
+        const MOST_TREE_ROWS: usize = 20_000;
+        /// Leaves grow with the root of the rows, so the forest gets both finer and steadier.
+        const LEAF_PER_ROOT: f64 = 0.3;
+        const MOST_TRIED: usize = 32;
+
+        let (design, rows) = (&self.given.design, self.given.rows().min(MOST_TREE_ROWS));
+        let left = self.left(predictions, design.clone())?.relabel(false)?;
+        let columns: Vec<&Codes> = self.covariates.iter().map(|covariate| &covariate.codes).collect();
+        let data = Training::new(&columns, &left.columns, left.weights.as_deref())?;
+        let forest = Forest::random().with_trees(TREES).with_tree_rows(rows).with_cuts(Some(3));
+        let forest = forest.with_min_leaf((LEAF_PER_ROOT * (rows as f64).sqrt()).ceil() as usize);
+        let found =
+            out_of_bag(&forest.with_mtry(columns.len().min(MOST_TRIED)).fit(&data, design, 0)?, &data);
+        let size = product(&found, &found, data.weights()).max(f64::MIN_POSITIVE);
+        let slope = (product(&found, &left.values(0), data.weights()) / size).clamp(0.0, 2.0);
+        predictions.iter_mut().zip(found).for_each(|(prediction, found)| *prediction += slope * found);
+        Ok(())
+    }
+
+    /// The design, with each stratum cut by the predictions. Groups and blocks must stay whole, and are left so.
+    fn stratified(&self, predictions: &[f64]) -> Result<Design, Error> {
+        let design = self.given.design.clone();
+        if design.units() < design.rows() {
+            return Ok(design);
+        }
+        let (mut strata, mut next) = (vec![0; design.rows()], 0);
+        for mut rows in members(&self.given.strata()) {
+            rows.sort_by(|&a, &b| predictions[a].total_cmp(&predictions[b]));
+            let (count, mut below) = ((rows.len() / ROWS_A_STRATUM).clamp(1, MOST_STRATA), 0);
+            for tied in rows.chunk_by(|&a, &b| predictions[a] == predictions[b]) {
+                let stratum = next + (below + tied.len() / 2) * count / rows.len();
+                tied.iter().for_each(|&row| strata[row] = stratum as u32);
+                below += tied.len();
+            }
+            next += count;
+        }
+        Ok(design.with_strata(&strata)?)
+    }
+}
+
+fn product(first: &[f64], second: &[f64], weights: Option<&[f64]>) -> f64 {
+    (0..first.len()).map(|row| first[row] * second[row] * weights.map_or(1.0, |weights| weights[row])).sum()
+}
