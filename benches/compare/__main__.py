@@ -16,7 +16,7 @@ from .bench import ROOT, Bench
 from .parts import explainer, fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
-from .selections import against_peer, growth, huge, messy, very_wide
+from .selections import against_peer, growth, huge, messy, survival, very_wide
 from .threads import against_one_thread
 
 TABLES = ["madelon", "wide", "tall"]
@@ -45,6 +45,7 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         f"slow-{tool}": partial(against_peer, tool=tool, name="madelon", target=target)
         for tool, target in {"fru": 50, "borutapy": 50, "r": 150, "borutashap": 150}.items()
     },
+    "slow-survival": partial(survival, target=100),
     **{f"threads-{name}": partial(against_one_thread, name=name) for name in TABLES},
     "growth-rows": partial(growth, small_shape=(30_000, 100), large_shape=(300_000, 100)),
     "growth-columns": partial(growth, small_shape=(2000, 500), large_shape=(2000, 5000)),

@@ -63,6 +63,17 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
         yield like_for_like(f"compat.{NAMES[tool]}", run_script(f"compat-{tool}"))
 
 
+def survival(bench: Bench, target: float) -> Iterator[Row]:
+    table = bench.scratch / "pbc.csv"
+    bench.run(bench.rscript, R_SCRIPT.with_name("pbc.R"), table)
+    ours = bench.select(table, "--event", "event")
+    command = [bench.rscript, R_SCRIPT, table, bench.threads]
+    trials = [SMOKE_TRIALS] * bench.smoke
+    theirs = bench.peer("r-pbc", partial(bench.selections, lambda seed: [*command, seed, *trials]))
+    quality = both(lambda figures: f"{sum(count_accepted(figures)):.3g} accepted", ours, theirs)
+    yield race("Whole run, survival on pbc", NAMES["r"], ours, theirs, target, quality)
+
+
 def peak_bytes(figures: Figures) -> int:
     return max(int(result["peak_bytes"]) for result in figures["results"])
 

@@ -53,5 +53,5 @@ fn python_peers(folder: &Path) -> Result<()> {
 }
 
 fn r_peers(folder: &Path) -> Result<()> {
-    micromamba(folder, &["r-boruta=9", "r-ranger"])
+    micromamba(folder, &["r-boruta=9", "r-ranger", "r-survival"])
 }

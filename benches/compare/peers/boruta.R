@@ -4,9 +4,11 @@ library(Boruta)
 arguments <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(arguments[1], check.names = FALSE, colClasses = "numeric")
 trials <- if (length(arguments) > 3) as.integer(arguments[4]) else 100
+target <- if ("event" %in% names(table)) survival::Surv(table$y, table$event) else factor(table$y)
+features <- table[setdiff(names(table), c("event", "y"))]
 set.seed(as.integer(arguments[3]))
 time <- system.time(
-  result <- Boruta(table[-ncol(table)], factor(table$y), maxRuns = trials, num.threads = as.integer(arguments[2]))
+  result <- Boruta(features, target, maxRuns = trials, num.threads = as.integer(arguments[2]))
 )
 accepted <- paste(sprintf('"%s"', getSelectedAttributes(result)), collapse = ", ")
 cat(sprintf(

@@ -82,6 +82,15 @@ def test_the_result_is_the_local_one(client, options):
     assert plugins(client) == before
 
 
+def test_the_questions_of_studies_give_the_local_results(client):
+    X, y = planted()
+    options = {**QUICK, "adjust": "n0", "sets": {"first": ["a", "n1"]}}
+    for rows in ({"y": np.exp(y), "event": X.n2 < 1}, {"y": np.column_stack([y, X.b > 0])}):
+        local = BorutaSelector(**options).fit(X, **rows)
+        assert BorutaSelector(client=client, **options).fit(X, **rows).to_json() == local.to_json()
+        assert local.accepted_sets_ == ["first"]
+
+
 class Noted(Ridge):
     """Notes each process that unpickles it."""
 
@@ -253,6 +262,10 @@ def test_rows_of_weight_zero_and_matched_pairs_hide_nothing_in_a_partitioned_tab
         ({"repeats": 2}, {}, "repeats needs the whole table"),
         ({"minimal": True}, {}, "minimal needs the whole table"),
         ({"checkpoint": "run.jsonl"}, {}, "checkpoint needs the whole table"),
+        ({"adjust": "a"}, {}, "adjust needs the whole table"),
+        ({"sets": {"s": ["a"]}}, {}, "sets needs the whole table"),
+        ({}, {"event": "gap"}, "event needs the whole table"),
+        ({}, {"y": ["y", "a"]}, "a y of several columns needs the whole table"),
         ({"preset": "r"}, {}, "preset='r' without"),
         ({"sample": "all"}, {}, "sample='all' needs"),
         ({}, {"y": "z"}, "y names the column 'z'"),

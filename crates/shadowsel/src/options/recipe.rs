@@ -11,6 +11,8 @@ pub(crate) struct Shape {
     /// Fewer than the columns if some are in sets.
     pub features: usize,
     pub has_classes: bool,
+    /// Whether trials fit residuals, whose spread differs with the time at risk or with the covariates.
+    pub fits_residuals: bool,
 }
 
 /// The number of trees in a trial.

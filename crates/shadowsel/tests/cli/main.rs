@@ -10,5 +10,6 @@ mod refusals;
 mod reproduction;
 #[cfg(unix)]
 mod signals;
+mod studies;
 mod tables;
 mod warnings;

@@ -57,9 +57,14 @@ class Found:
             return dict(zip(self.tested, range(len(features)), strict=True))
         worst_first = sorted(
             range(len(features)),
-            key=lambda it: (-DECISIONS.index(features[it]["decision"]), features[it]["median_importance"] or 0),
+            key=lambda it: (
+                -DECISIONS.index(features[it]["decision"]),
+                features[it]["median_importance"] or 0,
+            ),
         )
-        return {self._label_places[name]: number for number in worst_first for name in features[number]["columns"]}
+        return {
+            self._label_places[name]: number for number in worst_first for name in features[number]["columns"]
+        }
 
     def _placed_features(self) -> list[tuple[int, dict[str, Any]]]:
         return [(place, self.result["features"][number]) for place, number in self._owners.items()]
@@ -141,7 +146,9 @@ class Found:
     def accepted_below_line(self) -> NDArray[np.bool_]:
         """For each column, whether it was accepted though the model makes little use of it."""
         is_below = np.zeros(len(self.labels), bool)
-        is_below[list(self._owners)] = np.array(self.native.accepted_below_line())[list(self._owners.values())]
+        is_below[list(self._owners)] = np.array(self.native.accepted_below_line())[
+            list(self._owners.values())
+        ]
         return is_below
 
     def history(self) -> NDArray[np.float64]:

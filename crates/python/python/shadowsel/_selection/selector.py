@@ -268,7 +268,14 @@ class BorutaSelector(FittedSelector):
         return native_options(parameters, PARAMETER_TYPES)
 
     def _problem(
-        self, X: Any, y: Any, threads: int, sample_weight: Any = None, groups: Any = None, strata: Any = None, event: Any = None,
+        self,
+        X: Any,
+        y: Any,
+        threads: int,
+        sample_weight: Any = None,
+        groups: Any = None,
+        strata: Any = None,
+        event: Any = None,
     ) -> Problem:
         is_survival = event is not None or is_survival_array(y)
         task = "auto" if self.estimator is None or is_survival else task_of(self.estimator)

@@ -35,6 +35,10 @@ class Roles:
     """The rows of the table that this one was drawn from."""
 
     @property
+    def fits_residuals(self) -> bool:
+        return self.event is not None or bool(self.adjust)
+
+    @property
     def obstacle_to_classifiers(self) -> str | None:
         """What makes trials fit numbers, whatever the target holds."""
         obstacles = {"event": self.event, "adjust": self.adjust, "a y of several columns": self.other_targets}
@@ -163,7 +167,9 @@ def _named_sets(table: Table, sets: Any) -> list[tuple[str, list[str]]]:
     if not isinstance(sets, Mapping):
         raise TypeError(f"sets must be a dictionary of names and lists of columns, not {type(sets).__name__}")
     name_of = {label: table.names[place] for label, place in _places_by_label(table).items()}
-    return [(str(name), [name_of.get(it, str(it)) for it in _listed(columns)]) for name, columns in sets.items()]
+    return [
+        (str(name), [name_of.get(it, str(it)) for it in _listed(columns)]) for name, columns in sets.items()
+    ]
 
 
 def _listed(columns: Any) -> list[Any]:

@@ -24,7 +24,10 @@ def check_suits(estimator: Any, roles: Roles, metric: str | None) -> None:
 
 def _is_for_survival(estimator: Any) -> bool:
     parameters = estimator.get_params()
-    losses = [it for name, it in parameters.items() if name.rpartition("__")[2] in ("objective", "loss_function")]
+    losses = [
+        it for name, it in parameters.items() if name.rpartition("__")[2] in ("objective", "loss_function")
+    ]
     return any(isinstance(loss, str) and loss.startswith(_SURVIVAL_LOSSES) for loss in losses) or any(
-        is_instance(model, "sksurv.base", "SurvivalAnalysisMixin") for model in [estimator, *parameters.values()]
+        is_instance(model, "sksurv.base", "SurvivalAnalysisMixin")
+        for model in [estimator, *parameters.values()]
     )
