@@ -1,35 +1,9 @@
-//! Which way an accepted feature acts, and the words for that.
-
-use serde::{Deserialize, Serialize};
+//! The words for which way an accepted feature acts.
 
 use crate::text::shortened;
-use crate::{Feature, Results, Task};
+use crate::{Direction, Feature, Results, Task};
 
 const NAME_WIDTH: usize = 24;
-
-/// Where a feature is higher, the target, the hazard or the chance of the class that it marks is…
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Direction {
-    /// …higher.
-    Higher,
-    /// …lower.
-    Lower,
-    /// …neither, as in a U, or where it acts only together with another.
-    Neither,
-}
-
-impl Direction {
-    /// The word that JSON and CSV use.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Higher => "higher",
-            Self::Lower => "lower",
-            Self::Neither => "neither",
-        }
-    }
-}
 
 /// A table's cell, such as "higher", "lower in benign" or "price: higher at Oslo".
 pub(crate) fn phrase(feature: &Feature) -> Option<String> {

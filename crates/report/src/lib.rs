@@ -46,13 +46,12 @@ mod terminal;
 mod text;
 
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
-pub use direction::Direction;
 pub use evidence::Evidence;
 pub use json::ReadError;
 pub use plot::BoxPlot;
 pub use results::{
-    Advice, Decision, Event, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores, Stability,
-    Stop, Target, Task,
+    Advice, Decision, Direction, Event, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores,
+    Stability, Stop, Target, Task,
 };
 pub use spelling::{Mention, Spelling};
 pub use spreadsheet::spreadsheet_safe;

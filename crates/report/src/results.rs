@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
-use crate::{Direction, Evidence, Spelling};
+use crate::{Evidence, Spelling};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -268,6 +268,30 @@ impl Decision {
             Self::Accepted => "accepted",
             Self::Tentative => "tentative",
             Self::Rejected => "rejected",
+        }
+    }
+}
+
+/// How the target, the hazard or the chance of a class goes with a feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Direction {
+    /// It is higher where the feature is.
+    Higher,
+    /// It is lower where the feature is higher.
+    Lower,
+    /// It has no trend, as in a U, or where the feature acts only together with another.
+    Neither,
+}
+
+impl Direction {
+    /// The word that JSON and CSV use.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Higher => "higher",
+            Self::Lower => "lower",
+            Self::Neither => "neither",
         }
     }
 }

@@ -26,8 +26,10 @@ impl Results {
         let has_evidence = !self.is_classic();
         let header = header.chain(EVIDENCE_HEADER.map(String::from).into_iter().filter(|_| has_evidence));
         let has_sets = self.has_sets();
-        let header =
-            header.chain(DIRECTION_HEADER.map(String::from)).chain(has_sets.then(|| "columns".into()));
+        let has_directions = has_evidence || self.features.iter().any(|feature| feature.direction.is_some());
+        let header = header
+            .chain(DIRECTION_HEADER.map(String::from).into_iter().filter(|_| has_directions))
+            .chain(has_sets.then(|| "columns".into()));
         let row = |feature: &Feature| {
             let number = |column: &Column| column.value(feature).map_or(String::new(), |x| format!("{x:?}"));
             let mut cells = vec![spreadsheet_safe(&feature.name), feature.decision.as_str().into()];
@@ -40,9 +42,11 @@ impl Results {
                 let partner = spreadsheet_safe(feature.partner.as_deref().unwrap_or_default());
                 cells.extend([number(&Column::QValue), kinds.join(" "), partner]);
             }
-            let names = [&feature.marks, &feature.level, &feature.target];
-            cells.push(feature.direction.map_or("", Direction::as_str).into());
-            cells.extend(names.map(|name| spreadsheet_safe(name.as_deref().unwrap_or_default())));
+            if has_directions {
+                let names = [&feature.marks, &feature.level, &feature.target];
+                cells.push(feature.direction.map_or("", Direction::as_str).into());
+                cells.extend(names.map(|name| spreadsheet_safe(name.as_deref().unwrap_or_default())));
+            }
             cells.extend(has_sets.then(|| spreadsheet_safe(&feature.columns.join(";"))));
             cells
         };

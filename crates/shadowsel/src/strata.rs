@@ -1,4 +1,4 @@
-//! Sums within strata, which are numbered from 0.
+//! Work within strata, which are numbered from 0.
 
 pub(crate) fn stratum_count(strata: &[usize]) -> usize {
     strata.iter().max().map_or(0, |last| last + 1)
@@ -23,4 +23,21 @@ pub(crate) fn centred(mut values: Vec<f64>, weights: Option<&[f64]>, strata: &[u
     let weighty = values.iter_mut().zip(strata).filter(|(_, stratum)| totals[**stratum] > 0.0);
     weighty.for_each(|(value, &stratum)| *value -= sums[stratum] / totals[stratum]);
     values
+}
+
+/// Each stratum cut into ranges of the values, with about equal rows. Equal values stay together.
+pub(crate) fn cut_by(values: &[f64], strata: &[usize]) -> Vec<usize> {
+    const MOST_RANGES: usize = 20;
+    const ROWS_A_RANGE: usize = 30;
+    let (mut ranges, mut next) = (vec![0; values.len()], 0);
+    for mut rows in members(strata) {
+        rows.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+        let (count, mut below) = ((rows.len() / ROWS_A_RANGE).clamp(1, MOST_RANGES), 0);
+        for tied in rows.chunk_by(|&a, &b| values[a] == values[b]) {
+            tied.iter().for_each(|&row| ranges[row] = next + (below + tied.len() / 2) * count / rows.len());
+            below += tied.len();
+        }
+        next += count;
+    }
+    ranges
 }

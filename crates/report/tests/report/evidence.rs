@@ -29,14 +29,17 @@ fn the_table_leads_with_the_q_value_and_what_found_a_feature() {
 }
 
 #[test]
-fn the_csv_ends_with_the_evidence() {
+fn the_csv_ends_with_the_evidence_and_the_direction() {
     let mut results = with_partner_and_remark("=1+1");
     results.features[0].stability = Some(1.0);
     let csv = results.to_csv();
     let lines: Vec<_> = csv.lines().collect();
-    assert!(lines[0].ends_with(",rough_fixed,stability,q_value,found_by,partner"), "{csv}");
-    assert!(lines[1].ends_with(",false,1.0,0.0004,model alone,"), "{csv}");
-    assert!(lines[5].ends_with(",false,,0.001,pair,'=1+1"), "{csv}");
+    assert!(
+        lines[0].ends_with(",rough_fixed,stability,q_value,found_by,partner,direction,marks,level,target"),
+        "{csv}"
+    );
+    assert!(lines[1].ends_with(",false,1.0,0.0004,model alone,,,,,"), "{csv}");
+    assert!(lines[5].ends_with(",false,,0.001,pair,'=1+1,,,,"), "{csv}");
 }
 
 #[test]

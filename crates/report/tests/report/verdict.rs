@@ -83,7 +83,7 @@ fn a_run_interrupted_before_its_q_values_claims_no_rate() {
     results.stopped = Stop::Interrupted;
     results.features.iter_mut().for_each(|feature| feature.q_value = None);
     check(&results, &["ended before it had q-values"], &["Expect", "q-value ", "hit in most trials"]);
-    assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",,model alone,"));
+    assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",,model alone,,,,,"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use shadowsel_core::Column;
 use shadowsel_report::Event;
 
 use super::checks::check_contrast;
-use super::covariates::adjusted;
+use super::covariates::{adjusted, detach_followers};
 use super::data::{Data, GivenRows};
 use super::feature::{Binner, Feature};
 use super::fingerprints::fingerprints;
@@ -219,7 +219,7 @@ impl DataBuilder {
             whole_rows: self.whole_rows,
         };
         check_contrast(&table)?;
-        table.outcomes = outcomes(&table)?;
+        add_outcomes(&mut table)?;
         Ok(Data { table: Arc::new(table), given, fingerprints })
     }
 
@@ -280,16 +280,17 @@ struct SortedColumns {
     set_aside: Vec<(String, &'static str)>,
 }
 
-fn outcomes(table: &Table) -> Result<Vec<Outcome>, Error> {
-    let mut covariates = table.named(&table.roles.covariates)?;
-    covariates.retain(|covariate| !covariate.codes.is_constant());
-    let mut outcomes = Vec::new();
-    for (target, observations) in table.targets.iter().enumerate() {
-        if covariates.is_empty() {
-            outcomes.push(Outcome { target, class: None, observations: observations.clone() });
-        } else {
-            outcomes.extend(adjusted(target, observations, &covariates)?);
-        }
+fn add_outcomes(table: &mut Table) -> Result<(), Error> {
+    let is_covariate = |it: &&Feature| table.roles.covariates.contains(&it.name) && !it.codes.is_constant();
+    let covariates: Vec<&Feature> = table.kept.iter().filter(is_covariate).collect();
+    if covariates.is_empty() {
+        let as_given =
+            |(target, it): (usize, &Observations)| Outcome { target, class: None, observations: it.clone() };
+        table.outcomes = table.targets.iter().enumerate().map(as_given).collect();
+        return Ok(());
     }
-    Ok(outcomes)
+    for (target, observations) in table.targets.iter().enumerate() {
+        table.outcomes.extend(adjusted(target, observations, &covariates)?);
+    }
+    detach_followers(&mut table.tested, &covariates, &table.targets[0].strata())
 }

@@ -13,6 +13,8 @@ pub struct Feature {
     pub(crate) name: String,
     pub(crate) bins: Bins,
     pub(crate) codes: Codes,
+    /// If it follows the table's covariates, what they leave of it.
+    pub(crate) own_part: Option<Codes>,
     /// Why it cannot be tested, if so.
     pub(crate) set_aside: Option<&'static str>,
     pub(crate) looks_like_id: bool,
@@ -31,6 +33,7 @@ impl Feature {
             name,
             bins,
             codes,
+            own_part: None,
             set_aside: is_identifier.then_some("every value is different"),
             digest_of_all_rows: None,
         }
@@ -44,7 +47,13 @@ impl Feature {
 
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         let (name, bins, codes) = (self.name.clone(), self.bins.clone(), self.codes.take(rows));
-        Self { name, bins, codes, digest_of_all_rows: None, ..*self }
+        let own_part = self.own_part.as_ref().map(|codes| codes.take(rows));
+        Self { name, bins, codes, own_part, digest_of_all_rows: None, ..*self }
+    }
+
+    /// The codes that trials fit, and that are scanned in pairs.
+    pub(crate) fn modelled(&self) -> &Codes {
+        self.own_part.as_ref().unwrap_or(&self.codes)
     }
 
     /// What a checkpoint knows the column by. It does not depend on the rows' weights.

@@ -44,7 +44,8 @@ impl Scanner<'_> {
             ));
             pairs = pairs.with_anchors(anchors);
         }
-        let found = pairs.scan(&self.columns, response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
+        let modelled: Vec<_> = (0..columns).map(|column| self.modelled(column)).collect();
+        let found = pairs.scan(&modelled, response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
         let evidence = self.evidence((Kind::Pair, share), found.scan(), <[f64]>::to_vec);
         let evidence = if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence };
         Ok(evidence.with_hits_within(strong).with_partners(self.partners(&found)).with_remark(remark))

@@ -45,7 +45,7 @@ impl Scanner<'_> {
     }
 
     fn round(&self, strong: &[usize], round: usize) -> Result<Evidence, Error> {
-        let modelled = strong.iter().map(|&column| self.columns[column]).chain(self.kept.iter().copied());
+        let modelled = strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied());
         let (modelled, seed) = (Vec::from_iter(modelled), self.seed(Kind::Model, round));
         let responses = self.outcomes.iter().map(|outcome| self.unexplained(outcome, &modelled, seed));
         let responses: Vec<Response> = responses.collect::<Result<_, _>>()?;

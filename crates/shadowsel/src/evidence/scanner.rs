@@ -89,6 +89,11 @@ impl<'a> Scanner<'a> {
         self.outcomes[0].rows()
     }
 
+    /// A column's codes for a model or a pair. Covariates need a whole table, so its rows are those at hand.
+    pub(super) fn modelled(&self, column: usize) -> &'a Codes {
+        self.table.column(self.numbers[column]).own_part.as_ref().unwrap_or(self.columns[column])
+    }
+
     pub(super) fn seed(&self, kind: Kind, part: usize) -> u64 {
         derive_seed(derive_seed(self.seed, kind as u64), part as u64)
     }

@@ -10,7 +10,7 @@ use shadowsel_importance::{Gain, Importance, MeanAbsShap, OobShap, SplitCount, t
 
 use super::estimator_metric::EstimatorMetric;
 use super::plan::{Needs, Purpose, TrialPlan};
-use crate::dataset::target_number;
+use crate::dataset::{Table, target_number};
 use crate::{Error, ImportanceChoice};
 
 /// A kind of model that is not ours.
@@ -79,6 +79,7 @@ impl fmt::Debug for OwnEstimator {
 /// The numbers in a trial's source rows.
 #[derive(Clone, Copy)]
 pub(super) struct Values<'a> {
+    pub table: &'a Table,
     /// By the column's number.
     pub columns: &'a [Vec<f64>],
     /// The entry of a column that holds each source row, if they are rows of the user's table.
@@ -168,9 +169,13 @@ fn matrices(trial: &TrialPlan, values: Values, order: &[usize], rows: [&[u32]; 2
     let mut scratch = Vec::new();
     for (position, column) in order.iter().map(|&column| &trial.columns[column]).enumerate() {
         let sources = trial.source_rows(column, &mut scratch);
+        // The estimator has been told of a category's levels, so that must stay as it is.
+        let feature = values.table.column(column.number);
+        let own_part = feature.own_part.as_ref().filter(|_| !feature.codes.is_categorical());
         let value = |row: u32| {
             let source = sources.map_or(row, |sources| sources[row as usize]) as usize;
-            values.columns[column.number][values.user_rows.map_or(source, |rows| rows[source] as usize)]
+            let user_row = values.user_rows.map_or(source, |rows| rows[source] as usize);
+            own_part.map_or(values.columns[column.number][user_row], |codes| codes.value(source))
         };
         for (matrix, rows) in matrices.iter_mut().zip(rows) {
             matrix.column_mut(position).iter_mut().zip(rows).for_each(|(cell, &row)| *cell = value(row));

@@ -166,14 +166,14 @@ impl Scorer {
         let scores = match &self.model {
             Model::BuiltIn(model) => {
                 let codes_of = |number: usize| -> &Codes {
-                    pool.map_or(&table.column(number).codes, |pool| &pool.codes[number])
+                    pool.map_or(table.column(number).modelled(), |pool| &pool.codes[number])
                 };
                 plan_for(model.needs(&self.plan))?.map(|plan| model.score(&self.plan, &plan, codes_of))
             }
             Model::Estimator(model) => {
                 let values = match pool {
-                    Some(pool) => Values { columns: &pool.values, user_rows: None },
-                    None => Values { columns: &model.values, user_rows: Some(&self.user_rows) },
+                    Some(pool) => Values { table, columns: &pool.values, user_rows: None },
+                    None => Values { table, columns: &model.values, user_rows: Some(&self.user_rows) },
                 };
                 // The estimator runs on the caller's thread, where its language hears Ctrl-C. A sampler needs more.
                 let plan = thread_pool(self.plan.threads)?.install(|| plan_for(model.needs()))?;

@@ -246,8 +246,8 @@ class BorutaSelector(FittedSelector):
     def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:
         """Write the report, as one self-contained HTML file that holds no row of the data.
 
-        Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups`, `strata` and `event`), it adds
-        correlated features, cross-validated scores and SHAP curves, all from the built-in model.
+        Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups`, `strata` and `event`), it
+        adds correlated features, cross-validated scores and SHAP curves, all from the built-in model.
         """
         if is_dask_frame(X):
             raise needs_every_row("save_report's X")

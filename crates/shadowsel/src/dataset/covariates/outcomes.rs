@@ -1,31 +1,22 @@
-//! Takes the covariates' effect out of a target, so that a column is credited only with what it adds to them.
-//!
-//! Two things guard against a column that merely follows a covariate. Columns are tested against residuals. And
-//! shadows are shuffled among rows of like prediction, so they follow the covariates much as their sources do.
+//! Takes the covariates' effect out of a target.
 
 use shadowsel_core::{Codes, Training};
 use shadowsel_forest::{Forest, Learner};
 use shadowsel_resample::Design;
 
-use super::feature::Feature;
-use super::observations::{Observations, Outcome};
+use super::basis::terms;
 use crate::Error;
-use crate::models::{Additive, Term, out_of_bag};
-use crate::strata::members;
+use crate::dataset::{Feature, Observations, Outcome};
+use crate::models::{Additive, out_of_bag};
+use crate::strata::cut_by;
 
 /// Each class is an outcome of its own, with its own model in every trial.
 const MOST_CLASSES: usize = 20;
-/// The time to solve for them grows with the cube.
-const MOST_COEFFICIENTS: usize = 2000;
-const MOST_SEGMENTS: usize = 32;
-const ROWS_A_COEFFICIENT: usize = 10;
 /// Least squares needs one step, and a Cox model a few.
 const MOST_STEPS: usize = 8;
-const MOST_STRATA: usize = 20;
-const ROWS_A_STRATUM: usize = 30;
 
 /// What the covariates leave of a target: one outcome, or one for each of three or more classes.
-pub(super) fn adjusted(
+pub(crate) fn adjusted(
     target: usize,
     given: &Observations,
     covariates: &[&Feature],
@@ -79,22 +70,8 @@ impl CovariateModel<'_> {
         }
     }
 
-    fn terms(&self) -> Result<Vec<Term<'_>>, Error> {
-        let (rows, count) = (self.telling_rows(), self.covariates.len());
-        let affordable = (rows / ROWS_A_COEFFICIENT).min(MOST_COEFFICIENTS / 2) / count;
-        let segments = ((rows as f64).cbrt() as usize).min(affordable).clamp(1, MOST_SEGMENTS);
-        let terms: Vec<Term> =
-            self.covariates.iter().map(|it| Term::new(&it.codes, &it.bins, segments)).collect();
-        let needed: usize = terms.iter().map(|term| term.coefficients - 1).sum();
-        let most = MOST_COEFFICIENTS.min(self.given.rows() / 2);
-        if needed > most {
-            return Err(Error::TooManyCovariates { needed, most });
-        }
-        Ok(terms)
-    }
-
     fn additive(&self) -> Result<Vec<f64>, Error> {
-        let (terms, strata) = (self.terms()?, self.given.strata());
+        let (terms, strata) = (terms(self.covariates, self.telling_rows())?, self.given.strata());
         let mut predictions = vec![0.0; self.given.rows()];
         for _ in 0..MOST_STEPS {
             let left = self.left(&predictions, self.given.design.clone())?.plain();
@@ -136,17 +113,8 @@ impl CovariateModel<'_> {
         if design.units() < design.rows() {
             return Ok(design);
         }
-        let (mut strata, mut next) = (vec![0; design.rows()], 0);
-        for mut rows in members(&self.given.strata()) {
-            rows.sort_by(|&a, &b| predictions[a].total_cmp(&predictions[b]));
-            let (count, mut below) = ((rows.len() / ROWS_A_STRATUM).clamp(1, MOST_STRATA), 0);
-            for tied in rows.chunk_by(|&a, &b| predictions[a] == predictions[b]) {
-                let stratum = next + (below + tied.len() / 2) * count / rows.len();
-                tied.iter().for_each(|&row| strata[row] = stratum as u32);
-                below += tied.len();
-            }
-            next += count;
-        }
+        let strata: Vec<u32> =
+            cut_by(predictions, &self.given.strata()).into_iter().map(|it| it as u32).collect();
         Ok(design.with_strata(&strata)?)
     }
 }

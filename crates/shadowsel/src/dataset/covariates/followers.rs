@@ -1,0 +1,59 @@
+//! Takes the covariates' effect out of the columns that follow them.
+
+use rayon::prelude::*;
+use shadowsel_core::{Codes, Random};
+
+use super::basis::{degrees, terms};
+use crate::Error;
+use crate::dataset::Feature;
+use crate::models::Additive;
+use crate::strata::{centred, cut_by, members};
+
+/// A column follows the covariates if they explain more of it than chance does, by so many standard deviations.
+const CLEAR: f64 = 3.0;
+
+/// Gives each column that follows the covariates its [own part](Feature::modelled).
+pub(crate) fn detach_followers(
+    columns: &mut [Feature],
+    covariates: &[&Feature],
+    strata: &[usize],
+) -> Result<(), Error> {
+    let terms = terms(covariates, strata.len())?;
+    let (model, degrees) = (Additive::new(&terms, None, strata), degrees(&terms) as f64);
+    let free_rows = (strata.len() - members(strata).len()) as f64;
+    columns.par_iter_mut().enumerate().for_each(|(index, column)| {
+        let values = centred(filled(&column.codes), None, strata);
+        let fitted = model.fit(values.clone());
+        let squares = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
+        if squares(&fitted) > (degrees + CLEAR * (2.0 * degrees).sqrt()) * squares(&values) / free_rows {
+            let residuals: Vec<f64> =
+                values.iter().zip(&fitted).map(|(value, fitted)| value - fitted).collect();
+            let ranges = cut_by(&fitted, &vec![0; strata.len()]);
+            column.own_part =
+                Some(ranks_within(&column.codes, &residuals, &ranges, Random::new(index as u64)));
+        }
+    });
+    Ok(())
+}
+
+/// The codes as numbers, with their mean for a gap. They are close to ranks, so wild values do no harm.
+fn filled(codes: &Codes) -> Vec<f64> {
+    let present = || codes.cells().iter().filter(|&&code| code != Codes::GAP).map(|&code| f64::from(code));
+    let mean = present().sum::<f64>() / present().count().max(1) as f64;
+    codes.cells().iter().map(|&code| if code == Codes::GAP { mean } else { f64::from(code) }).collect()
+}
+
+/// Each residual's rank in its range, with ties broken at random. The new codes are spread evenly in every range,
+/// so they tell nothing of the covariates, even if the column is a flag or is skewed.
+fn ranks_within(codes: &Codes, residuals: &[f64], ranges: &[usize], mut random: Random) -> Codes {
+    let mut cells = vec![Codes::GAP; residuals.len()];
+    for mut rows in members(ranges) {
+        rows.retain(|&row| codes.cells()[row] != Codes::GAP);
+        random.shuffle(&mut rows);
+        rows.sort_by(|&a, &b| residuals[a].total_cmp(&residuals[b]));
+        for (rank, &row) in rows.iter().enumerate() {
+            cells[row] = 1 + ((rank as f64 + random.unit()) / rows.len() as f64 * 254.0) as u8;
+        }
+    }
+    Codes::ordered(cells)
+}
