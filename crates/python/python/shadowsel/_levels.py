@@ -23,11 +23,18 @@ def spelled(levels: Any) -> list[str]:
 
 
 def encoder_levels(categories: Any) -> list[str]:
-    """Those of scikit-learn's `OrdinalEncoder`, which puts None and then NaN last. Only NaN is a gap."""
-    has_none = any(level is None for level in categories)
-    is_level = np.array([level is not None and bool(level == level) for level in categories], bool)
-    has_both = has_none and (~is_level).sum() > 1
-    return spelled(categories[is_level]) + [Model.NONE_LEVEL] * has_none + [Model.NAN_LEVEL] * int(has_both)
+    """Those of scikit-learn's `OrdinalEncoder`. Only NaN is a gap to it, which it puts last."""
+    is_none = [_is_none(level) for level in categories]
+    is_level = np.array([not _is_none(level) and bool(level == level) for level in categories], bool)
+    levels = spelled(categories[is_level])
+    for code in np.flatnonzero(is_none):
+        levels.insert(code, Model.NONE_LEVEL)
+    return levels + [Model.NAN_LEVEL] * (any(is_none) and len(levels) < len(categories))
+
+
+def _is_none(cell: object) -> bool:
+    """To scikit-learn, None is a level like any other. So is pandas' NaT, among dates with a time zone."""
+    return cell is None or type(cell).__name__ == "NaTType"
 
 
 def labelled_column(vector: Any, name: str, model_levels: list[str]) -> Column:
@@ -45,7 +52,7 @@ def _with_none_as_level(column: Column, vector: Any) -> Column:
     if levels is None:
         numbers, codes = np.unique(column.values, return_inverse=True)
         codes, levels = np.where(np.isnan(column.values), -1, codes), spelled(numbers)
-    is_none = np.array([cell is None for cell in np.asarray(vector)], bool)
+    is_none = np.array([_is_none(cell) for cell in np.asarray(vector)], bool)
     return Column(
         column.name, np.where(is_none, len(levels), codes).astype(np.int32), [*levels, Model.NONE_LEVEL]
     )

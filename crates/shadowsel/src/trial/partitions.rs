@@ -202,13 +202,13 @@ impl Pool {
 
         let columns = sample.columns().count();
         let (mut codes, mut values) = (vec![Codes::ordered(Vec::new()); columns], vec![Vec::new(); columns]);
-        for (number, cells) in &drawn.codes {
-            let kind = if sample.column(*number).codes.is_categorical() {
+        for (number, cells) in drawn.codes {
+            let kind = if sample.column(number).codes.is_categorical() {
                 Codes::categorical
             } else {
                 Codes::ordered
             };
-            codes[*number] = kind(reordered(cells, &order));
+            codes[number] = kind(reordered(&cells, &order));
         }
         drawn.values.iter().for_each(|(number, cells)| values[*number] = reordered(cells, &order));
 

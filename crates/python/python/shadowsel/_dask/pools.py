@@ -28,14 +28,17 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
         encode = dask.delayed(call_resident, name="shadowsel-encode")
         blocks = client.compute([encode(name, "encode", at, sample.partitions[at]) for at in pools.filled])
 
-        def on_rows(method: str, trial: Trial, columns: list[int], draws: list[Draw], *more: Any) -> Any:
-            """Starts a task that gathers the drawn rows, and gives them to a method of the scorer."""
+        def on_rows(
+            method: str, trial: Trial, columns: list[int], draws: list[Draw], *more: Any, after: Any = None
+        ) -> Any:
+            """Starts a task that gathers the drawn rows, `after` another, for a method of the scorer."""
             asked, wanted = zip(
                 *(pair for pair in zip(blocks, draws, strict=True) if len(pair[1])), strict=True
             )
             keys = [unique(_STAYS_WITH_ITS_DATA) for _ in asked]
             numbers = np.array(columns)
-            pieces = client.map(_take, asked, wanted, [numbers] * len(asked), key=keys, priority=1)
+            shared = ([numbers] * len(asked), [after] * len(asked))
+            pieces = client.map(_take, asked, wanted, *shared, key=keys, priority=1)
             task = {"key": unique("shadowsel-trial"), "priority": -trial.index}
             return client.submit(
                 call_resident, name, "on_rows", method, trial, numbers, pieces, *more, **task
@@ -45,8 +48,14 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
             columns, draws = pools.scorer.draw(trial)
             scores = on_rows("score", trial, columns, draws)
             if parts := pools.scorer.scan_parts(trial):
-                sums = [on_rows("sums", trial, columns, parts[part], part) for part in range(1, len(parts))]
-                scores = on_rows("with_evidence", trial, columns, parts[0], scores, _total(client, sums))
+                # Parts wait their turn, or the workers would hold a second copy of the whole table.
+                sums: list[Any] = []
+                at_once = max(sum(client.nthreads().values()), 1)
+                for part in range(1, len(parts)):
+                    earlier = sums[-at_once] if len(sums) >= at_once else None
+                    sums.append(on_rows("sums", trial, columns, parts[part], part, after=earlier))
+                total = _total(client, sums)
+                scores = on_rows("with_evidence", trial, columns, parts[0], scores, total, after=total)
             return Task(scores)
 
         try:
@@ -56,7 +65,7 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
                 block.release()
 
 
-def _take(block: Rows, draw: Draw, columns: NDArray[Any]) -> Rows:
+def _take(block: Rows, draw: Draw, columns: NDArray[Any], _after: object) -> Rows:
     if isinstance(draw, np.ndarray):
         return block.take(draw, columns)
     role, low, high, seed = draw
