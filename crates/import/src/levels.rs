@@ -102,12 +102,13 @@ impl<'a> Levels<'a> {
         // `None` is a gap to pandas, so it is not the level ` None` or scikit-learn's level for nulls.
         let is_gap = spells_a_gap(label, self.origin) && spelling::trim(label) == label;
         (self.by_text.find(&label))
+            // `007` is more likely the level `00…` whose end was lost than a spelling of the level `7`.
+            .or_else(|| self.find_among_losses(label))
             .or_else(|| if is_gap { Place::Nowhere } else { self.by_tidy_text.find(&spelling::tidy(label)) })
             .or_else(|| Key::of_label(label).map_or(Place::Nowhere, |key| self.find_key(key)))
             .or_else(|| {
                 number_in(label).map_or(Place::Nowhere, |it| self.by_rounded_value.find(&Key::of_number(it)))
             })
-            .or_else(|| self.find_among_losses(label))
     }
 
     fn find_key(&self, key: Key) -> Place {

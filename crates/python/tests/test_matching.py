@@ -168,7 +168,8 @@ def test_random_frames(make, typed_levels, sums_of_file, tmp_path):
 
 @pytest.mark.skipif(XGBOOST < (3, 1), reason="this XGBoost stores no levels")
 @pytest.mark.parametrize(
-    "levels", [["Köln", "Mainz", "Trier", "Ulm"], ["Bern", "Genf", "Zürich"], ["é", "ab"]]
+    "levels",
+    [["Köln", "Mainz", "Trier", "Ulm"], ["Bern", "Genf", "Zürich"], ["é", "ab"], ["7", "Köln", "007"]],
 )
 def test_xgboost_levels_with_accents_match_by_label(levels, sums_of_file, tmp_path):
     codes = np.arange(ROWS) % len(levels)

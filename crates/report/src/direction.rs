@@ -23,7 +23,9 @@ impl Results {
     /// How to read the directions, unless their own words say it.
     pub(crate) fn direction_note(&self) -> Option<String> {
         let what = if self.task == Task::Survival { "the risk of the event" } else { "the target" };
-        let needs_words = |feature: &Feature| feature.direction.is_some() && feature.marks.is_none();
+        let needs_words = |feature: &Feature| {
+            feature.direction.is_some_and(|it| it != Direction::Neither) && feature.marks.is_none()
+        };
         (self.features.iter().any(needs_words)).then(|| {
             format!("The direction says whether {what} is higher or lower where a feature is higher.")
         })

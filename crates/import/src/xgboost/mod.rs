@@ -134,6 +134,13 @@ impl File {
         for (feature, list) in forest.cats.enc.iter().enumerate().filter(|(_, list)| !list.is_empty()) {
             let damaged =
                 || ImportError::malformed(format!("the levels of feature {feature} overrun their text"));
+            if list.has_pieces_alike() {
+                return Err(ImportError::unsupported(
+                    format!("a model that has cut two levels of feature {feature} to the same text"),
+                    "XGBoost 3.1 to 3.3 lose the text of some levels when any is not ASCII, and its own predictions \
+                     then confuse these two; train again with XGBoost 3.4 or later",
+                ));
+            }
             model = model.with_levels(feature, list.levels().ok_or_else(damaged)?)?;
         }
         Ok(model)
@@ -183,6 +190,13 @@ impl Forest {
 impl LevelList {
     fn is_empty(&self) -> bool {
         self.values.is_empty() && self.offsets.as_ref().is_none_or(|offsets| offsets.len() < 2)
+    }
+
+    /// Levels differ from each other, unless they were [cut](cut_levels) in the wrong places.
+    fn has_pieces_alike(&self) -> bool {
+        let ends = self.offsets.iter().flat_map(|offsets| offsets.windows(2));
+        let mut seen = std::collections::HashSet::new();
+        !ends.filter_map(|ends| self.values.get(ends[0]..ends[1])).all(|piece| seen.insert(piece))
     }
 
     fn levels(&self) -> Option<Vec<String>> {

@@ -67,7 +67,10 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
         feature.level = level.filter(|_| !is_mixed).map(str::to_owned);
         if trend.is_clear() {
             let Series { target, class, .. } = series[best];
-            feature.marks = class.map(|(class, _)| table.targets[target].response.classes()[class].clone());
+            let classes = table.targets[target].response.classes();
+            // Without a direction, it tells as much of the one of two classes as of the other.
+            let class = class.filter(|_| classes.len() > 2 || feature.direction != Some(Direction::Neither));
+            feature.marks = class.map(|(class, _)| classes[class].clone());
             feature.target = (table.targets.len() > 1).then(|| table.roles.targets[target].clone());
         } else if table.targets.len() > 1 {
             feature.target = Some(table.roles.targets[most_important(&feature.target_importance)].clone());

@@ -80,8 +80,11 @@ impl<'a> Profile<'a> {
             return Trend { direction, level, strength: shape.sqrt() };
         }
         let z = if slope_squares > 1e-9 { standardised(along, slope_squares) } else { 0.0 };
-        // A lopsided U has a trend too, but that is the lesser part of it.
-        let direction = match z.abs() >= CLEAR && 2.0 * z * z >= shape {
+        // A lopsided U has a trend too, but that is the lesser part of it. What the gaps tell has no bearing on that.
+        let gaps = self.rows_by_part[0];
+        let of_gaps =
+            if gaps > 0.0 { standardised(sums[0], gaps * (1.0 - gaps / rows)).powi(2) } else { 0.0 };
+        let direction = match z.abs() >= CLEAR && 2.0 * z * z >= shape - of_gaps {
             true if z > 0.0 => Direction::Higher,
             true => Direction::Lower,
             false => Direction::Neither,
