@@ -60,8 +60,11 @@ impl Panels {
         let axis = if is_linear { Axis::linear(&values, pixels) } else { Axis::log(&values, pixels) };
         let metric = results.settings.get("importance").and_then(|name| name.as_str());
         // A run on several kinds of evidence names no metric. The scores that it keeps are SHAP's.
-        let shap =
-            if results.event.is_some() || !results.adjusted_for.is_empty() { "oob-shap" } else { "shap" };
+        let shap = if results.has_sets() || results.event.is_some() || !results.adjusted_for.is_empty() {
+            "oob-shap"
+        } else {
+            "shap"
+        };
         let metric =
             metric.map(|name| if name == "auto" && !results.evidence.is_empty() { shap } else { name });
         let metric = metric.map_or(String::new(), |name| format!("{}; ", shortened(name, 16)));

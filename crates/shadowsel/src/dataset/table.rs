@@ -113,7 +113,9 @@ impl Table {
             columns: self.tested.iter().filter(|column| !column.codes.is_constant()).count().max(1),
             features: self.varying_features().max(1),
             has_classes: self.outcomes.iter().all(|it| !it.observations.response.classes().is_empty()),
-            fits_residuals: self.roles.event.is_some() || !self.roles.covariates.is_empty(),
+            needs_signed_scores: self.roles.has_sets
+                || self.roles.event.is_some()
+                || !self.roles.covariates.is_empty(),
         }
     }
 

@@ -12,7 +12,10 @@ pub(super) fn forest(shape: Shape, strict: bool) -> Recipe {
 }
 
 /// Deep trees, which can find interactions.
-fn for_long(Shape { rows, columns, features, has_classes, fits_residuals }: Shape, strict: bool) -> Recipe {
+fn for_long(
+    Shape { rows, columns, features, has_classes, needs_signed_scores }: Shape,
+    strict: bool,
+) -> Recipe {
     /// A tree sees `SCALE · rows^GROWTH` rows, so more rows buy more power at a cost that grows more slowly.
     const SCALE: f64 = 2.7;
     const GROWTH: f64 = 0.8;
@@ -51,8 +54,7 @@ fn for_long(Shape { rows, columns, features, has_classes, fits_residuals }: Shap
         (false, false) => 2,
         (false, true) => 1,
     };
-    // Mean |SHAP| also grows for a column that only tells where the residuals are large. Its signed form does not.
-    let (importance, scored_rows) = match fits_residuals || (strict && rows <= NOISY_TABLE) {
+    let (importance, scored_rows) = match needs_signed_scores || (strict && rows <= NOISY_TABLE) {
         true => (ImportanceChoice::OobShap, SCORED_ROWS_OUT_OF_BAG),
         false => (ImportanceChoice::Shap, SCORED_ROWS),
     };

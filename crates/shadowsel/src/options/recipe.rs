@@ -11,8 +11,9 @@ pub(crate) struct Shape {
     /// Fewer than the columns if some are in sets.
     pub features: usize,
     pub has_classes: bool,
-    /// Whether trials fit residuals, whose spread differs with the time at risk or with the covariates.
-    pub fits_residuals: bool,
+    /// Whether noise must score 0 on average, which mean |SHAP| does not. That grows for a column that only tells
+    /// where residuals are large, as they are with long follow-up, and its floor adds up over a large set.
+    pub needs_signed_scores: bool,
 }
 
 /// The number of trees in a trial.

@@ -57,18 +57,18 @@ const STUDIES: &[(&str, Runs)] = &[
     ("survival-null", [60, 30]),
     ("rare-events-null", [30, 14]),
     ("confounded-null", [100, 40]),
-    ("confounded-classes-null", [60, 30]),
+    ("confounded-classes-null", [200, 60]),
     ("confounded-survival-null", [60, 30]),
     ("targets-null", [40, 20]),
-    ("sets-null", [40, 20]),
+    ("sets-null", [100, 40]),
     ("survival", [30, 6]),
     ("rare-events", [6, 2]),
     ("crossing", [10, 4]),
-    ("confounded", [20, 6]),
+    ("confounded", [100, 6]),
     ("confounded-classes", [10, 4]),
     ("confounded-survival", [10, 4]),
     ("targets", [10, 4]),
-    ("sets", [10, 4]),
+    ("sets", [30, 4]),
 ];
 
 const HELD_OUT: &[(&str, Runs)] = &[

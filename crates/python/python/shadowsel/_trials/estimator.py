@@ -37,8 +37,7 @@ class OwnEstimator:
         """A checkpoint needs `is_recorded`. `prepare` may change each copy, given its number of columns."""
         self._problem, self._estimator = problem, estimator
         self.shared_metric = _shared_metric(estimator, importance, preset)
-        if self.shared_metric == "shap" and importance == "auto" and problem.roles.fits_residuals:
-            # As with the built-in learners: mean |SHAP| would credit a column for the residuals' spread.
+        if self.shared_metric == "shap" and importance == "auto" and problem.roles.needs_signed_scores:
             self.shared_metric = "oob-shap"
         check_suits(estimator, problem.roles, self.shared_metric)
         self._fitter = Fitter(estimator, fit_params or {}, problem, prepare)

@@ -35,8 +35,9 @@ class Roles:
     """The rows of the table that this one was drawn from."""
 
     @property
-    def fits_residuals(self) -> bool:
-        return self.event is not None or bool(self.adjust)
+    def needs_signed_scores(self) -> bool:
+        """Mean |SHAP| would credit a column for the residuals' spread, and a set for its size."""
+        return self.event is not None or bool(self.adjust or self.sets)
 
     @property
     def obstacle_to_classifiers(self) -> str | None:
