@@ -25,7 +25,7 @@ pub enum Basis {
     RoughFix,
     /// [BorutaPy's](crate::Preset::BorutaPy) last step: it was tentative, with a low median.
     LowMedian,
-    /// It was [excluded](Selection::excluding) before the start.
+    /// It was [excluded](crate::Selection::excluding) before the start.
     Excluded,
 }
 

@@ -22,7 +22,7 @@ def has_several_columns(y: Any) -> bool:
     """It computes nothing of a lazy frame."""
     if hasattr(y, "columns"):
         return len(y.columns) > 1
-    shape = np.shape(y[:1]) if isinstance(y, list) else getattr(y, "shape", ())
+    shape: Any = np.shape(y[:1]) if isinstance(y, list) else getattr(y, "shape", ())
     return len(shape) == 2 and shape[1] > 1
 
 
