@@ -27,6 +27,8 @@ mod models;
 mod options;
 mod run;
 mod strata;
+#[cfg(test)]
+mod survival_cases;
 mod threads;
 mod trial;
 mod wording;

@@ -1,5 +1,12 @@
 //! Work within strata, which are numbered from 0.
 
+use shadowsel_resample::Design;
+
+/// Each row's stratum. Without strata, all are in the first.
+pub(crate) fn strata_of(design: &Design) -> Vec<usize> {
+    design.strata().unwrap_or_else(|| vec![0; design.rows()])
+}
+
 pub(crate) fn stratum_count(strata: &[usize]) -> usize {
     strata.iter().max().map_or(0, |last| last + 1)
 }

@@ -28,7 +28,7 @@ pub(super) fn fingerprints(
         rows.clone().map(value).chain(response.classes().iter().map(name)).collect()
     };
     let units = rows.clone().map(|row| design.unit_of(row as u32) as u64);
-    let strata = design.strata().unwrap_or_else(|| vec![0; rows.len()]);
+    let strata = targets[0].strata();
     let parts = [
         ("number of rows", rows.len().to_string()),
         ("list of features", digest(columns().map(|it| name(&it.name)).chain([kept.len() as u64]))),

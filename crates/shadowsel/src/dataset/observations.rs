@@ -5,6 +5,7 @@ use shadowsel_resample::Design;
 
 use super::target::{Relabelled, Response};
 use crate::Error;
+use crate::strata::strata_of;
 
 /// With fewer rows, no tree has both a split to make and a row to be judged by.
 pub(crate) const MIN_ROWS: usize = 5;
@@ -52,7 +53,7 @@ impl Observations {
 
     /// Each row's stratum. Without strata, all are in the first.
     pub fn strata(&self) -> Vec<usize> {
-        self.design.strata().unwrap_or_else(|| vec![0; self.rows()])
+        strata_of(&self.design)
     }
 
     /// The number of rows in each class; none without classes.

@@ -36,7 +36,9 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
         if table.classes().is_empty() || !table.roles.covariates.is_empty() { draw } else { draw.balanced() };
     let rows = table.design().clone().ungrouped().bag(draw, 0).rows().to_vec();
     let codes: Vec<Codes> = columns.iter().map(|column| column.codes.take(&rows)).collect();
-    let mut series: Vec<Series> = table.outcomes.iter().flat_map(|it| Series::of(table, it, &rows)).collect();
+    let as_ranks = table.has_heavy_tails();
+    let mut series: Vec<Series> =
+        table.outcomes.iter().flat_map(|it| Series::of(table, it, &rows, as_ranks)).collect();
     let mut findings = find(&codes.iter().collect::<Vec<_>>(), &series);
 
     // A dominant column hides the trends of weak ones, so those get a second look past the strongest.

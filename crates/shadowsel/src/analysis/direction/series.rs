@@ -20,11 +20,10 @@ impl Series {
     }
 
     /// Those of one outcome in these rows. Two classes give one, about the rarer.
-    pub fn of(table: &Table, outcome: &Outcome, rows: &[u32]) -> Vec<Self> {
+    pub fn of(table: &Table, outcome: &Outcome, rows: &[u32], as_ranks: bool) -> Vec<Self> {
         let observations: Observations = outcome.observations.take(rows);
         // Ranks keep a few wild values from deciding. Finite values always have them.
-        let relabelled =
-            observations.relabel(table.has_heavy_tails()).unwrap_or_else(|_| observations.plain());
+        let relabelled = observations.relabel(as_ranks).unwrap_or_else(|_| observations.plain());
         let (sizes, outputs) = (table.targets[outcome.target].class_sizes(), relabelled.columns.outputs());
         let series = |output: usize| {
             let (class, sign) = match sizes[..] {

@@ -56,23 +56,11 @@ impl PrefixSums {
 #[cfg(test)]
 mod tests {
     use super::{Target, concordance};
-
-    #[derive(serde::Deserialize)]
-    struct Case {
-        times: Vec<f64>,
-        events: Vec<bool>,
-        log_risks: Vec<f64>,
-        weights: Vec<f64>,
-        strata: Vec<usize>,
-        concordance: f64,
-    }
+    use crate::survival_cases::cases;
 
     #[test]
     fn it_equals_rs_with_ties_weights_and_strata() {
-        let cases: Vec<Case> =
-            serde_json::from_str(include_str!("../../../tests/fixtures/survival.json")).unwrap();
-        assert_eq!(cases.len(), 3);
-        for case in cases {
+        for case in cases() {
             let times = Target::numbers(case.times).unwrap();
             let found = concordance((&times, &case.events), &case.log_risks, &case.weights, &case.strata);
             assert!((found - case.concordance).abs() < 1e-12, "{found} against {}", case.concordance);

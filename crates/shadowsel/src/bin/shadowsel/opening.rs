@@ -1,7 +1,7 @@
 //! The lines that open a run: what was read, and what will be predicted.
 
 use shadowsel::report::Task;
-use shadowsel::{Results, TaskChoice};
+use shadowsel::{Results, Run, TaskChoice};
 use shadowsel_table::Kind;
 
 use crate::console;
@@ -16,9 +16,12 @@ const KINDS: [(Kind, &str); 4] = [
     (Kind::Date, "date"),
 ];
 
-pub fn announce(loaded: &Loaded, roles: &Roles, start: &Results) {
+pub fn announce(loaded: &Loaded, roles: &Roles, run: &Run) {
+    // A result takes a pass over all features, and only these questions need one.
+    let has_question = roles.event.is_some() || roles.targets.len() > 1 || !roles.sets.is_empty();
+    let start = if has_question { run.results() } else { Results::default() };
     console::say(shape(loaded, roles));
-    console::say(question(start).unwrap_or_else(|| task(loaded, roles)));
+    console::say(question(&start).unwrap_or_else(|| task(loaded, roles)));
     if !roles.sets.is_empty() {
         let sets = start.features.iter().filter(|feature| feature.columns != [feature.name.as_str()]).count();
         let alone = counted(start.features.len() - sets, "column");

@@ -95,7 +95,7 @@ impl Job {
         let loaded = load(&self.reader, &self.roles).map_err(|error| self.with_hint(error))?;
         let run = self.start(&loaded)?;
         let (results, printed) = interrupt::deferred(|| {
-            opening::announce(&loaded, &self.roles, &run.results());
+            opening::announce(&loaded, &self.roles, &run);
             let done = run.selection().progress().trials;
             if done > 0 {
                 console::note(format_args!(

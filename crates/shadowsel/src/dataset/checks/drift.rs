@@ -1,6 +1,7 @@
 //! Series that wander for longer than a block, such as trends and random walks.
 
 use crate::dataset::Table;
+use crate::strata::members;
 
 /// A series whose values half a block apart correlate above this outlasts its blocks.
 const PERSISTENT: f64 = 0.5;
@@ -9,12 +10,7 @@ const MOST_PAIRS: usize = 20_000;
 
 pub(super) fn warning(table: &Table) -> Option<String> {
     let length = table.roles.block?;
-    let mut series: Vec<Vec<usize>> = Vec::new();
-    let strata = table.design().strata().unwrap_or_else(|| vec![0; table.rows()]);
-    for (row, stratum) in strata.into_iter().enumerate() {
-        series.resize(series.len().max(stratum + 1), Vec::new());
-        series[stratum].push(row);
-    }
+    let series = members(&table.observations().strata());
     let step = table.rows().div_ceil(MOST_PAIRS);
     let drifts =
         |value: &dyn Fn(usize) -> f64| correlation(&series, length.div_ceil(2), step, value) > PERSISTENT;

@@ -4,7 +4,7 @@ use shadowsel_core::{DataError, Target};
 use shadowsel_report::Task;
 use shadowsel_resample::Design;
 
-use super::residuals::Residuals;
+use super::numbers::Numbers;
 use super::response::{Relabelled, Response};
 use crate::ScoreChoice;
 use crate::strata::stratum_count;
@@ -44,7 +44,7 @@ impl Response for Classes {
         _: Option<&[f64]>,
         _: &Design,
     ) -> Result<Arc<dyn Response>, DataError> {
-        Residuals::of(&self.labels, output, predictions)
+        Numbers::residuals(&self.labels, output, predictions)
     }
 
     /// Weights under which the classes of a stratum weigh the same. A stratum counts for more the more

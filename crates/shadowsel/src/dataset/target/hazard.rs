@@ -64,23 +64,11 @@ pub(super) fn total(thirds: &ByThird) -> Counts {
 #[cfg(test)]
 mod tests {
     use super::{counts, total};
-
-    #[derive(serde::Deserialize)]
-    struct Case {
-        times: Vec<f64>,
-        events: Vec<bool>,
-        log_risks: Vec<f64>,
-        weights: Vec<f64>,
-        strata: Vec<usize>,
-        martingale: Vec<f64>,
-    }
+    use crate::survival_cases::cases;
 
     #[test]
     fn residuals_equal_those_of_rs_coxph() {
-        let cases: Vec<Case> =
-            serde_json::from_str(include_str!("../../../tests/fixtures/survival.json")).unwrap();
-        assert_eq!(cases.len(), 3);
-        for case in cases {
+        for case in cases() {
             let counts =
                 counts((&case.times, &case.events), &case.log_risks, Some(&case.weights), &case.strata);
             for (counts, expected) in counts.iter().map(total).zip(case.martingale) {

@@ -5,7 +5,6 @@ mod event;
 mod hazard;
 mod numbers;
 mod read;
-mod residuals;
 mod response;
 mod survival;
 

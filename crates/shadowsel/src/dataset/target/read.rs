@@ -39,7 +39,7 @@ pub(crate) fn read_target(
         if !SPREADS.contains(&(high - low)) {
             return Err(Error::TargetScale { target: name.to_owned(), low, high });
         }
-        return Ok(Arc::new(Numbers(Target::numbers(values)?)));
+        return Ok(Arc::new(Numbers::new(Target::numbers(values)?)));
     }
 
     let classes = column.into_labels();
@@ -62,7 +62,7 @@ pub(crate) fn read_target(
 /// A quantity or, if it has their names, classes.
 pub(crate) fn plain_response(values: Target, classes: &[String]) -> Arc<dyn Response> {
     match classes {
-        [] => Arc::new(Numbers(values)),
+        [] => Arc::new(Numbers::new(values)),
         names => Arc::new(Classes { labels: values, names: names.into() }),
     }
 }

@@ -8,6 +8,7 @@ use shadowsel_scan::{Response as Scanned, ScanError};
 use super::hazard::{self, ByThird, Counts};
 use super::response::{Relabelled, Response};
 use crate::ScoreChoice;
+use crate::strata::strata_of;
 
 /// A time that ended in the event, or was censored.
 #[derive(Debug)]
@@ -27,7 +28,7 @@ impl Survival {
         design: &Design,
     ) -> Self {
         let values: Vec<f64> = (0..times.rows()).map(|row| times.value(row, 0)).collect();
-        let strata = design.strata().unwrap_or_else(|| vec![0; values.len()]);
+        let strata = strata_of(design);
         let counts = hazard::counts((&values, &events), &log_risks, weights, &strata);
         Self { times, events, log_risks, counts }
     }
