@@ -10,6 +10,9 @@ pub struct Details {
     pub correlation_rule: String,
     /// Cross-validated scores with all and with the selected columns.
     pub validation: Option<Validation>,
+    /// The same predictions in the measure that most readers know: `auc` for two classes, `accuracy` for
+    /// more, `r2` for numbers and `c-index` for survival.
+    pub familiar_validation: Option<Validation>,
     /// How accepted features move the prediction, in the order to show.
     pub effects: Vec<Effect>,
 }
@@ -38,6 +41,10 @@ pub struct Validation {
     pub all: f64,
     /// The score with the accepted and kept columns.
     pub selected: f64,
+    /// The score with no tested column: that of the kept ones, or of always predicting the average.
+    pub baseline: Option<f64>,
+    /// The score with the result's short list and the kept columns, if it has one.
+    pub short_list: Option<f64>,
 }
 
 /// One feature's SHAP values, binned.

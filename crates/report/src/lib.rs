@@ -38,6 +38,7 @@ mod number;
 mod plot;
 mod reliance;
 mod results;
+mod short_list;
 mod spelling;
 mod spreadsheet;
 mod stored;
@@ -50,9 +51,10 @@ pub use evidence::Evidence;
 pub use json::ReadError;
 pub use plot::BoxPlot;
 pub use results::{
-    Advice, Decision, Direction, Event, Feature, Minimal, MinimalStep, Results, Rule, SetAside, ShadowScores,
-    Stability, Stop, Target, Task,
+    Advice, Decision, Direction, Event, Feature, Results, Rule, SetAside, ShadowScores, Stability, Stop,
+    Target, Task,
 };
+pub use short_list::{Minimal, MinimalStep};
 pub use spelling::{Mention, Spelling};
 pub use spreadsheet::spreadsheet_safe;
 pub use text::terminal_safe;

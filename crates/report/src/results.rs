@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
-use crate::{Evidence, Spelling};
+use crate::{Evidence, Minimal, Spelling};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -80,9 +80,13 @@ pub struct Results {
     /// How well selections on half-samples agree, if they were run.
     #[serde(default)]
     pub stability: Option<Stability>,
-    /// A small subset of the accepted features, if one was sought.
+    /// A short list of the accepted features, if one was sought.
     #[serde(default)]
     pub minimal: Option<Minimal>,
+    /// Groups of accepted features that can stand in for one another, each with its best first. Every two
+    /// in a group are related by at least [`Self::CORRELATED_FROM`]. `None` if they were not sought.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub correlated: Option<Vec<Vec<String>>>,
     /// The tested features, in the file's column order.
     pub features: Vec<Feature>,
     /// The shadows' scores in each trial.
@@ -93,6 +97,10 @@ pub struct Results {
 impl Results {
     /// The version of the JSON format that this crate writes, and the newest that it reads.
     pub const FORMAT_VERSION: u64 = FORMAT_VERSION;
+
+    /// The least association of two features in a [group](Self::correlated): the size of their rank
+    /// correlation or, where one has unordered levels, of its counterpart for levels.
+    pub const CORRELATED_FROM: f64 = 0.7;
 
     /// Makes its tables and reports name options as another front end than the command line does.
     #[must_use]
@@ -394,28 +402,4 @@ pub struct Stability {
     /// nothing, or every repeat accepts everything.
     #[serde(default)]
     pub index: Option<f64>,
-}
-
-/// A small subset of the accepted features, found by forward selection.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Minimal {
-    /// The name of the cross-validated score, such as `rmse`.
-    pub score: String,
-    /// The subset's features, in the order added.
-    pub steps: Vec<MinimalStep>,
-    /// The score with all accepted features.
-    #[serde(deserialize_with = "number_or_nan")]
-    pub all_accepted: f64,
-}
-
-/// One step of forward selection.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct MinimalStep {
-    /// The feature added.
-    pub feature: String,
-    /// The cross-validated score with it and all before it.
-    #[serde(deserialize_with = "number_or_nan")]
-    pub score: f64,
 }

@@ -1,8 +1,8 @@
 //! What a result says, in sentences. The terminal and the HTML share them. All are safe to print.
 
-use crate::number::{count, counted, figure, plain};
-use crate::text::{listed, quoted, shortened, terminal_safe};
-use crate::{Decision, Feature, Mention, Minimal, Results, Rule, Stop};
+use crate::number::{count, counted, plain};
+use crate::text::{listed, quoted, terminal_safe};
+use crate::{Decision, Feature, Mention, Results, Rule, Stop};
 
 impl Results {
     /// The outcome, safe to print on a terminal. The first line counts the decisions, and in the classic
@@ -167,20 +167,5 @@ impl Results {
             Some(Decision::Rejected) => format!("{trials}; {rough_fix} would reject it"),
             _ => trials,
         })
-    }
-}
-
-impl Minimal {
-    pub(crate) fn sentence(&self) -> String {
-        let Some(last) = self.steps.last() else {
-            return "The minimal subset is empty: no accepted feature improved the score.".into();
-        };
-        format!(
-            "Minimal subset: {}, with a cross-validated {} of {}, against {} with all accepted.",
-            counted(self.steps.len(), "feature"),
-            shortened(&self.score, 20),
-            figure(last.score, 4),
-            figure(self.all_accepted, 4)
-        )
     }
 }

@@ -1,15 +1,15 @@
 use std::collections::HashSet;
 
 use shadowsel_core::derive_seed;
-use shadowsel_report::{Decision, Details, Feature, Task, Validation};
+use shadowsel_report::{Decision, Details, Feature, Task};
 use shadowsel_resample::Draw;
 
 use super::limits::{MOST_FEATURES, MOST_ROWS};
-use super::{correlated, effects};
+use super::{correlated, effects, scores};
 use crate::analysis::validation::ranked_accepted;
 use crate::options::Options;
 use crate::threads::cancellable;
-use crate::{CrossValidation, Data, Error, Observer, Results};
+use crate::{Data, Error, Observer, Results};
 
 impl Data {
     /// What the HTML report adds to a result, given the table: groups of correlated accepted features,
@@ -31,36 +31,21 @@ impl Data {
             columns.retain(|column| !column.codes.is_constant());
             Ok::<_, Error>(columns)
         };
-        let all = with_kept(results.features.iter().map(|feature| feature.name.as_str()).collect())?;
         let accepted = ranked_accepted(results);
-        let selected = with_kept(accepted.clone())?;
-        let (leading, is_cut_short) = first_columns(table.named(&accepted)?);
-        let mut modelled = leading.clone();
+        let mut modelled = table.named(&accepted)?;
+        modelled.truncate(MOST_FEATURES);
         modelled.extend(with_kept(Vec::new())?);
         modelled.retain(|column| !column.codes.is_constant());
 
-        let Options { seed, score, .. } = Options::from_stored(&results.settings, &["seed", "score"])?;
-        let seed = seed.unwrap_or(0);
-        let validation = CrossValidation::new().score(score).seed(seed);
-        // One group cannot be divided into folds.
-        let folds = (table.design().units() > 1).then(|| validation.folds(self)).transpose()?;
+        let seed = Options::from_stored(&results.settings, &["seed"])?.seed.unwrap_or(0);
         let draw = |rows| {
             table.design().clone().ungrouped().bag(Draw::without_replacement(rows), derive_seed(seed, 3))
         };
 
         cancellable(threads, observer, |cancellation| {
             let mut details = Details::default();
-            details.correlated = Some(correlated::groups(&leading, draw(MOST_ROWS).rows()));
-            details.correlation_rule = correlated::rule(is_cut_short);
-            if let Some(folds) = &folds {
-                let mut scores = Validation::default();
-                (scores.score, scores.higher_is_better) =
-                    (folds.score.to_string(), folds.score.higher_is_better());
-                scores.folds = folds.training_rows().len();
-                scores.all = folds.evaluate(&all, cancellation)?;
-                scores.selected = folds.evaluate(&selected, cancellation)?;
-                details.validation = Some(scores);
-            }
+            correlated::add(&mut details, table, results)?;
+            scores::add(&mut details, self, results, cancellation)?;
             cancellation.check()?;
             let rows = draw(effects::affordable_rows(table, modelled.len()).min(MOST_ROWS));
             for (target, name) in table.roles.targets.iter().enumerate() {
@@ -101,11 +86,4 @@ impl Data {
         }
         Err(Error::Parameter { name: "the target", given, allowed: format!("the result's, {wanted}") })
     }
-}
-
-/// As many as a report describes, and whether there are more.
-fn first_columns<T>(mut columns: Vec<T>) -> (Vec<T>, bool) {
-    let are_more = columns.len() > MOST_FEATURES;
-    columns.truncate(MOST_FEATURES);
-    (columns, are_more)
 }

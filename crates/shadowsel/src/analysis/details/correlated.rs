@@ -2,20 +2,32 @@
 
 use rayon::prelude::*;
 use shadowsel_core::Codes;
-use shadowsel_report::CorrelatedGroup;
+use shadowsel_report::{CorrelatedGroup, Details, Results};
+use shadowsel_resample::Draw;
 
-use super::limits::{FEWEST_ROWS, MOST_FEATURES};
-use crate::Feature;
+use super::limits::{FEWEST_ROWS, MOST_FEATURES, MOST_ROWS};
+use crate::analysis::validation::ranked_accepted;
+use crate::dataset::Table;
+use crate::{Error, Feature};
 
 const LINKED: f64 = 0.7;
 
-pub(super) fn rule(is_cut_short: bool) -> String {
+pub(super) fn add(details: &mut Details, table: &Table, results: &Results) -> Result<(), Error> {
+    let mut columns = table.named(&ranked_accepted(results))?;
+    details.correlation_rule = rule(columns.len() > MOST_FEATURES);
+    columns.truncate(MOST_FEATURES);
+    let rows = table.design().clone().ungrouped().bag(Draw::without_replacement(MOST_ROWS), 0);
+    details.correlated = Some(groups(&columns, rows.rows()));
+    Ok(())
+}
+
+fn rule(is_cut_short: bool) -> String {
     let among =
         if is_cut_short { format!(", among the {MOST_FEATURES} most important") } else { String::new() };
     format!("a rank correlation of {LINKED} or more{among}")
 }
 
-pub(super) fn groups(features: &[&Feature], rows: &[u32]) -> Vec<CorrelatedGroup> {
+fn groups(features: &[&Feature], rows: &[u32]) -> Vec<CorrelatedGroup> {
     let ranked = |feature: &&Feature| Some((feature.name.clone(), ranks(&feature.codes.take(rows))?));
     let (names, ranks): (Vec<String>, Vec<Vec<f64>>) = features.iter().filter_map(ranked).unzip();
     let with_earlier =

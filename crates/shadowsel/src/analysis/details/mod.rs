@@ -4,3 +4,4 @@ mod assemble;
 mod correlated;
 mod effects;
 mod limits;
+mod scores;

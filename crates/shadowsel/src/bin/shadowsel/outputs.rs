@@ -69,12 +69,8 @@ impl PlotFile {
     }
 }
 
-/// The columns of a subset: accepted, kept and, if asked, tentative. Sets come whole, and may repeat one.
+/// The columns of a subset: chosen, kept and, if asked, tentative. Sets come whole, and may repeat one.
 pub fn subset_features(results: &Results, with_tentative: bool) -> impl Iterator<Item = &String> {
-    let chosen = results.features.iter().filter(move |feature| match feature.decision {
-        Decision::Accepted => true,
-        Decision::Tentative => with_tentative,
-        Decision::Rejected => false,
-    });
-    chosen.flat_map(|feature| feature.column_names()).chain(&results.kept)
+    let tentative = results.with_decision(Decision::Tentative).filter(move |_| with_tentative);
+    results.chosen().chain(tentative).flat_map(|feature| feature.column_names()).chain(&results.kept)
 }
