@@ -24,6 +24,9 @@ pub trait Observer {
     /// Hears the counts after a trial.
     fn progress(&self, _progress: Progress) {}
 
+    /// Hears how many of its models a search for a short list has fitted.
+    fn short_list_progress(&self, _fitted: usize, _total: usize) {}
+
     /// Whether to stop now, with what is decided so far.
     fn is_cancelled(&self) -> bool {
         false

@@ -17,6 +17,7 @@ mod codes;
 mod column;
 mod ensemble;
 mod link;
+mod routing;
 mod seed;
 #[doc(hidden)]
 pub mod spelling;

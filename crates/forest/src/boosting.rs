@@ -15,6 +15,8 @@ use crate::learner::{FitError, Learner, MAX_TREE_ROWS, MAX_TREES, check_count, c
 const MIN_HESSIAN: f64 = 1e-3;
 /// Keeps the first log-odds finite for a class with no rows.
 const MIN_SHARE: f64 = 1e-9;
+/// A thread sends so many rows down a new tree together.
+const ROWS_AT_ONCE: usize = 16_384;
 
 /// The settings of histogram gradient boosting, with squared, logistic or softmax loss as the target needs.
 #[derive(Debug, Clone, PartialEq)]
@@ -135,15 +137,17 @@ impl Boosting {
         let mut ensemble = Ensemble::new(data.columns().len(), base_margins(data, total_weight))?;
         let link = with_link(ensemble.clone());
         let mut margins = ensemble.base().repeat(rows);
+        let all_rows: Vec<u32> = (0..rows as u32).collect();
         let mut growers: Vec<Grower> = (0..outputs).map(|_| Grower::default()).collect();
         for round in 0..self.rounds {
             let seed = derive_seed(seed, round as u64);
             let (drawn, counts) = draw_weighty_bag(data, design, Draw::without_replacement(tree_rows), seed);
-            let mut predictions = margins.clone();
+            let of_row = |&row: &u32| &margins[row as usize * outputs..][..outputs];
+            let mut predictions: Vec<f64> = drawn.iter().flat_map(of_row).copied().collect();
             predictions.chunks_exact_mut(outputs).for_each(|row| link.link(row));
 
             let grow = |(output, grower): (usize, &mut Grower)| {
-                let (steps, weights) = newton_steps(data, &predictions, output);
+                let (steps, weights) = newton_steps(data, &drawn, &predictions, output);
                 let bag =
                     Bag { rows: &drawn, counts: &counts, weights: weights.as_deref().or(data.weights()) };
                 grower.grow(
@@ -155,10 +159,15 @@ impl Boosting {
                 )
             };
             let trees: Vec<Tree> = growers.par_iter_mut().enumerate().map(grow).collect::<Result<_, _>>()?;
-            margins.par_chunks_mut(outputs).with_min_len(4096).enumerate().for_each(|(row, margins)| {
-                for (margin, tree) in margins.iter_mut().zip(&trees) {
-                    *margin +=
-                        tree.values(tree.leaf_from(0, |feature| data.columns()[feature].value(row)))[0];
+            let chunks =
+                margins.par_chunks_mut(ROWS_AT_ONCE * outputs).zip(all_rows.par_chunks(ROWS_AT_ONCE));
+            chunks.for_each(|(margins, chunk)| {
+                for (output, tree) in trees.iter().enumerate() {
+                    tree.for_each_leaf(data.columns(), chunk, |values, rows| {
+                        rows.iter().for_each(|row| {
+                            margins[(row - chunk[0]) as usize * outputs + output] += values[0]
+                        });
+                    });
                 }
             });
             trees.into_iter().enumerate().try_for_each(|(output, tree)| ensemble.push(tree, output))?;
@@ -188,19 +197,28 @@ fn base_margins(data: &Training, total_weight: f64) -> Vec<f64> {
     (0..data.target().outputs()).map(margin).collect()
 }
 
-/// Each row's Newton step and, in classification, its weight times its hessian.
-fn newton_steps(data: &Training, predictions: &[f64], output: usize) -> (Vec<f64>, Option<Vec<f64>>) {
+/// Each row's Newton step and, in classification, its weight times its hessian. Only the `drawn` rows have
+/// predictions, and the others get 0.
+fn newton_steps(
+    data: &Training,
+    drawn: &[u32],
+    predictions: &[f64],
+    output: usize,
+) -> (Vec<f64>, Option<Vec<f64>>) {
     let target = data.target();
-    let predicted = predictions[output..].iter().step_by(target.outputs()).enumerate();
+    let predicted =
+        drawn.iter().map(|&row| row as usize).zip(predictions[output..].iter().step_by(target.outputs()));
+    let mut steps = vec![0.0; data.rows()];
     let Some(classes) = target.class_count() else {
-        return (predicted.map(|(row, p)| target.value(row, 0) - p).collect(), None);
+        predicted.for_each(|(row, p)| steps[row] = target.value(row, 0) - p);
+        return (steps, None);
     };
     // The classes' margins all move at once, which would overshoot by this factor.
     let redundancy = if classes == 2 { 1.0 } else { classes as f64 / (classes - 1) as f64 };
-    let step = |(row, &p): (usize, &f64)| {
+    let mut weights = vec![0.0; data.rows()];
+    for (row, &p) in predicted {
         let hessian = (redundancy * p * (1.0 - p)).max(MIN_HESSIAN);
-        ((target.value(row, output) - p) / hessian, data.weight(row) * hessian)
-    };
-    let (steps, weights) = predicted.map(step).unzip();
+        (steps[row], weights[row]) = ((target.value(row, output) - p) / hessian, data.weight(row) * hessian);
+    }
     (steps, Some(weights))
 }

@@ -19,6 +19,7 @@ pub(crate) fn parameter(option: &str) -> String {
         "trials" => "n_trials".to_owned(),
         "threads" => "n_jobs".to_owned(),
         "score" => "scoring".to_owned(),
+        "top" => "max_features".to_owned(),
         "seed" => "random_state".to_owned(),
         other => other.replace('-', "_"),
     }

@@ -1,6 +1,6 @@
 //! The short list of a result: the few accepted features that predict best together.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,8 @@ use crate::{Decision, Feature, Results};
 
 /// A short list of the accepted features: the shortest that loses nothing, or the best of a given length.
 ///
-/// All its scores come from one model on one set of folds. They are optimistic, since the same rows chose the features.
+/// All its scores come from one model on one set of folds. They are somewhat optimistic, since all rows had a say in
+/// which features were accepted.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Minimal {
@@ -28,6 +29,10 @@ pub struct Minimal {
     /// The score with no tested feature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<f64>,
+    /// The list's score in the measure that most readers know: `auc` for two classes, `accuracy` for more, `r2`
+    /// for numbers and `c-index` for survival.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub familiar_score: Option<f64>,
     /// The length that was asked for, if one was. The list is shorter if too few distinct features were accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub top: Option<usize>,
@@ -42,8 +47,8 @@ pub struct Minimal {
 pub struct MinimalStep {
     /// The feature added.
     pub feature: String,
-    /// The cross-validated score with it and all before it. In a long list only some lengths are scored, and
-    /// the others have NaN (`null` in JSON).
+    /// The cross-validated score of a list that ends here, where each fold ranks the features on its own training
+    /// rows. Of a long ranking only some lengths are scored, and the others have NaN (`null` in JSON).
     #[serde(deserialize_with = "number_or_nan")]
     pub score: f64,
     /// The standard error of that score, from its spread over the folds.
@@ -75,6 +80,24 @@ impl Minimal {
 }
 
 impl Results {
+    /// Every feature, the most worth keeping first: the short list and what would follow it, the other accepted
+    /// features as [ranked](Self::ranked), then the tentative and the rejected ones by their q-values.
+    pub fn best_first(&self) -> Vec<&Feature> {
+        let steps = self.minimal.iter().flat_map(|list| list.steps.iter().chain(&list.further_steps));
+        let place_of: HashMap<&String, usize> = steps.map(|step| &step.feature).zip(0..).collect();
+        let key = |feature: &Feature| {
+            let q_value = feature.q_value.filter(|_| feature.decision != Decision::Accepted);
+            (
+                place_of.get(&feature.name).copied().unwrap_or(usize::MAX),
+                feature.decision,
+                q_value.unwrap_or(f64::MAX),
+            )
+        };
+        let mut features = self.ranked();
+        features.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
+        features
+    }
+
     /// The features that a subset of the table holds: those of the short list if a length was asked for, and
     /// otherwise all the accepted. They are in the file's column order.
     pub fn chosen(&self) -> impl Iterator<Item = &Feature> {

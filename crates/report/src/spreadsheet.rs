@@ -1,5 +1,7 @@
 //! The ranked table as CSV.
 
+use std::collections::HashMap;
+
 use crate::columns::Column;
 use crate::text::terminal_safe;
 use crate::{Direction, Feature, Results};
@@ -30,6 +32,8 @@ impl Results {
         let header = header
             .chain(DIRECTION_HEADER.map(String::from).into_iter().filter(|_| has_directions))
             .chain(has_sets.then(|| "columns".into()));
+        let numberings = self.numberings();
+        let header = header.chain(numberings.iter().map(|(heading, _)| (*heading).into()));
         let row = |feature: &Feature| {
             let number = |column: &Column| column.value(feature).map_or(String::new(), |x| format!("{x:?}"));
             let mut cells = vec![spreadsheet_safe(&feature.name), feature.decision.as_str().into()];
@@ -48,6 +52,8 @@ impl Results {
                 cells.extend(names.map(|name| spreadsheet_safe(name.as_deref().unwrap_or_default())));
             }
             cells.extend(has_sets.then(|| spreadsheet_safe(&feature.columns.join(";"))));
+            let numbers = numberings.iter().map(|(_, number_of)| number_of.get(&feature.name));
+            cells.extend(numbers.map(|number| number.map(usize::to_string).unwrap_or_default()));
             cells
         };
 
@@ -56,6 +62,23 @@ impl Results {
             writer.write_record(cells).expect("rows of one length always write to memory");
         }
         String::from_utf8(writer.into_inner().expect("memory needs no flush")).expect("the cells are UTF-8")
+    }
+
+    /// The last columns, which count from 1: a feature's correlated group, and its place in the short list. A
+    /// classic contest has the first only if it has groups, so that its table is otherwise the usual one.
+    fn numberings(&self) -> Vec<(&'static str, HashMap<&String, usize>)> {
+        let groups = self.correlated.as_ref().filter(|groups| !groups.is_empty() || !self.is_classic()).map(
+            |groups| {
+                let members = groups
+                    .iter()
+                    .zip(1..)
+                    .flat_map(|(group, number)| group.iter().map(move |it| (it, number)));
+                ("correlated_group", members.collect())
+            },
+        );
+        let places = (self.minimal.as_ref().filter(|list| list.baseline.is_some()))
+            .map(|list| ("short_list", list.steps.iter().map(|step| &step.feature).zip(1..).collect()));
+        groups.into_iter().chain(places).collect()
     }
 }
 

@@ -4,14 +4,16 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::columns::{Column, cells, headings, kinds_that_found, word_places};
 use crate::number::{counted, figure};
-use crate::text::shortened;
-use crate::{Decision, Evidence, Feature, Mention, Results};
+use crate::text::{listed, shortened};
+use crate::{Decision, Evidence, Feature, Mention, MinimalStep, Results};
 
 /// Up to this many rejected features are all listed.
 const FULL_LIST: usize = 1000;
 /// Of a longer list, this many are.
 const CUT_LIST: usize = 50;
 const ADVISED: usize = 20;
+const GROUPS: usize = 10;
+const FURTHER_STEPS: usize = 3;
 const NAME_WIDTH: usize = 80;
 
 impl Results {
@@ -22,8 +24,14 @@ impl Results {
         let mut outcome = vec![self.verdict(), self.why_stopped()];
         outcome.extend(self.notes());
         outcome.extend(self.figure_notes());
-        let parts =
-            [self.ranking_lines(), self.key_lines(), self.advice_lines(), self.minimal_lines(), outcome];
+        let parts = [
+            self.ranking_lines(),
+            self.key_lines(),
+            self.advice_lines(),
+            self.correlated_lines(),
+            self.minimal_lines(),
+            outcome,
+        ];
         let parts = parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
         parts.collect::<Vec<_>>().join("\n")
     }
@@ -75,11 +83,35 @@ impl Results {
         lines
     }
 
+    /// The short list with its scores, and the next few steps of the curve.
     fn minimal_lines(&self) -> Vec<String> {
         let Some(minimal) = &self.minimal else { return Vec::new() };
-        let steps = minimal.steps.iter().map(|step| vec![indented(&step.feature), figure(step.score, 4)]);
-        let mut lines = vec![minimal.sentence()];
-        lines.extend(aligned(&steps.collect::<Vec<_>>(), &[0]));
+        let row = |step: &MinimalStep| {
+            let spread = step.standard_error.map(|error| format!("± {}", figure(error, 2)));
+            vec![indented(&step.feature), figure(step.score, 4), spread.unwrap_or_default()]
+        };
+        let further = minimal.further_steps.iter().take(FURTHER_STEPS);
+        let mut lines = aligned(&Vec::from_iter(minimal.steps.iter().chain(further).map(row)), &[0, 2]);
+        if !minimal.further_steps.is_empty() {
+            lines.insert(minimal.steps.len(), "Next would come:".into());
+        }
+        lines.insert(0, minimal.sentence());
+        lines
+    }
+
+    fn correlated_lines(&self) -> Vec<String> {
+        let groups = self.correlated.as_deref().unwrap_or_default();
+        let line =
+            |group: &Vec<String>| format!("  {}", listed(group.iter().map(|it| shortened(it, NAME_WIDTH))));
+        let heading =
+            (!groups.is_empty()).then(|| "Accepted features that can stand in for one another:".into());
+        let mut lines: Vec<String> =
+            heading.into_iter().chain(groups.iter().take(GROUPS).map(line)).collect();
+        if groups.len() > GROUPS {
+            let json = self.spelling.of(Mention::Format("json"));
+            lines
+                .push(format!("  … and {}; {json} lists all.", counted(groups.len() - GROUPS, "more group")));
+        }
         lines
     }
 }

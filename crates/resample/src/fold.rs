@@ -54,6 +54,29 @@ impl Design {
         Ok((0..count).map(|fold| self.fold(|unit| fold_of[unit] == fold)).collect())
     }
 
+    /// For rows in time order: cuts the units of each stratum into `count + 1` periods, and tests each period but
+    /// the first on a model of those before it. Periods that are left without rows are skipped.
+    pub fn forward_folds(&self, count: usize) -> Vec<Fold> {
+        let mut units_in_stratum = vec![0; self.stratum_count()];
+        let places: Vec<(usize, usize)> = (0..self.units() as u32)
+            .map(|unit| {
+                let stratum = self.stratum_of(self.rows_of(&unit)[0]);
+                units_in_stratum[stratum] += 1;
+                (stratum, units_in_stratum[stratum] - 1)
+            })
+            .collect();
+        let period_of = |row: u32| {
+            let (stratum, place) = places[self.unit_of(row)];
+            place * (count + 1) / units_in_stratum[stratum]
+        };
+        let rows_in = |periods: std::ops::Range<usize>| -> Vec<u32> {
+            (0..self.rows as u32).filter(|&row| periods.contains(&period_of(row))).collect()
+        };
+        let folds =
+            (1..=count).map(|period| Fold { train: rows_in(0..period), test: rows_in(period..period + 1) });
+        folds.filter(|fold| !fold.test.is_empty()).collect()
+    }
+
     /// The ascending rows of half of the units, drawn without replacement as [`split`](Self::split) does.
     pub fn half(&self, seed: u64) -> Vec<u32> {
         self.split(0.5, seed).train

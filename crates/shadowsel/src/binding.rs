@@ -45,6 +45,11 @@ pub fn shadow_log(run: &mut Run) -> &[Vec<(u32, f64)>] {
     run.shadow_log.get_or_insert_default()
 }
 
+/// Has a user's estimator score the short list, in place of the built-in model.
+pub fn set_judge(run: &mut Run, judge: OwnEstimator) {
+    run.judge = Some(judge);
+}
+
 /// Runs the remaining trials on the executor, and then those of each half-sample.
 pub fn select_on(
     run: &mut Run,

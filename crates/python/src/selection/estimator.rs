@@ -18,7 +18,7 @@ pub(crate) fn read_selector(options: &str, estimator: Option<&Bound<'_, PyAny>>)
     binding::selector(options, estimator.map(read_estimator).transpose()?).map_err(selection_error)
 }
 
-fn read_estimator(own: &Bound<'_, PyAny>) -> PyResult<OwnEstimator> {
+pub(super) fn read_estimator(own: &Bound<'_, PyAny>) -> PyResult<OwnEstimator> {
     let copy = |column: PyResult<Bound<'_, PyAny>>| -> PyResult<Vec<f64>> {
         Ok(column?.extract::<PyReadonlyArray1<f64>>()?.as_array().to_vec())
     };
@@ -28,6 +28,7 @@ fn read_estimator(own: &Bound<'_, PyAny>) -> PyResult<OwnEstimator> {
         estimator: Arc::new(Estimator(own.clone().unbind())),
         values: own.call_method0("columns")?.try_iter()?.map(copy).collect::<PyResult<_>>()?,
         metric: shared.map_or(EstimatorMetric::Reported, EstimatorMetric::Shared),
+        validation_share: own.getattr("validation_share")?.extract()?,
         name: own.getattr("name")?.extract()?,
         metric_name: own.getattr("metric_name")?.extract()?,
         fingerprint: own.getattr("fingerprint")?.extract()?,
@@ -62,10 +63,12 @@ struct Estimator(Py<PyAny>);
 
 impl binding::Estimator for Estimator {
     fn fit(&self, training: TrainingRows) -> Result<Box<dyn binding::FittedEstimator>, Error> {
-        let TrainingRows { x, columns, rows, y, weights, seed } = training;
+        let TrainingRows { x, columns, rows, y, weights, validation, seed } = training;
         attached(|py| {
             let (rows, weights) = (rows.map(|it| it.into_pyarray(py)), weights.map(|it| it.into_pyarray(py)));
-            let arguments = (x.into_pyarray(py), columns, rows, y.into_pyarray(py), weights, seed);
+            let validation = validation.map(|it| it.into_pyarray(py));
+            let arguments =
+                (x.into_pyarray(py), columns, rows, y.into_pyarray(py), weights, validation, seed);
             Ok(Box::new(Fitted(Some(self.0.call_method1(py, "fit", arguments)?))) as Box<_>)
         })
     }

@@ -4,7 +4,7 @@ use shadowsel::Decision;
 use shadowsel::report::BoxPlot;
 
 use super::data::Data;
-use super::watch::watched;
+use super::watch::{Show, watched};
 use crate::errors::{PYTHON, value_error};
 
 /// What a selection found, in each of the command line's formats.
@@ -33,7 +33,7 @@ impl Results {
     }
 
     fn to_html(&self, py: Python<'_>, data: Option<&Data>, threads: usize) -> PyResult<String> {
-        watched(py, None, |observer| {
+        watched(py, Show::default(), |observer| {
             let details = data.map(|data| data.0.details(&self.0, Some(threads), observer)).transpose()?;
             Ok(self.0.to_html(details.as_ref()))
         })
@@ -41,6 +41,16 @@ impl Results {
 
     fn to_html_fragment(&self) -> String {
         self.0.to_html_fragment()
+    }
+
+    /// The features' names, the most worth keeping first.
+    fn best_first(&self) -> Vec<&str> {
+        self.0.best_first().into_iter().map(|feature| feature.name.as_str()).collect()
+    }
+
+    /// The names of the features that a subset holds.
+    fn chosen(&self) -> Vec<&str> {
+        self.0.chosen().map(|feature| feature.name.as_str()).collect()
     }
 
     /// For each feature, whether it was accepted though the model makes little use of it.

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use shadowsel::binding::{select_on, shadow_log};
+use shadowsel::binding::{select_on, set_judge, shadow_log};
 
 use super::cluster::Cluster;
 use super::data::Data;
-use super::estimator::read_selector;
+use super::estimator::{read_estimator, read_selector};
 use super::results::Results;
-use super::watch::{Counts, counts, watched};
+use super::watch::{Counts, Show, counts, watched};
 use crate::errors::selection_error;
 use crate::workers::run_job;
 
@@ -37,10 +37,23 @@ impl Run {
         py.detach(|| self.0.warnings())
     }
 
+    /// Has an estimator score the short list.
+    fn set_judge(&mut self, judge: &Bound<'_, PyAny>) -> PyResult<()> {
+        set_judge(&mut self.0, read_estimator(judge)?);
+        Ok(())
+    }
+
     /// Runs the remaining trials and all that follows them, here or through a queue, calling `show` with the counts.
-    #[pyo3(signature = (show, queue = None))]
-    fn select(&mut self, py: Python<'_>, show: Py<PyAny>, queue: Option<Py<PyAny>>) -> PyResult<Results> {
-        let results = watched(py, Some(&show), |observer| match queue {
+    #[pyo3(signature = (show, queue = None, show_short_list = None))]
+    fn select(
+        &mut self,
+        py: Python<'_>,
+        show: Py<PyAny>,
+        queue: Option<Py<PyAny>>,
+        show_short_list: Option<Py<PyAny>>,
+    ) -> PyResult<Results> {
+        let show = Show { trials: Some(&show), short_list: show_short_list.as_ref() };
+        let results = watched(py, show, |observer| match queue {
             Some(queue) => select_on(&mut self.0, &mut Cluster::new(queue), observer),
             None => self.0.advance(observer).and_then(|()| self.0.finish(observer)),
         });

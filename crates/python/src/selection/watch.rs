@@ -16,9 +16,18 @@ pub(crate) fn counts(progress: Progress) -> Counts {
     (progress.trials, progress.trial_limit, progress.accepted, progress.tentative, progress.rejected)
 }
 
+/// The functions that show progress.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Show<'a> {
+    /// Takes the [`Counts`].
+    pub trials: Option<&'a Py<PyAny>>,
+    /// Takes the models fitted for a short list, and how many there will be.
+    pub short_list: Option<&'a Py<PyAny>>,
+}
+
 /// Takes the interpreter's lock to show progress, and now and then to answer Ctrl-C.
 struct Watcher<'a> {
-    show: Option<&'a Py<PyAny>>,
+    show: Show<'a>,
     last_look: Cell<Instant>,
     raised: OnceCell<PyErr>,
 }
@@ -33,8 +42,14 @@ impl Watcher<'_> {
 
 impl Observer for Watcher<'_> {
     fn progress(&self, progress: Progress) {
-        if let Some(show) = self.show {
+        if let Some(show) = self.show.trials {
             self.attach(|py| show.call1(py, counts(progress)).map(drop));
+        }
+    }
+
+    fn short_list_progress(&self, fitted: usize, total: usize) {
+        if let Some(show) = self.show.short_list {
+            self.attach(|py| show.call1(py, (fitted, total)).map(drop));
         }
     }
 
@@ -47,10 +62,10 @@ impl Observer for Watcher<'_> {
     }
 }
 
-/// Does the work, calling `show` with the counts. An exception in Python cancels it, and is raised.
+/// Does the work, and shows its progress. An exception in Python cancels it, and is raised.
 pub(crate) fn watched<T: Send>(
     py: Python<'_>,
-    show: Option<&Py<PyAny>>,
+    show: Show,
     work: impl FnOnce(&dyn Observer) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     py.detach(|| {

@@ -1,11 +1,14 @@
 //! What is worked out from a selection's decisions.
 
+mod correlated;
 mod details;
 mod direction;
+mod short_list;
 mod stability;
 mod validation;
 
+pub(crate) use correlated::add_correlated;
 pub(crate) use direction::add_directions;
+pub(crate) use short_list::{OwnJudge, short_list};
 pub(crate) use stability::add_stability;
 pub use validation::CrossValidation;
-pub(crate) use validation::ranked_accepted;

@@ -90,9 +90,12 @@ pub(crate) struct Options {
     /// Repeat the selection on this many half-samples, to measure its stability
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::SEQUEL))]
     pub repeats: Option<usize>,
-    /// Find a small subset of the accepted features, by cross-validated forward selection
+    /// Find the shortest list of accepted features that predicts about as well as all of them
     #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::SEQUEL))]
     pub minimal: Option<bool>,
+    /// Find the N accepted features that predict best together; a subset then holds only those. With minimal, at most N
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::SEQUEL))]
+    pub top: Option<usize>,
     /// The measure in cross-validation (default: log-loss for classes, rmse for numbers, c-index for survival, r2 for several targets)
     #[cfg_attr(feature = "cli", arg(long, help_heading = heading::SEQUEL))]
     pub score: Option<ScoreChoice>,

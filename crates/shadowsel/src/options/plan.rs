@@ -39,7 +39,8 @@ pub(crate) struct Plan {
     pub z_scores: bool,
     pub repeats: usize,
     pub minimal: bool,
-    /// The measure in cross-validation, if one was named or a minimal subset needs one.
+    pub top: Option<usize>,
+    /// The measure in cross-validation, if one was named or a short list needs one.
     pub score: Option<ScoreChoice>,
     pub threads: Option<usize>,
 }
@@ -72,7 +73,8 @@ impl Plan {
             z_scores: options.z_scores,
             repeats: options.repeats.unwrap_or(0),
             minimal,
-            score: (minimal || options.score.is_some()).then_some(score),
+            top: options.top,
+            score: (minimal || options.top.is_some() || options.score.is_some()).then_some(score),
             threads: options.threads,
         })
     }
@@ -84,6 +86,7 @@ impl Plan {
             rule: rule(&options, self.recipe.min_shadows, self.rule.combines_evidence())?,
             repeats: 0,
             minimal: false,
+            top: None,
             ..self.clone()
         })
     }
@@ -136,6 +139,7 @@ impl Plan {
             patience: rule.patience(),
             repeats: (self.repeats > 0).then_some(self.repeats),
             minimal: Some(self.minimal),
+            top: self.top,
             score: self.score,
             threads: self.threads,
             hold_out: Some(recipe.holds_out),
@@ -222,6 +226,7 @@ fn check_ranges(options: &Options) -> Result<(), Error> {
         ("threads", options.threads, 1..=MOST_THREADS),
         ("mtry", options.mtry.and_then(Mtry::count), 1..=usize::MAX),
         ("sample", options.sample.and_then(SampleChoice::count), 1..=usize::MAX),
+        ("top", options.top, 1..=usize::MAX),
         ("repeats", options.repeats, 2..=MOST_REPEATS),
     ];
     for (name, count, range) in counts {

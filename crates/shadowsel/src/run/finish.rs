@@ -1,12 +1,13 @@
-//! What follows a selection on request: its repeats on half-samples, and a minimal subset.
+//! What follows a selection: its correlated groups and, on request, its repeats on half-samples and a short list.
 
 use super::state::Run;
-use crate::analysis::{add_stability, ranked_accepted};
-use crate::{CrossValidation, Error, Observer, Results};
+use crate::analysis::{OwnJudge, add_correlated, add_stability, short_list};
+use crate::threads::thread_pool;
+use crate::{Error, Observer, Results};
 
 impl Run {
-    /// The results, with the stability and the minimal subset if the options ask for them. Call it
-    /// once [`advance`](Self::advance) is done. The observer hears each half-sample's trials in turn.
+    /// The results, with their correlated groups, and the stability and the short list if the options ask for
+    /// them. Call it once [`advance`](Self::advance) is done. The observer hears each half-sample's trials in turn.
     ///
     /// If the selection is unfinished or the observer cancels, a warning says what is left out.
     pub fn finish(&self, observer: &dyn Observer) -> Result<Results, Error> {
@@ -51,11 +52,12 @@ impl Run {
         } else if !accepted.is_empty() {
             add_stability(&mut results, accepted)?;
         }
-        if plan.minimal {
-            let validation =
-                CrossValidation::new().score(plan.score).threads(plan.threads).seed(plan.rule.seed());
+        let table = &*self.scorer.data.table;
+        thread_pool(plan.threads)?.install(|| add_correlated(table, &mut results))?;
+        if plan.minimal || plan.top.is_some() {
+            let judge = self.judge.as_ref().map(|own| OwnJudge { own, data: &self.scorer.data });
             let minimal = match self.selection.is_done() {
-                true => validation.forward_selection(&self.scorer.data, &ranked_accepted(&results), observer),
+                true => short_list((table, plan), &results, judge, observer),
                 false => Err(Error::Cancelled),
             };
             match minimal {

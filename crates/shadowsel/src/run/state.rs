@@ -5,6 +5,7 @@ use shadowsel_boruta::{Decision, Selection};
 use super::checkpoint::Checkpoint;
 use super::results::assemble;
 use crate::dataset::warnings;
+use crate::trial::OwnEstimator;
 use crate::{Error, Results, Scorer};
 
 /// A selection under way.
@@ -14,6 +15,8 @@ pub struct Run {
     pub(super) checkpoint: Option<Checkpoint>,
     /// If it is wanted, the score of each shadow in each trial, with the feature that it copies.
     pub(crate) shadow_log: Option<Vec<Vec<(u32, f64)>>>,
+    /// A user's estimator that scores the short list.
+    pub(crate) judge: Option<OwnEstimator>,
     warnings: OnceLock<Vec<String>>,
 }
 
@@ -24,7 +27,14 @@ impl Run {
         let constant: Vec<u32> =
             numbered.filter(|(_, it)| table.is_constant(it)).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
-        Ok(Self { selection, scorer, checkpoint: None, shadow_log: None, warnings: OnceLock::new() })
+        Ok(Self {
+            selection,
+            scorer,
+            checkpoint: None,
+            shadow_log: None,
+            judge: None,
+            warnings: OnceLock::new(),
+        })
     }
 
     /// What is decided so far.

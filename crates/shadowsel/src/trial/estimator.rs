@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Array3, ArrayView2, Axis, ShapeBuilder};
 use shadowsel_boruta::Scores;
-use shadowsel_core::{Ensemble, Random};
+use shadowsel_core::{Ensemble, Random, derive_seed};
 use shadowsel_importance::{Gain, Importance, MeanAbsShap, OobShap, SplitCount, try_permutation_importance};
+use shadowsel_resample::Design;
 
 use super::estimator_metric::EstimatorMetric;
 use super::plan::{Needs, Purpose, TrialPlan};
@@ -47,6 +48,8 @@ pub struct TrainingRows {
     pub y: Vec<f64>,
     /// Each row's weight, if rows have any.
     pub weights: Option<Vec<f64>>,
+    /// If the estimator stops early, the ascending indices of the rows by which to stop. It fits on the others.
+    pub validation: Option<Vec<u32>>,
     /// A seed that fits in 31 bits, as most libraries ask.
     pub seed: u32,
 }
@@ -60,6 +63,8 @@ pub struct OwnEstimator {
     pub values: Arc<[Vec<f64>]>,
     /// How it is scored.
     pub metric: EstimatorMetric,
+    /// If it stops early, the share of its rows that it needs for that.
+    pub validation_share: Option<f64>,
     /// What a result calls the estimator.
     pub name: String,
     /// What a result calls the metric.
@@ -99,6 +104,11 @@ impl OwnEstimator {
         }
     }
 
+    /// No group or block is split between fitting and stopping, or the model would stop far too late.
+    pub(crate) fn validation_rows(&self, design: &Design, seed: u64) -> Option<Vec<u32>> {
+        self.validation_share.map(|share| design.split(share, derive_seed(seed, 0)).test().to_vec())
+    }
+
     pub(super) fn score(&self, trial: &TrialPlan, values: Values) -> Result<Scores, Error> {
         // Trees break ties by position, which must favour neither features nor shadows.
         let mut order: Vec<usize> = (0..trial.columns.len()).collect();
@@ -114,6 +124,7 @@ impl OwnEstimator {
             rows: values.user_rows.map(|user_rows| source_rows.map(|row| user_rows[row]).collect()),
             y: training.iter().map(|&row| target_number(target, row as usize)).collect(),
             weights: weights.map(|all| training.iter().map(|&row| all[row as usize]).collect()),
+            validation: self.validation_rows(&trial.design.subset(&training), Purpose::Fit.seed(trial.trial)),
             seed: (Purpose::Fit.seed(trial.trial) >> 33) as u32,
         })?;
 

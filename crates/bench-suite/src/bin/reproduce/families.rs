@@ -31,10 +31,9 @@ pub fn run(setting: &Setting) -> Result<Section> {
     section.text(format!(
         "Each method selects on half of a table's rows. The score is five-fold accuracy (R² for Friedman), in points, of a \
          random forest on the other half. Filters keep what passes a test at 0.05, with Bonferroni's correction. The \
-         wrapper is the search of `--minimal` over all columns, for at most {steps} steps. The LASSO is smartcore's, at the \
+         wrapper is stepwise forward selection over all columns, by the cross-validated score of a small boosted model, for at most {steps} steps. The LASSO is smartcore's, at the \
          penalty √(2 ln p / n) on standardised data. Signal and Friedman each have an interaction and a curved effect. Only \
-         Boruta and the filters aim at all relevant columns; the other two aim at few. The wrapper keeps nothing if \
-         its first steps do no better than a model without columns."
+         Boruta and the filters aim at all relevant columns; the other two aim at few."
     ));
 
     let friedman = Dataset::from(workload("friedman", 0).expect("it is one of the workloads"));

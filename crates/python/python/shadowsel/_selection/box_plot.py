@@ -11,6 +11,7 @@ from .found import DECISIONS, Found
 _COLOURS = {"accepted": "#0072b2", "tentative": "#e69f00", "rejected": "#d55e00", "shadow": "#8c8c8c"}
 _SHADOWS = ("max", "mean", "median", "min")
 _LONGEST_LABEL = 40
+_THRESHOLD_STYLE = {"color": "#59636e", "linestyle": "--", "linewidth": 1}
 _MARK = "\N{DAGGER}"
 
 
@@ -37,7 +38,7 @@ def choose_boxes(found: Found, decisions: NDArray[Any], which: str, most: int) -
     return sorted(shown, key=lambda box: -np.median(box.scores)), max(len(boxes) - most, 0)
 
 
-def draw_boxes(ax: Any, boxes: list[Box], left_out: int, *, linear: bool, upright: bool) -> None:
+def draw_boxes(ax: Any, boxes: list[Box], left_out: int, threshold: float | None, *, linear: bool, upright: bool) -> None:
     from matplotlib.patches import Patch
 
     for place, box in enumerate(boxes):
@@ -56,13 +57,16 @@ def draw_boxes(ax: Any, boxes: list[Box], left_out: int, *, linear: bool, uprigh
     ax.use_sticky_edges = False
     if not linear:
         _log_scale(ax.set_yscale if upright else ax.set_xscale, boxes)
+    line_of = ax.axhline if upright else ax.axvline
+    lines = [] if threshold is None else [line_of(threshold, label="needed for a hit", **_THRESHOLD_STYLE)]
     ax.autoscale_view()
+    _label_values(values)
     ax.set(**({"xlim": (-0.7, len(boxes) - 0.3)} if upright else {"ylim": (len(boxes) - 0.3, -0.7)}))
     kinds = [kind for kind in _COLOURS if any(box.kind == kind for box in boxes)]
     handles = [Patch(color=_COLOURS[kind], label=kind) for kind in kinds]
     if any(box.is_below_line for box in boxes):
         handles.append(Patch(label=_below_line_legend(boxes), **_paint("accepted", is_hollow=True)))
-    ax.legend(handles=handles, loc="upper right" if upright else "lower right")
+    ax.legend(handles=handles + lines, loc="upper right" if upright else "lower right")
 
 
 def _paint(kind: str, *, is_hollow: bool) -> dict[str, Any]:
@@ -86,6 +90,18 @@ def _log_scale(set_scale: Any, boxes: list[Box]) -> None:
         set_scale("log")
     elif scores.any():
         set_scale("symlog", linthresh=10 ** np.ceil(np.log10(np.percentile(np.abs(scores[scores != 0]), 10))))
+
+
+def _label_values(axis: Any) -> None:
+    """Plain numbers at round values. matplotlib writes powers of ten, and crowds a short log axis with them."""
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+    if axis.get_scale() == "log":
+        low, high = sorted(axis.get_view_interval())
+        multiples = (1, 2, 5) if high / low < 100 else (1, 3) if high / low < 3000 else (1,)
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]) if high / low < 6 else LogLocator(subs=multiples))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}".replace("-", "\N{MINUS SIGN}", int(value < 0))))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _shortened(label: str) -> str:

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .._dask.arguments import choose_columns, is_dask_frame
 from .._files import write_whole
 from .._optional import is_instance
+from .._trials.options import count
 from .box_plot import choose_boxes, draw_boxes
 from .found import FilePath, Found, check_which, suffix_of
 
@@ -23,6 +24,7 @@ _PICKLE_VERSION = 1
 
 class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     include_tentative: bool
+    min_features: int | None
 
     def _adopt(self, found: Found) -> None:
         result = found.result
@@ -40,6 +42,17 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.settings_: dict[str, Any] = result["settings"]
         self.stability_: float | None = (result["stability"] or {}).get("index")
         self.minimal_: list[Hashable] | None = found.minimal()
+        self.curve_: dict[str, NDArray[Any]] | None = found.curve()
+        self.correlated_: list[list[Hashable]] = found.correlated()
+        self.feature_importances_: NDArray[np.float64] = found.by_column("median_importance", 0.0, float)
+
+    @property
+    def ranking_(self) -> NDArray[np.int_]:
+        """As for scikit-learn's RFE. It follows `include_tentative` and `min_features`, as `transform` does."""
+        is_left = ~self._get_support_mask()
+        ranking = np.ones(len(is_left), int)
+        ranking[self._found.best_of(is_left)] = 2 + np.arange(np.count_nonzero(is_left))
+        return ranking
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_found")
@@ -49,11 +62,20 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return self._found
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
-        wanted = ["accepted", "kept", "tentative"] if self.include_tentative else ["accepted", "kept"]
-        return np.isin(self._fitted().decisions, wanted)
+        found = self._fitted()
+        is_taken = found.is_chosen | (found.decisions == "kept")
+        if self.include_tentative:
+            room = found.room_in_short_list()
+            is_taken[found.best_of(found.decisions == "tentative")[:room]] = True
+        lacking = max(self._fewest_columns() - np.count_nonzero(is_taken), 0)
+        is_taken[found.best_of(~is_taken & (found.decisions != "dropped"))[:lacking]] = True
+        return is_taken
+
+    def _fewest_columns(self) -> int:
+        return 0 if self.min_features is None else count("min_features", self.min_features)
 
     def transform(self, X: Any) -> Any:
-        """The accepted and kept columns of `X`: an array, unless `set_output` asks for a data frame.
+        """The selected columns of `X`: an array, unless `set_output` asks for a data frame.
 
         A Dask data frame gives another, and nothing is computed.
         """
@@ -97,21 +119,30 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         write_whole(path, self._fitted().native.to_plot(which, linear, is_png))
 
     def plot(
-        self, which: str = "all", *, linear: bool = False, max_features: int = 60, ax: Any = None
+        self,
+        which: str = "all",
+        *,
+        linear: bool = False,
+        max_features: int = 60,
+        title: str | None = None,
+        size: tuple[float, float] | None = None,
+        ax: Any = None,
     ) -> Any:
         """Draw each feature's scores over the trials beside the shadows', and return the matplotlib axes.
 
         `which` is "all", "accepted", "tentative" or "rejected". Beyond `max_features`, the rejected and
-        weaker features are left out.
+        weaker features are left out. `size` is the width and height of a new figure, in inches.
         """
         import matplotlib.pyplot as plt
 
         check_which("which", which)
         found = self._fitted()
-        boxes, left_out = choose_boxes(found, found.decisions, which, max_features)
+        boxes, left_out = choose_boxes(found, found.decisions, which, count("max_features", max_features))
         if ax is None:
-            _, ax = plt.subplots(figsize=(8, 1.2 + 0.22 * len(boxes)), layout="constrained")
-        draw_boxes(ax, boxes, left_out, linear=linear, upright=False)
+            _, ax = plt.subplots(figsize=size or (8, 1.2 + 0.22 * len(boxes)), layout="constrained")
+        draw_boxes(ax, boxes, left_out, found.threshold(), linear=linear, upright=False)
+        if title is not None:
+            ax.set_title(title, parse_math=False)
         return ax
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -47,6 +47,8 @@ class Found:
 
     @cached_property
     def _label_places(self) -> dict[str, int]:
+        if not self.has_sets:
+            return {feature["name"]: place for place, feature in self._placed_features()}
         return {str(self.labels[place]): place for place in self.tested}
 
     @cached_property
@@ -73,13 +75,59 @@ class Found:
         sets = (it for it in self.result["features"] if it.get("columns", [it["name"]]) != [it["name"]])
         return [it["name"] for it in sets if it["decision"] == "accepted"]
 
+    def _places_of(self, names: Iterable[str]) -> list[int]:
+        """The places of these features' columns, in order and each once."""
+        columns_of = {it["name"]: it.get("columns", [it["name"]]) for it in self.result["features"]}
+        return list(dict.fromkeys(self._label_places[column] for name in names for column in columns_of[name]))
+
     def minimal(self) -> list[Hashable] | None:
-        """The columns of the minimal subset in the order found, with sets whole."""
+        """The columns of the short list from the best down, with sets whole."""
         if self.result["minimal"] is None:
             return None
-        columns_of = {it["name"]: it.get("columns", [it["name"]]) for it in self.result["features"]}
-        names = (name for step in self.result["minimal"]["steps"] for name in columns_of[step["feature"]])
-        return [self.labels[self._label_places[name]] for name in dict.fromkeys(names)]
+        names = (step["feature"] for step in self.result["minimal"]["steps"])
+        return [self.labels[place] for place in self._places_of(names)]
+
+    def curve(self) -> dict[str, NDArray[Any]] | None:
+        """The lengths of list that were scored."""
+        if (minimal := self.result["minimal"]) is None:
+            return None
+        steps = enumerate(minimal["steps"] + minimal.get("further_steps", []), start=1)
+        scored = {length: step for length, step in steps if step["score"] is not None}
+        return {
+            "length": np.fromiter(scored, int),
+            "added": np.array([step["feature"] for step in scored.values()], object),
+            "score": np.array([step["score"] for step in scored.values()], float),
+            "standard_error": np.array([step.get("standard_error") for step in scored.values()], float),
+        }
+
+    def room_in_short_list(self) -> int | None:
+        """How many more features `max_features` allows, if it was set."""
+        minimal = self.result["minimal"] or {}
+        return minimal["top"] - len(minimal["steps"]) if "top" in minimal else None
+
+    def correlated(self) -> list[list[Hashable]]:
+        groups = self.result.get("correlated", [])
+        return [[self.labels[place] for place in self._places_of(group)] for group in groups]
+
+    @cached_property
+    def is_chosen(self) -> NDArray[np.bool_]:
+        """For each column, whether it is accepted and, under `max_features`, in the short list."""
+        return np.isin(np.arange(len(self.labels)), self._places_of(self.native.chosen()))
+
+    @cached_property
+    def best_first(self) -> NDArray[np.int_]:
+        """The place of every column. Those that were set aside come after the tested, and the dropped last."""
+        tested = self._places_of(self.native.best_first())
+        others = np.argsort(self.decisions == "dropped", kind="stable").tolist()
+        return np.fromiter(dict.fromkeys([*tested, *others]), int)
+
+    def best_of(self, is_wanted: NDArray[np.bool_]) -> NDArray[np.int_]:
+        return self.best_first[is_wanted[self.best_first]]
+
+    def threshold(self) -> float | None:
+        """The median score that a hit from the model needed."""
+        thresholds = self.shadow_history()["threshold"]
+        return float(np.nanmedian(thresholds)) if np.isfinite(thresholds).any() else None
 
     @cached_property
     def decisions(self) -> NDArray[np.object_]:
@@ -115,6 +163,9 @@ class Found:
             "marks": self.by_column("marks", None, object),
             "level": self.by_column("level", None, object),
         }
+        table["correlated_group"] = np.zeros(len(self.labels), int)
+        for number, group in enumerate(self.result.get("correlated", []), start=1):
+            table["correlated_group"][self._places_of(group)] = number
         if self.has_sets:
             table["set"] = self.by_column("name", None, object)
         if targets := self.result.get("targets"):

@@ -7,40 +7,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .._trials.job import ShowCounts
-
 _BAR_WIDTH = 20
 _REDRAW_SECONDS = 0.1
 # Unasked, a quick run shows nothing.
 _QUIET_SECONDS = 0.5
 
 
+class Progress:
+    """Hears from the native run how far it is. Without a view, it shows nothing."""
+
+    def __init__(self, view: "_LogLines | _TerminalLine | _NotebookBar | None" = None, delay: float = 0) -> None:
+        self._view, self._next_draw = view, time.monotonic() + delay
+        self._latest: tuple[int, int, str] | None = None
+
+    def trials(self, trials: int, limit: int, accepted: int, tentative: int, rejected: int) -> None:
+        counts = f"{accepted} accepted, {tentative} tentative, {rejected} rejected"
+        self._draw(trials, limit, f"trial {trials}/{limit}: {counts}")
+
+    def short_list(self, fitted: int, total: int) -> None:
+        self._draw(fitted, max(total, 1), f"short list: model {fitted}/{total}")
+
+    def clear(self) -> None:
+        if self._view is not None and self._latest is not None:
+            self._view.clear()
+
+    def _draw(self, done: int, limit: int, text: str) -> None:
+        if self._view is not None and time.monotonic() >= self._next_draw and self._latest != (done, limit, text):
+            self._latest, self._next_draw = (done, limit, text), time.monotonic() + _REDRAW_SECONDS
+            self._view.draw(*self._latest)
+
+
 @contextmanager
-def progress(verbose: object) -> Iterator[ShowCounts]:
+def progress(verbose: object) -> Iterator[Progress]:
     """Shows progress if `verbose` is true or, if it is "auto", when someone is there to see it."""
     if not (verbose == "auto" if isinstance(verbose, str) else isinstance(verbose, int)):
         raise ValueError(f"verbose must be 'auto', True or False, not {verbose!r}")
     in_notebook, in_terminal = _in_notebook(), sys.stderr is not None and sys.stderr.isatty()
     if not verbose or (verbose == "auto" and not (in_notebook or in_terminal)):
-        yield lambda *counts: None
+        yield Progress()
         return
-
     view = _NotebookBar() if in_notebook else _TerminalLine() if in_terminal else _LogLines()
-    next_draw = time.monotonic() + (_QUIET_SECONDS if verbose == "auto" else 0)
-    latest: tuple[int, int, str] | None = None
-
-    def show(trials: int, limit: int, accepted: int, tentative: int, rejected: int) -> None:
-        nonlocal next_draw, latest
-        text = f"trial {trials}/{limit}: {accepted} accepted, {tentative} tentative, {rejected} rejected"
-        if time.monotonic() >= next_draw and latest != (trials, limit, text):
-            latest, next_draw = (trials, limit, text), time.monotonic() + _REDRAW_SECONDS
-            view.draw(*latest)
-
+    shown = Progress(view, _QUIET_SECONDS if verbose == "auto" else 0)
     try:
-        yield show
+        yield shown
     finally:
-        if latest is not None:
-            view.clear()
+        shown.clear()
 
 
 def _in_notebook() -> bool:

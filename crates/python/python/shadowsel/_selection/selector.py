@@ -11,15 +11,16 @@ from .._dask.arguments import check_arguments, check_question, is_dask_frame, ne
 from .._files import write_whole
 from .._native import Results, Run
 from .._threads import thread_count
-from .._trials.estimator import TREE_OPTIONS, OwnEstimator
+from .._trials.estimator import REPORTED, TREE_OPTIONS, OwnEstimator
 from .._trials.fitting import task_of
-from .._trials.job import Job, ShowCounts
+from .._trials.job import Job
 from .._trials.options import Options, count, native_options
 from .._trials.problem import Problem
+from .._trials.suitability import obstacle_to_judging
 from .._trials.targets import is_survival_array
 from .fitted import FittedSelector
 from .found import FilePath, Found
-from .progress import progress
+from .progress import Progress, progress
 
 
 class SelectionWarning(UserWarning):
@@ -94,7 +95,16 @@ class BorutaSelector(FittedSelector):
     repeats
         Repeat the selection on this many half-samples, to measure its stability.
     minimal
-        Also seek a small subset of the accepted features, by forward selection with the built-in model.
+        Also seek the shortest list of accepted features that predicts about as well as all of them.
+    max_features
+        Seek this many accepted features that predict best together, and have `transform` take only those and
+        the kept columns. With `minimal`, it is the most that the list may hold.
+    min_features
+        Have `transform` fill up to this many columns with the best of the rest, so that a pipeline survives
+        an empty selection.
+    judge
+        The estimator whose cross-validated scores decide a short list's length, or "built-in". By default,
+        `estimator` if it can, and otherwise the built-in model.
     scoring
         The measure in cross-validation: "log-loss", "rmse", "auc", "accuracy", "r2" or "c-index".
     checkpoint
@@ -118,8 +128,17 @@ class BorutaSelector(FittedSelector):
         The "min", "mean", "median" and "max" of the shadows' scores, and the "threshold", in each trial.
     n_trials_, stopped_, settings_
         The trials that ran, why they ended, and the value used for each option.
-    stability_, minimal_
-        Nogueira's index over the `repeats`, and the `minimal` subset in the order found; or else None.
+    ranking_
+        For each column, 1 if `transform` takes it, and then 2, 3 and so on from the best of the rest.
+    feature_importances_
+        For each column, its median score over the trials; 0 if it was not tested.
+    correlated_
+        Lists of accepted columns that can stand in for one another, each with its best first.
+    stability_
+        Nogueira's index over the `repeats`, or None.
+    minimal_, curve_
+        With `minimal` or `max_features`, the short list from its best column down, and a dictionary of arrays
+        with the held-out "score" and its "standard_error" for each "length"; or else None.
     """
 
     # A selector that was pickled before this parameter existed finds it here.
@@ -161,6 +180,9 @@ class BorutaSelector(FittedSelector):
         patience: int | None = None,
         repeats: int | None = None,
         minimal: bool = False,
+        max_features: int | None = None,
+        min_features: int | None = None,
+        judge: Any = None,
         scoring: str | None = None,
         checkpoint: FilePath | None = None,
         include_tentative: bool = False,
@@ -199,6 +221,9 @@ class BorutaSelector(FittedSelector):
         self.patience = patience
         self.repeats = repeats
         self.minimal = minimal
+        self.max_features = max_features
+        self.min_features = min_features
+        self.judge = judge
         self.scoring = scoring
         self.checkpoint = checkpoint
         self.include_tentative = include_tentative
@@ -227,9 +252,12 @@ class BorutaSelector(FittedSelector):
         options = self._options(fit_params)
         problem = self._problem(X, y, options["threads"], sample_weight, groups, strata, event)
         job = Job(problem, options, self._own_estimator(problem, fit_params))
+        judge = self._judge(job)
         validate_data(self, problem.X, skip_check_array=True)
         run = job.start(self.checkpoint)
         try:
+            if judge is not None:
+                run.set_judge(judge)
             for warning in run.warnings():
                 warnings.warn(warning, SelectionWarning, stacklevel=2)
             with progress(self.verbose) as show:
@@ -257,6 +285,9 @@ class BorutaSelector(FittedSelector):
 
     def _options(self, fit_params: Mapping[str, Any]) -> Options:
         parameters = dict(vars(self))
+        fewest = self._fewest_columns()
+        if self.max_features is not None and 0 < count("max_features", self.max_features) < fewest:
+            raise ValueError(f"min_features is {fewest}, but must be at most max_features, {self.max_features}")
         if self.estimator is not None:
             if clash := [name for name in TREE_OPTIONS if parameters[name] is not None]:
                 raise ValueError(f"{clash[0]} is for the built-in learners; set the estimator's own instead")
@@ -310,14 +341,32 @@ class BorutaSelector(FittedSelector):
             problem, self.estimator, self.importance, self.preset, fit_params, is_recorded=is_recorded
         )
 
-    def _select(self, run: Run, job: Job, show: ShowCounts) -> Results:
-        show(*run.counts)
+    def _judge(self, job: Job) -> OwnEstimator | None:
+        if isinstance(self.judge, str) and self.judge != "built-in":
+            raise ValueError(f"judge is {self.judge!r}, but must be an estimator or 'built-in'")
+        if isinstance(self.judge, str) or not (self.minimal or self.max_features):
+            return None
+        problem = job.problem
+        if self.judge is None:
+            if self.estimator is None or obstacle_to_judging(self.estimator, problem.roles, self.scoring):
+                return None
+            return job.estimator
+        task = "classification" if problem.data.classes else "regression"
+        obstacle = obstacle_to_judging(self.judge, problem.roles, self.scoring)
+        if obstacle is None and task_of(self.judge) not in ("auto", task):
+            obstacle = f"the task is {task}"
+        if obstacle is not None:
+            raise ValueError(f"judge is {type(self.judge).__name__}, which cannot score the list: {obstacle}")
+        return OwnEstimator(problem, self.judge, REPORTED)
+
+    def _select(self, run: Run, job: Job, show: Progress) -> Results:
+        show.trials(*run.counts)
         if self.client is None:
-            return run.select(show)
+            return run.select(show.trials, None, show.short_list)
         from .._dask.running import on_cluster
 
         with on_cluster(self.client, job) as queue:
-            return run.select(show, queue)
+            return run.select(show.trials, queue, show.short_list)
 
     def __sklearn_clone__(self) -> "BorutaSelector":
         """A clone shares the client, which cannot be copied."""

@@ -73,6 +73,8 @@ class ColumnParameters:
             if name not in _BY_COLUMN or value is None or (isinstance(value, str) and value in _NO_COLUMNS):
                 continue
             # The steps before a nested estimator may have changed the columns.
+            if name in ("eval_set", "eval_X", "X_val"):
+                raise _refusal(path, "leave it out, and an estimator that stops early gets rows of its own")
             if name in _REFUSED or name != path:
                 raise _refusal(path, "leave it out for the selection")
             self.names.append(name)

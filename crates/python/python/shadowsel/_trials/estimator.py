@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .._models import is_tree_model
 from .._native import resolve_metric
 from .._table import Column
+from .early_stopping import validation_share
 from .fingerprints import estimator_fingerprint, function_fingerprint
 from .fitted_model import FittedModel
 from .fitting import Fitter, is_catboost, limit_to_one_thread
@@ -41,6 +42,7 @@ class OwnEstimator:
             self.shared_metric = "oob-shap"
         check_suits(estimator, problem.roles, self.shared_metric)
         self._fitter = Fitter(estimator, fit_params or {}, problem, prepare)
+        self.validation_share = validation_share(estimator, fit_params or {})
         self._function = importance if callable(importance) else None
         self.name = type(estimator).__name__
         self.metric_name = self.shared_metric or (REPORTED if self._function is None else "custom")
@@ -95,14 +97,24 @@ class OwnEstimator:
         rows: NDArray[np.uint32] | None,
         y: NDArray[np.float64],
         weights: NDArray[np.float64] | None,
+        validation: NDArray[np.uint32] | None,
         seed: int,
     ) -> FittedModel:
         """Takes a native `TrainingRows`."""
         indices = [self._problem.model_columns[column] for column in columns]
         levels = {at: len(self._levels[index]) for at, index in enumerate(indices) if index in self._levels}
         present = partial(self._fitter.present, levels=levels)
-        X, labels = present(matrix), self._fitter.labels(y)
-        model = self._fitter.fit(X, labels, weights, rows, indices, levels, seed)
+        labels, held_out = self._fitter.labels(y), None
+        if validation is not None:
+            is_held = np.isin(np.arange(len(y)), validation)
+            # The libraries refuse to be judged on a class that they have not seen.
+            is_held &= np.isin(y, y[~is_held]) | (not self._problem.data.classes)
+            held_out = present(matrix[is_held]), labels[is_held], None if weights is None else weights[is_held]
+            matrix, y, labels = matrix[~is_held], y[~is_held], labels[~is_held]
+            weights = None if weights is None else weights[~is_held]
+            rows = None if rows is None else rows[~is_held]
+        X = present(matrix)
+        model = self._fitter.fit(X, labels, weights, rows, indices, levels, seed, held_out)
         reported = None if self._function is None else partial(self._function, model, X, labels)
         classes = len(self._problem.data.classes)
         numbers = dict(zip(labels.tolist(), y.astype(int).tolist(), strict=True)) if classes else {}

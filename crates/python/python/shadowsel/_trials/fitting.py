@@ -15,6 +15,7 @@ from sklearn.utils import _safe_indexing
 from .._models import is_tree_model
 from .._optional import is_instance
 from .column_parameters import ColumnParameters
+from .early_stopping import validation_arguments
 from .problem import Problem
 
 _THREADS = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads"}
@@ -119,8 +120,12 @@ class Fitter:
         places: Sequence[int],
         levels: Mapping[int, int],
         seed: int,
+        validation: tuple[Any, NDArray[Any], NDArray[np.float64] | None] | None,
     ) -> Any:
-        """Fit on `X`, which holds these rows, and these columns of the table or their shadows."""
+        """Fit on `X`, which holds these rows, and these columns of the table or their shadows.
+
+        `validation` holds the `X`, `y` and weights of other rows, by which to stop early.
+        """
         model = self._copy(seed, self._parameters.for_columns(places))
         if self._prepare is not None:
             self._prepare(model, len(places))
@@ -140,6 +145,11 @@ class Fitter:
         elif isinstance(model, HistGradientBoostingClassifier | HistGradientBoostingRegressor):
             few_enough = [place for place, count in levels.items() if count <= model.max_bins]
             model.set_params(categorical_features=few_enough or None)
+        if validation is not None:
+            # A callback remembers its best round, and trials may run side by side.
+            if "callbacks" in arguments:
+                arguments["callbacks"] = copy.deepcopy(arguments["callbacks"])
+            arguments.update(validation_arguments(model, *validation, arguments))
         with config_context(enable_metadata_routing=self._routes_metadata):
             model.fit(X, y, **arguments)
         return model

@@ -2,16 +2,12 @@
 
 import json
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from .._native import Run, Scorer
 from .estimator import OwnEstimator
 from .options import Options
 from .problem import Problem
-
-ShowCounts = Callable[[int, int, int, int, int], None]
-"""Takes the trials run, the most that will run, and the features accepted, tentative and rejected."""
 
 Scores = str
 """A trial's scores, which only native code reads."""

@@ -22,6 +22,17 @@ def check_suits(estimator: Any, roles: Roles, metric: str | None) -> None:
         raise ValueError(f"with {obstacle}, trials fit numbers; give a regressor in place of {name}, or none")
 
 
+def obstacle_to_judging(estimator: Any, roles: Roles, scoring: str | None) -> str | None:
+    """Why the estimator cannot score a short list, if it cannot."""
+    if roles.obstacle_to_classifiers is not None:
+        return f"only the built-in model can with {roles.obstacle_to_classifiers}"
+    if _is_for_survival(estimator) or not hasattr(estimator, "predict"):
+        return "it does not predict y"
+    if task_of(estimator) == "classification" and not hasattr(estimator, "predict_proba") and scoring != "accuracy":
+        return 'it has no predict_proba, which any scoring but "accuracy" needs'
+    return None
+
+
 def _is_for_survival(estimator: Any) -> bool:
     parameters = estimator.get_params()
     losses = [

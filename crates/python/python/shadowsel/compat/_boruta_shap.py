@@ -84,7 +84,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         run = job.start()
         run.shadow_log()
         with progress("auto" if verbose else False) as show:
-            results = run.select(show)
+            results = run.select(show.trials)
 
         self.native_forest_ = forest is not None
         self.starting_X, self.y, self.n_trials = X.copy(), y, n_trials
@@ -204,7 +204,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         check_which("which_features", which_features.lower())
         boxes, left_out = choose_boxes(self._found, self._decisions, which_features.lower(), _MOST_BOXES)
         _, ax = plt.subplots(figsize=figsize, layout="constrained")
-        draw_boxes(ax, boxes, left_out, linear=y_scale != "log", upright=True)
+        draw_boxes(ax, boxes, left_out, self._found.threshold(), linear=y_scale != "log", upright=True)
         ax.tick_params(axis="x", labelrotation=X_rotation, labelsize=X_size)
         if display:
             plt.show()

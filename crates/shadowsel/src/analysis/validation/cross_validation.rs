@@ -2,8 +2,9 @@ use std::collections::HashSet;
 
 use shadowsel_report::Minimal;
 
-use super::folds::{Effort, Folds};
+use super::folds::{Effort, Folds, varying_columns};
 use super::forward::{self, Candidate};
+use super::judge::Judge;
 use crate::threads::cancellable;
 use crate::{Data, Error, Observer, ScoreChoice};
 
@@ -11,9 +12,9 @@ const MOST_STEPS: usize = 30;
 
 /// Five-fold cross-validation of an ordinary random forest.
 ///
-/// Folds respect the table's classes, groups, strata and blocks, weights count in fitting and in
-/// scoring, and kept columns are in every model. A long table is scored on a sample of at most
-/// 20,000 rows. A cancelled call returns [`Error::Cancelled`].
+/// Folds respect the table's classes, groups and strata; with blocks, each tests later rows on a model of
+/// earlier ones. Weights count in fitting and in scoring, and kept columns are in every model. A long table is
+/// scored on a sample of at most 20,000 rows. A cancelled call returns [`Error::Cancelled`].
 ///
 /// ```
 /// use shadowsel::{Column, CrossValidation, Data, ScoreChoice, ndarray::Array2};
@@ -87,11 +88,14 @@ impl CrossValidation {
             let rows = data.given_rows(rows);
             columns.push(data.table.kept_and(&select(&data.subset_rows(&rows)?, &rows)?)?);
         }
-        Ok(cancellable(self.threads, observer, |stop| folds.evaluate_each(|fold| &columns[fold], stop))?)
+        let held_out =
+            cancellable(self.threads, observer, |stop| folds.held_out(|fold| &columns[fold], stop))?;
+        Ok(folds.score_of(folds.score, &held_out))
     }
 
-    /// Adds, one at a time, the candidate that helps the score most, with a small forest on at most
+    /// Adds, one at a time, the candidate that helps the score most, with a small model on at most
     /// 3,000 rows. It ends at the last step that added 1% to the gain so far, and looks three steps past that.
+    /// It refits for every candidate; [`Selector::minimal`](crate::Selector::minimal) is far quicker.
     ///
     /// Give the likeliest candidates first. The first step tries 500 at most, and each later step the
     /// 40 that helped most when last tried.
@@ -111,6 +115,8 @@ impl CrossValidation {
             }
         }
         let folds = Folds::new(&data.table, self.score, Effort::QUICK, columns.len(), self.seed)?;
+        // A forest of one or two columns fits their noise, and so scores below a model of none.
+        let folds = if data.table.target().outputs() == 1 { folds.judged_by(Judge::GENTLE) } else { folds };
         cancellable(self.threads, observer, |cancellation| {
             let most_steps = self.most_steps.unwrap_or(MOST_STEPS);
             let mut minimal = forward::search(&folds, kept, waiting, most_steps, cancellation)?;
@@ -119,8 +125,7 @@ impl CrossValidation {
         })
     }
 
-    pub(crate) fn folds(&self, data: &Data) -> Result<Folds, Error> {
-        let columns = data.table.columns().filter(|column| !column.codes.is_constant()).count();
-        Folds::new(&data.table, self.score, Effort::THOROUGH, columns, self.seed)
+    fn folds(&self, data: &Data) -> Result<Folds, Error> {
+        Folds::new(&data.table, self.score, Effort::THOROUGH, varying_columns(&data.table), self.seed)
     }
 }

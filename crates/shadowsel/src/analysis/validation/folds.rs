@@ -1,10 +1,13 @@
 //! Scores sets of columns, all on the same folds.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
-use shadowsel_core::derive_seed;
+use shadowsel_core::{Fitted, derive_seed};
 use shadowsel_resample::{Draw, Fold};
 
-use super::concordance::concordance;
+use super::held_out::{FoldedTarget, HeldOut};
+use super::judge::Judge;
 use super::model::RowSample;
 use crate::dataset::{Observations, Table};
 use crate::threads::Cancellation;
@@ -30,27 +33,31 @@ impl Effort {
 
 pub(crate) struct Folds {
     pub score: ScoreChoice,
+    judge: Judge,
     /// The table's rows that are used. The folds number them by their indices here.
     rows: Vec<u32>,
     folds: Vec<Fold>,
     targets: Vec<FoldedTarget>,
-    trees: usize,
+    /// For each target, the training rows of each fold, and then all the rows that are used.
+    samples: Vec<Vec<RowSample>>,
     seed: u64,
-}
-
-/// One target in the rows that are used.
-struct FoldedTarget {
-    observations: Observations,
-    /// The training rows of each fold.
-    training: Vec<RowSample>,
-    /// How many of the table's rows a row of each class stands for. A sample favours rare classes, to have enough of them.
-    multiples: Vec<f64>,
 }
 
 impl Folds {
     /// `columns` is the most that a model will have.
     pub fn new(
         table: &Table,
+        score: Option<ScoreChoice>,
+        effort: Effort,
+        columns: usize,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        Self::of_targets(table, &table.targets, score, effort, columns, seed)
+    }
+
+    fn of_targets(
+        table: &Table,
+        targets: &[Observations],
         score: Option<ScoreChoice>,
         effort: Effort,
         columns: usize,
@@ -63,97 +70,157 @@ impl Folds {
         let draw = if table.targets.len() == 1 { draw.balanced() } else { draw };
         let RowSample { rows, design, .. } =
             RowSample::draw(table.observations(), draw, derive_seed(seed, 0));
-        let folds = design.folds(design.units().clamp(2, FOLDS), derive_seed(seed, 1))?;
-        let folded = |all: &Observations| {
-            let (observations, sample) = (all.take(&rows), RowSample::of(all, rows.clone()));
-            let counts = all.class_sizes().into_iter().zip(observations.class_sizes());
-            FoldedTarget {
-                training: folds.iter().map(|fold| sample.take(fold.train())).collect(),
-                multiples: counts.map(|(all, drawn)| all / drawn.max(1.0)).collect(),
-                observations,
-            }
+        let forward =
+            table.roles.block.map(|_| design.forward_folds(FOLDS)).filter(|folds| !folds.is_empty());
+        let folds = match forward {
+            Some(folds) => folds,
+            None => design.folds(design.units().clamp(2, FOLDS), derive_seed(seed, 1))?,
         };
-        let targets = table.targets.iter().map(folded).collect();
-        Ok(Self { score, rows, folds, targets, trees: effort.trees, seed: derive_seed(seed, 2) })
+        let samples_of = |all: &Observations| {
+            let whole = RowSample::of(all, rows.clone());
+            let mut samples: Vec<RowSample> = folds.iter().map(|fold| whole.take(fold.train())).collect();
+            samples.push(whole);
+            samples
+        };
+        Ok(Self {
+            score,
+            judge: Judge::Forest { trees: effort.trees },
+            targets: targets.iter().map(|all| FoldedTarget::new(all, &rows)).collect(),
+            samples: targets.iter().map(samples_of).collect(),
+            rows,
+            folds,
+            seed: derive_seed(seed, 2),
+        })
+    }
+
+    /// The folds behind every score that a result or a report shows.
+    pub fn shown(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
+        Self::new(table, score, Effort::THOROUGH, varying_columns(table), seed)
+    }
+
+    /// The same folds, with ranks in place of the targets' numbers.
+    pub fn shown_for_ranks(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
+        let ranked = |target: &Observations| {
+            let response = target.response.ranked()?.unwrap_or_else(|| target.response.clone());
+            Ok(Observations { response, ..target.clone() })
+        };
+        let targets: Vec<Observations> = table.targets.iter().map(ranked).collect::<Result<_, Error>>()?;
+        Self::of_targets(table, &targets, score, Effort::THOROUGH, varying_columns(table), seed)
+    }
+
+    pub(super) fn judged_by(self, judge: Judge) -> Self {
+        Self { judge, ..self }
+    }
+
+    /// Takes the judge that scores best with these columns, and returns its predictions.
+    pub fn choose_judge(
+        &mut self,
+        columns: &[&Feature],
+        cancellation: &Cancellation,
+    ) -> Result<Vec<HeldOut>, Error> {
+        let outputs = self.training(0).map(|training| training.target.outputs()).max().unwrap_or(1);
+        let mut best: Option<(f64, Judge, Vec<HeldOut>)> = None;
+        for &judge in Judge::candidates(outputs) {
+            self.judge = judge;
+            let held_out = self.held_out(|_| columns, cancellation)?;
+            let merit = self.score.merit(self.score_of(self.score, &held_out));
+            if best.as_ref().is_none_or(|(best, ..)| merit > *best) {
+                best = Some((merit, judge, held_out));
+            }
+        }
+        let (_, judge, held_out) = best.expect("every target has a judge");
+        self.judge = judge;
+        Ok(held_out)
+    }
+
+    /// The number of folds. As the number of a fold, it stands for all the rows, with none held out.
+    pub fn count(&self) -> usize {
+        self.folds.len()
+    }
+
+    /// A fold's training rows, for each target.
+    pub fn training(&self, fold: usize) -> impl Iterator<Item = &RowSample> {
+        self.samples.iter().map(move |samples| &samples[fold])
     }
 
     /// Each fold's training rows, by their numbers in the table.
     pub fn training_rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
-        self.targets[0].training.iter().map(|sample| &sample.rows[..])
+        self.samples[0][..self.count()].iter().map(|sample| &sample.rows[..])
+    }
+
+    /// A fold's held-out rows, by their numbers in the table.
+    pub fn test_rows(&self, fold: usize) -> Vec<u32> {
+        let indices = self.folds.get(fold).map_or(&[][..], Fold::test);
+        indices.iter().map(|&index| self.rows[index as usize]).collect()
+    }
+
+    pub fn seed(&self, fold: usize) -> u64 {
+        derive_seed(self.seed, fold as u64)
+    }
+
+    /// A model of each target on a fold's training rows.
+    pub fn fit(&self, fold: usize, columns: &[&Feature]) -> Result<Vec<Fitted>, Error> {
+        // The models of all rows choose the list that the user gets, and no other fold evens out their luck.
+        let judge = if fold == self.count() { self.judge.steadier() } else { self.judge };
+        self.training(fold).map(|training| judge.fit(training, columns, self.seed(fold))).collect()
+    }
+
+    /// What those models make of the fold's held-out rows.
+    pub fn predict(&self, fold: usize, columns: &[&Feature], models: &[Fitted]) -> HeldOut {
+        let rows = self.test_rows(fold);
+        let predict = |(training, model)| self.judge.predict(training, model, columns, &rows);
+        HeldOut(self.training(fold).zip(models).map(predict).collect())
+    }
+
+    /// Each fold's predictions, by a model of its own columns.
+    pub fn held_out<'a>(
+        &self,
+        columns_of: impl Fn(usize) -> &'a [&'a Feature] + Sync,
+        cancellation: &Cancellation,
+    ) -> Result<Vec<HeldOut>, Error> {
+        let of_fold = |fold| {
+            cancellation.check()?;
+            Ok(self.predict(fold, columns_of(fold), &self.fit(fold, columns_of(fold))?))
+        };
+        (0..self.count()).into_par_iter().with_max_len(1).map(of_fold).collect()
     }
 
     pub fn evaluate(&self, columns: &[&Feature], cancellation: &Cancellation) -> Result<f64, Error> {
-        self.evaluate_each(|_| columns, cancellation)
-    }
-
-    /// The mean of the targets' scores.
-    pub fn evaluate_each<'a>(
-        &self,
-        columns_of: impl Fn(usize) -> &'a [&'a Feature],
-        cancellation: &Cancellation,
-    ) -> Result<f64, Error> {
-        let scores =
-            self.targets.iter().map(|target| self.evaluate_target(target, &columns_of, cancellation));
-        Ok(scores.sum::<Result<f64, Error>>()? / self.targets.len() as f64)
+        Ok(self.score_of(self.score, &self.held_out(|_| columns, cancellation)?))
     }
 
     /// The score of all folds' predictions together, which exists even if a fold lacks a class.
-    fn evaluate_target<'a>(
-        &self,
-        folded: &FoldedTarget,
-        columns_of: impl Fn(usize) -> &'a [&'a Feature],
-        cancellation: &Cancellation,
-    ) -> Result<f64, Error> {
-        let (observations, rows) = (&folded.observations, &self.rows);
-        let target = observations.response.columns();
-        let outputs = target.outputs();
-        // The classes' shares count as one more tree, so that no chance is 0 and no one row decides the log-loss.
-        let prior_share = if target.class_count().is_some() { 1.0 / (self.trees + 1) as f64 } else { 0.0 };
-        let mut predictions = vec![0.0; rows.len() * outputs];
-        for (fold, (training, test)) in
-            folded.training.iter().zip(self.folds.iter().map(Fold::test)).enumerate()
-        {
-            cancellation.check()?;
-            let (columns, prior) = (columns_of(fold), training.mean());
-            let fitted = training.fit(columns, self.trees, derive_seed(self.seed, fold as u64))?;
-            let predict = |&index: &u32| {
-                fitted.predict(|column| columns[column].codes.value(rows[index as usize] as usize))
-            };
-            let predicted: Vec<Vec<f64>> = test.par_iter().with_min_len(256).map(predict).collect();
-            for (&index, predicted) in test.iter().zip(predicted) {
-                for (output, value) in predicted.into_iter().enumerate() {
-                    predictions[index as usize * outputs + output] =
-                        value + prior_share * (prior[output] - value);
-                }
-            }
-        }
-        predictions.chunks_exact_mut(outputs).for_each(|row| folded.restore_shares(row));
-        let multiple =
-            |index: usize| target.labels().map_or(1.0, |labels| folded.multiples[labels[index] as usize]);
-        let weight = |index: usize| observations.weights.as_ref().map_or(1.0, |weights| weights[index]);
-        let weights: Vec<f64> = (0..rows.len()).map(|index| weight(index) * multiple(index)).collect();
-        Ok(match observations.response.events() {
-            Some(events) => concordance((target, events), &predictions, &weights, &observations.strata()),
-            None => self.score.of(target, &predictions, &weights),
-        })
+    pub fn score_of(&self, score: ScoreChoice, held_out: &[HeldOut]) -> f64 {
+        self.mean_score(score, &self.folds, held_out)
+    }
+
+    /// The standard error of that score, from the folds' own scores, if two have one.
+    pub fn standard_error(&self, held_out: &[HeldOut]) -> Option<f64> {
+        let folds = self.folds.chunks(1).zip(held_out.chunks(1));
+        let scores = folds.map(|(fold, held_out)| self.mean_score(self.score, fold, held_out));
+        let scores: Vec<f64> = scores.filter(|score| score.is_finite()).collect();
+        let (count, mean) = (scores.len() as f64, scores.iter().sum::<f64>() / scores.len() as f64);
+        let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();
+        (count > 1.0).then(|| (squares / (count - 1.0) / count).sqrt())
+    }
+
+    fn mean_score(&self, score: ScoreChoice, folds: &[Fold], held_out: &[HeldOut]) -> f64 {
+        let of_target = |(number, target): (usize, &FoldedTarget)| {
+            target
+                .score(score, folds.iter().zip(held_out).map(|(fold, all)| (fold.test(), &all.0[number][..])))
+        };
+        self.targets.iter().enumerate().map(of_target).sum::<f64>() / self.targets.len() as f64
     }
 }
 
-impl FoldedTarget {
-    /// Turns chances among the sample's rows into chances among the table's, by Bayes's rule.
-    fn restore_shares(&self, chances: &mut [f64]) {
-        match (chances, &self.multiples[..]) {
-            (_, []) => {}
-            ([chance], [first, second]) => *chance *= second / (*chance * second + (1.0 - *chance) * first),
-            (chances, multiples) => {
-                let total: f64 =
-                    chances.iter().zip(multiples).map(|(chance, multiple)| chance * multiple).sum();
-                let total = total.max(f64::MIN_POSITIVE);
-                chances
-                    .iter_mut()
-                    .zip(multiples)
-                    .for_each(|(chance, multiple)| *chance = *chance * multiple / total);
-            }
-        }
-    }
+pub(super) fn varying_columns(table: &Table) -> usize {
+    table.columns().filter(|column| !column.codes.is_constant()).count()
+}
+
+/// The kept columns and those of these features, in the table's order. A model depends on the order of its
+/// columns, and the same features must score the same wherever they are shown.
+pub(crate) fn model_columns<'a>(table: &'a Table, features: &[&str]) -> Result<Vec<&'a Feature>, Error> {
+    let wanted: HashSet<&str> = features.iter().copied().collect();
+    let names = table.features.iter().map(|feature| feature.name.as_str());
+    table.kept_and(&Vec::from_iter(names.filter(|name| wanted.contains(name))))
 }

@@ -45,7 +45,9 @@ pub(super) fn search<'a>(
 
     let start = folds.evaluate(&chosen, cancellation)?;
     let (mut latest, mut best, mut counted) = (start, start, 0);
-    while !waiting.is_empty() && minimal.steps.len() < most_steps.min(counted + PATIENCE) {
+    // Until some step beats a model of no candidates, the search goes on for as long as its score improves.
+    let mut hopeful = 0;
+    while !waiting.is_empty() && minimal.steps.len() < most_steps.min(counted.max(hopeful) + PATIENCE) {
         let tries = waiting.len().min(if minimal.steps.is_empty() { FIRST_TRIES } else { LATER_TRIES });
         let try_adding =
             |candidate: &Candidate<'a>| folds.evaluate(&candidate.added_to(&chosen), cancellation);
@@ -59,6 +61,9 @@ pub(super) fn search<'a>(
         let added = waiting.remove(winner);
         waiting.sort_by(|a, b| b.gain.total_cmp(&a.gain));
 
+        if counted == 0 && added.gain > 0.0 {
+            hopeful = minimal.steps.len() + 1;
+        }
         latest = scores[winner];
         chosen = added.added_to(&chosen);
         let mut step = MinimalStep::default();

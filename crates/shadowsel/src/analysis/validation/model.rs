@@ -1,4 +1,4 @@
-//! The ordinary forest by which subsets are judged, on a bounded sample of a table's rows.
+//! A bounded sample of a table's rows, and an ordinary forest of it.
 
 use rayon::prelude::*;
 use shadowsel_core::{Codes, Ensemble, Fitted, Target, Training};
@@ -51,7 +51,7 @@ impl RowSample {
         self.weights.as_ref().map_or(1.0, |weights| weights[index])
     }
 
-    fn total_weight(&self) -> f64 {
+    pub fn total_weight(&self) -> f64 {
         (0..self.rows.len()).map(|index| self.weight(index)).sum()
     }
 
@@ -64,13 +64,22 @@ impl RowSample {
             .collect()
     }
 
+    /// The target's standard deviation, or the root mean square of those of its outputs.
+    pub fn deviation(&self) -> f64 {
+        let (mean, total) = (self.mean(), self.total_weight().max(f64::MIN_POSITIVE));
+        let squares = |index: usize| {
+            let outputs = mean.iter().enumerate();
+            outputs.map(|(output, mean)| (self.target.value(index, output) - mean).powi(2)).sum::<f64>()
+        };
+        let sum: f64 = (0..self.rows.len()).map(|index| self.weight(index) / total * squares(index)).sum();
+        (sum / mean.len() as f64).sqrt()
+    }
+
     /// Fits a forest, or only the mean if there is nothing to learn from.
     pub fn fit(&self, columns: &[&Feature], trees: usize, seed: u64) -> Result<Fitted, Error> {
         if columns.is_empty() || self.total_weight() == 0.0 {
             return Ok(Fitted::new(Ensemble::new(columns.len(), self.mean()).map_err(FitError::from)?));
         }
-        let codes: Vec<Codes> = columns.par_iter().map(|column| column.codes.take(&self.rows)).collect();
-        let codes: Vec<&Codes> = codes.iter().collect();
         let root = columns.len().isqrt();
         let mtry = match self.target.class_count() {
             Some(_) => root,
@@ -81,6 +90,17 @@ impl RowSample {
             .with_mtry(mtry.max(FEWEST_MTRY))
             .with_tree_rows(self.rows.len().min(MOST_TREE_ROWS))
             .with_min_leaf((self.rows.len() / 20).clamp(1, MIN_LEAF));
-        Ok(forest.fit(&Training::new(&codes, &self.target, self.weights.as_deref())?, &self.design, seed)?)
+        self.fit_learner(&forest, columns, seed)
+    }
+
+    pub fn fit_learner(
+        &self,
+        learner: &dyn Learner,
+        columns: &[&Feature],
+        seed: u64,
+    ) -> Result<Fitted, Error> {
+        let codes: Vec<Codes> = columns.par_iter().map(|column| column.codes.take(&self.rows)).collect();
+        let codes: Vec<&Codes> = codes.iter().collect();
+        Ok(learner.fit(&Training::new(&codes, &self.target, self.weights.as_deref())?, &self.design, seed)?)
     }
 }

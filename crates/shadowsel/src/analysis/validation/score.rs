@@ -1,10 +1,27 @@
 //! Scores of predictions, as scikit-learn defines them.
 
 use shadowsel_core::Target;
+use shadowsel_report::Task;
 
 use crate::ScoreChoice;
+use crate::dataset::Table;
 
 impl ScoreChoice {
+    /// A score with the sign that makes higher better.
+    pub(crate) fn merit(self, score: f64) -> f64 {
+        if self.higher_is_better() { score } else { -score }
+    }
+
+    /// The measure that most readers know for this table's target.
+    pub(crate) fn familiar(table: &Table) -> Self {
+        match table.classes().len() {
+            _ if table.task() == Task::Survival => Self::Concordance,
+            0 => Self::R2,
+            2 => Self::Auc,
+            _ => Self::Accuracy,
+        }
+    }
+
     /// Scores predictions on the scale of [`Target::value`], which lie by row and then by output.
     pub(crate) fn of(self, target: &Target, predictions: &[f64], weights: &[f64]) -> f64 {
         let outputs = target.outputs();

@@ -77,8 +77,7 @@ impl Bar {
     }
 
     fn start(bar: ProgressBar, template: &str) -> Self {
-        let style = ProgressStyle::with_template(template).expect("the templates are well-formed");
-        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = bar.with_style(style(template)).with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
@@ -96,9 +95,19 @@ impl Observer for Bar {
         self.bar.set_message(counts(progress));
     }
 
+    fn short_list_progress(&self, fitted: usize, total: usize) {
+        self.bar.set_style(style("short list: model {pos}/{len} {wide_bar}"));
+        self.bar.set_length(total as u64);
+        self.bar.set_position(fitted as u64);
+    }
+
     fn is_cancelled(&self) -> bool {
         interrupt::has_come()
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are well-formed")
 }
 
 fn counts(Progress { accepted, tentative, rejected, .. }: Progress) -> String {

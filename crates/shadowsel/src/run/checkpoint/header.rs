@@ -11,7 +11,7 @@ use crate::trial::Model;
 use crate::{CheckpointError, Scorer};
 
 /// Options for what follows the trials, which may change from run to run.
-const UNRECORDED: [&str; 3] = ["repeats", "minimal", "score"];
+const UNRECORDED: [&str; 4] = ["repeats", "minimal", "top", "score"];
 
 /// Options that the first checkpoints do not list, and that were unset in their runs.
 const ADDED_OPTIONS: [&str; 1] = ["fdr"];

@@ -1,0 +1,10 @@
+//! The few accepted features that predict best together. docs/short-lists.md gives the method.
+
+mod curve;
+mod elimination;
+mod own_judge;
+mod reliance;
+mod search;
+
+pub(crate) use own_judge::OwnJudge;
+pub(crate) use search::short_list;

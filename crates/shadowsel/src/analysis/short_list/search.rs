@@ -1,0 +1,180 @@
+//! From a result's accepted features to its short list.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use shadowsel_report::{Minimal, MinimalStep, Results};
+
+use super::curve::{Curve, Point};
+use super::elimination::{Elimination, eliminate, lengths};
+use super::own_judge::OwnJudge;
+use crate::analysis::correlated::without_copies;
+use crate::analysis::validation::{Folds, HeldOut, model_columns, ranked_accepted};
+use crate::dataset::Table;
+use crate::options::Plan;
+use crate::threads::{Cancellation, cancellable};
+use crate::{Error, Feature, Observer, ScoreChoice};
+
+pub(crate) fn short_list(
+    (table, plan): (&Table, &Plan),
+    results: &Results,
+    own_judge: Option<OwnJudge>,
+    observer: &dyn Observer,
+) -> Result<Minimal, Error> {
+    let accepted = ranked_accepted(results);
+    let features = cancellable(plan.threads, observer, |_| without_copies(table, &accepted))?;
+    let lengths = lengths(features.len(), plan.top);
+    let folds = Folds::shown(table, plan.score, plan.rule.seed())?;
+    // A few wild values would decide the order, so it is found on the target's ranks, and then scored afresh.
+    let ranks = table.has_heavy_tails().then(|| Folds::shown_for_ranks(table, plan.score, plan.rule.seed()));
+    let is_rescored = own_judge.is_some() || ranks.is_some();
+    let fits = lengths.len() * (folds.count() + 1 + if is_rescored { folds.count() } else { 0 });
+    let progress = Progress { fitted: AtomicUsize::new(0), total: fits };
+    let (search, observer) =
+        (Search { table, accepted, features, lengths, progress: &progress }, &progress.of(observer));
+
+    let (mut folds, mut ranks) = (folds, ranks.transpose()?);
+    let ordering = ranks.as_mut().unwrap_or(&mut folds);
+    let (ranking, by_fold, first) = cancellable(plan.threads, observer, |stop| search.order(ordering, stop))?;
+    let enough_for_order = first.enough();
+    let curve = match own_judge {
+        // The estimator stays on the caller's thread, where its language hears Ctrl-C.
+        Some(judge) => search.rescore(&folds, &by_fold, |fold, columns| match observer.is_cancelled() {
+            true => Err(Error::Cancelled),
+            false => judge.predict(&folds, fold, columns),
+        })?,
+        None if is_rescored => cancellable(plan.threads, observer, |stop| {
+            folds.choose_judge(&model_columns(table, &search.accepted)?, stop)?;
+            search.rescore(&folds, &by_fold, |fold, columns| {
+                stop.check()?;
+                Ok(folds.predict(fold, columns, &folds.fit(fold, columns)?))
+            })
+        })?,
+        None => first,
+    };
+    let enough = if own_judge.is_some() { curve.enough() } else { curve.enough().max(enough_for_order) };
+    let length = if plan.minimal { enough } else { ranking.len() }.min(plan.top.unwrap_or(usize::MAX));
+    let mut minimal = describe(&curve, &ranking, length);
+    (minimal.top, minimal.judge) = (plan.top, own_judge.map(|judge| judge.own.name.clone()));
+    Ok(minimal)
+}
+
+/// Features from the best down.
+type Ranking<'a> = Vec<&'a str>;
+
+struct Search<'a> {
+    table: &'a Table,
+    accepted: Vec<&'a str>,
+    /// The accepted features that are no copies.
+    features: Vec<&'a str>,
+    lengths: Vec<usize>,
+    progress: &'a Progress,
+}
+
+impl<'a> Search<'a> {
+    /// Ranks the features on all rows, and again on each fold's training rows. A fold's held-out rows thus have
+    /// no say in the lists that they score, which would flatter the short ones.
+    fn order(
+        &self,
+        folds: &mut Folds,
+        cancellation: &Cancellation,
+    ) -> Result<(Ranking<'a>, Vec<Ranking<'a>>, Curve), Error> {
+        let all_accepted = folds.choose_judge(&model_columns(self.table, &self.accepted)?, cancellation)?;
+        let (folds, kept) = (&*folds, model_columns(self.table, &[])?);
+        let run = |fold| {
+            eliminate(self.table, (folds, fold), &self.features, &self.lengths, || {
+                self.progress.count_fit();
+                cancellation.check()
+            })
+        };
+        // The run on all rows takes longest, so it starts first.
+        let numbers = (0..folds.count() + 1).into_par_iter().rev().with_max_len(1);
+        let mut runs: Vec<Elimination> = numbers.map(run).collect::<Result<_, _>>()?;
+        let whole = runs.remove(0);
+        runs.reverse();
+        let at_length = |index: usize| runs.iter().map(|run| run.held_out[index].clone()).collect();
+        let by_length = (0..self.lengths.len()).map(at_length).collect();
+        let curve = self.curve(folds, &folds.held_out(|_| &kept, cancellation)?, &all_accepted, by_length);
+        Ok((whole.ranking, runs.into_iter().map(|run| run.ranking).collect(), curve))
+    }
+
+    /// The curve of each fold's ranking under another judge.
+    fn rescore(
+        &self,
+        folds: &Folds,
+        rankings: &[Ranking],
+        predict: impl Fn(usize, &[&Feature]) -> Result<HeldOut, Error>,
+    ) -> Result<Curve, Error> {
+        let with = |fold, features: &[&str]| predict(fold, &model_columns(self.table, features)?);
+        let in_every_fold =
+            |features| (0..folds.count()).map(|fold| with(fold, features)).collect::<Result<Vec<_>, _>>();
+        let at_length = |&length: &usize| {
+            let in_fold = |(fold, ranking): (usize, &Ranking)| {
+                self.progress.count_fit();
+                with(fold, &ranking[..length])
+            };
+            rankings.iter().enumerate().map(in_fold).collect()
+        };
+        let by_length: Vec<Vec<HeldOut>> = self.lengths.iter().map(at_length).collect::<Result<_, _>>()?;
+        let all_accepted = match by_length.first().filter(|_| self.features.len() == self.accepted.len()) {
+            Some(longest) => longest.clone(),
+            None => in_every_fold(&self.accepted)?,
+        };
+        Ok(self.curve(folds, &in_every_fold(&[])?, &all_accepted, by_length))
+    }
+
+    fn curve(&self, folds: &Folds, none: &[HeldOut], all: &[HeldOut], by_length: Vec<Vec<HeldOut>>) -> Curve {
+        let familiar = ScoreChoice::familiar(self.table);
+        let point =
+            |(&length, held_out): (&usize, Vec<HeldOut>)| Point::new(folds, familiar, length, &held_out);
+        Curve {
+            score: folds.score,
+            baseline: folds.score_of(folds.score, none),
+            all_accepted: folds.score_of(folds.score, all),
+            points: self.lengths.iter().zip(by_length).map(point).collect(),
+        }
+    }
+}
+
+fn describe(curve: &Curve, ranking: &[&str], length: usize) -> Minimal {
+    let point_at = |length: usize| curve.points.iter().find(|point| point.length == length);
+    let step = |(name, length): (&&str, usize)| {
+        let mut step = MinimalStep::default();
+        step.feature = (*name).to_owned();
+        step.score = point_at(length).map_or(f64::NAN, |point| point.score);
+        step.standard_error = point_at(length).and_then(|point| point.standard_error);
+        step
+    };
+    let mut minimal = Minimal::default();
+    minimal.score = curve.score.to_string();
+    minimal.steps = ranking.iter().zip(1..).map(step).collect();
+    minimal.further_steps = minimal.steps.split_off(length);
+    (minimal.all_accepted, minimal.baseline) =
+        (curve.all_accepted, Some(curve.baseline).filter(|it| it.is_finite()));
+    minimal.familiar_score = point_at(length).map(|point| point.familiar).filter(|score| score.is_finite());
+    minimal
+}
+
+/// The fits that any thread has done.
+struct Progress {
+    fitted: AtomicUsize,
+    total: usize,
+}
+
+impl Progress {
+    fn count_fit(&self) {
+        self.fitted.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// An observer that is told the count whenever it is asked whether to stop, which is on its own thread.
+    fn of<'a>(&'a self, observer: &'a dyn Observer) -> impl Observer + 'a {
+        struct Told<'a>(&'a Progress, &'a dyn Observer);
+        impl Observer for Told<'_> {
+            fn is_cancelled(&self) -> bool {
+                self.1.short_list_progress(self.0.fitted.load(Ordering::Relaxed), self.0.total);
+                self.1.is_cancelled()
+            }
+        }
+        Told(self, observer)
+    }
+}
