@@ -21,6 +21,7 @@
 //! | Cargo feature | Adds |
 //! |---|---|
 //! | `png` | `BoxPlot::to_png`, with a rasteriser and a font |
+//! | `pdf` | `BoxPlot::to_pdf`, with the same font |
 //! | `html` | `Results::to_html`, the self-contained report |
 
 mod certainty;
@@ -49,7 +50,7 @@ mod text;
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
 pub use evidence::Evidence;
 pub use json::ReadError;
-pub use plot::BoxPlot;
+pub use plot::{BoxPlot, PlotSize, PlotSizeError};
 pub use results::{
     Advice, Decision, Direction, Event, Feature, Results, Rule, SetAside, ShadowScores, Stability, Stop,
     Target, Task,

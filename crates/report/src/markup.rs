@@ -32,9 +32,20 @@ pub(crate) const GRID: &str = r##"class="grid" fill="none" stroke="#e1e5ea""##;
 pub(crate) const GUIDE: &str = r##"class="guide" fill="none" stroke="#59636e" stroke-dasharray="4 3""##;
 
 /// A whole SVG image, with a description for screen readers.
-pub(crate) fn svg([width, height]: [f64; 2], description: &str, body: &str) -> String {
+pub(crate) fn svg(size: [f64; 2], description: &str, body: &str) -> String {
+    svg_of_size(size.map(|side| format!("{side:.0}")), size, description, body)
+}
+
+/// The same, scaled to a width and height that may have units.
+pub(crate) fn svg_of_size(
+    outer: [String; 2],
+    [width, height]: [f64; 2],
+    description: &str,
+    body: &str,
+) -> String {
+    let [outer_width, outer_height] = outer;
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{outer_width}\" height=\"{outer_height}\" \
          viewBox=\"0 0 {width:.0} {height:.0}\" role=\"img\" aria-label=\"{}\" \
          font-family=\"DejaVu Sans, Verdana, sans-serif\" font-size=\"11\" fill=\"#1f2328\">\n{body}</svg>\n",
         escaped(description)

@@ -1,6 +1,7 @@
 //! Showing users' text as text.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -46,6 +47,37 @@ pub(crate) fn shortened(text: &str, width: usize) -> String {
     let head = fitting(&mut safe.chars(), room - room / 2);
     let tail = fitting(&mut safe[head..].chars().rev(), room / 2);
     format!("{}…{}", &safe[..head], &safe[safe.len() - tail..])
+}
+
+/// Each name shortened, such that no two look alike. Where the middle is what tells names apart, it stays.
+pub(crate) fn shortened_apart(names: &[&str], width: usize) -> Vec<String> {
+    let mut labels: Vec<String> = names.iter().map(|name| shortened(name, width)).collect();
+    for alike in clashes(names, &labels) {
+        let letters: Vec<Vec<char>> = alike.iter().map(|&index| names[index].chars().collect()).collect();
+        let is_shared = |&place: &usize| letters.iter().all(|it| it.get(place) == letters[0].get(place));
+        // A little of what they share leads into the difference.
+        let start = (0..letters[0].len()).take_while(is_shared).count().saturating_sub(width / 4);
+        for (&index, letters) in alike.iter().zip(&letters) {
+            let part: String = letters.iter().skip(start).take(width.saturating_sub(2)).collect();
+            let [before, after] = [start > 0, start + part.chars().count() < letters.len()]
+                .map(|is_cut| if is_cut { "…" } else { "" });
+            labels[index] = shortened(&format!("{before}{part}{after}"), width);
+        }
+    }
+    for alike in clashes(names, &labels) {
+        for (index, number) in alike.into_iter().zip(1..) {
+            let number = format!(" ({number})");
+            labels[index] = shortened(&labels[index], width.saturating_sub(number.len())) + &number;
+        }
+    }
+    labels
+}
+
+/// The indices of each set of different names that have one label.
+fn clashes(names: &[&str], labels: &[String]) -> Vec<Vec<usize>> {
+    let mut holders: HashMap<&String, Vec<usize>> = HashMap::new();
+    labels.iter().enumerate().for_each(|(index, label)| holders.entry(label).or_default().push(index));
+    holders.into_values().filter(|alike| alike.iter().any(|&index| names[index] != names[alike[0]])).collect()
 }
 
 /// A name as it stands in a sentence.

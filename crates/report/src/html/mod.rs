@@ -140,12 +140,13 @@ fn importance(results: &Results) -> String {
          quartiles, whiskers the whole range. {}",
         captions::dashed_line(results)
     ));
-    let below_line = captions::below_line(results);
+    let below_line = captions::below_line(results, &results.features);
     if !below_line.is_empty() {
         caption += &note(&below_line.join(" "));
     }
     let plot = BoxPlot::new(results);
-    let (wide, narrow) = (plot.to_inline_svg(840.0, 44), plot.to_inline_svg(370.0, 24));
+    let ((wide, pooled), (narrow, _)) = (plot.to_inline_svg(840.0, 44), plot.to_inline_svg(370.0, 24));
+    caption.extend(pooled.as_deref().map(note));
     format!("{caption}<figure class=\"wide\">{wide}</figure><figure class=\"narrow\">{narrow}</figure>\n")
 }
 

@@ -3,27 +3,27 @@
 pub(crate) mod axis;
 pub(crate) mod captions;
 mod panel;
+#[cfg(feature = "pdf")]
+mod pdf;
 #[cfg(feature = "png")]
 mod png;
 mod rows;
+mod sheet;
+mod size;
+#[cfg(any(feature = "png", feature = "pdf"))]
+mod typeset;
 
-use crate::markup::{MUTED, label, label_width, svg};
-use crate::number::counted;
+use std::num::NonZeroUsize;
+
+use crate::markup::{svg, svg_of_size};
+use crate::text::shortened;
 use crate::{Decision, Results};
-use panel::{Layout, Panels};
-use rows::Limits;
+use rows::Choice;
+use sheet::Sheet;
+pub use size::{PlotSize, PlotSizeError};
 
-const MARGIN: f64 = 16.0;
-const TITLE_HEIGHT: f64 = 31.0;
-const CAPTION_HEIGHT: f64 = 15.0;
-const BELOW_CAPTIONS: f64 = 11.0;
-/// The layout of a plot in a file of its own.
-const ALONE: Layout = Layout {
-    limits: Limits { all: 600, each: [400, 100, 60] },
-    most_panels: 4,
-    width: 840.0,
-    name_cells: 44,
-};
+/// A longer title would leave a small figure no room for its boxes.
+const TITLE_CELLS: usize = 400;
 
 /// Each feature's scores over the trials, coloured by decision, beside those of the shadows.
 ///
@@ -34,72 +34,68 @@ const ALONE: Layout = Layout {
 #[must_use]
 pub struct BoxPlot<'a> {
     results: &'a Results,
-    only: Option<Decision>,
-    is_linear: bool,
+    choice: Choice,
+    title: Option<&'a str>,
+    size: Option<PlotSize>,
 }
 
 impl<'a> BoxPlot<'a> {
     /// A plot of all features, on a log axis that has room for zero and negative scores.
     pub fn new(results: &'a Results) -> Self {
-        Self { results, only: None, is_linear: false }
+        Self { results, choice: Choice::default(), title: None, size: None }
     }
 
     /// Shows only the features with one decision, or all for `None`. The shadows always show.
     pub fn only(self, decision: impl Into<Option<Decision>>) -> Self {
-        Self { only: decision.into(), ..self }
+        Self { choice: Choice { only: decision.into(), ..self.choice }, ..self }
     }
 
     /// Chooses a linear axis in place of the log one.
     pub fn linear(self, is_linear: bool) -> Self {
-        Self { is_linear, ..self }
+        Self { choice: Choice { is_linear, ..self.choice }, ..self }
+    }
+
+    /// Shows only this many features, from the top of the ranked table. A caption counts those left out.
+    pub fn top(self, count: impl Into<Option<NonZeroUsize>>) -> Self {
+        Self { choice: Choice { top: count.into().map(NonZeroUsize::get), ..self.choice }, ..self }
+    }
+
+    /// Replaces the title, which otherwise names the target. An empty one leaves it out.
+    pub fn title(self, title: impl Into<Option<&'a str>>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Fits the plot to a size. It then holds as many features as stay legible, unless [`top`](Self::top) says
+    /// how many. Without a size, it grows to hold its features.
+    pub fn size(self, size: impl Into<Option<PlotSize>>) -> Self {
+        Self { size: size.into(), ..self }
     }
 
     /// The plot as an SVG file.
     pub fn to_svg(&self) -> String {
-        let panels = Panels::new(self.results, self.only, self.is_linear, ALONE);
-        let title = self.title();
-        let captions = self.captions();
-        let header = TITLE_HEIGHT + captions.len() as f64 * CAPTION_HEIGHT + BELOW_CAPTIONS;
-        let [width, height] = panels.size();
-        let widths = captions.iter().map(|caption| label_width(caption)).chain([1.55 * label_width(&title)]);
-        let size = [widths.fold(width, f64::max) + 2.0 * MARGIN, header + height + MARGIN];
-        let mut body = String::from("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
-        body += &label([MARGIN, 28.0], r#"font-size="15" font-weight="bold""#, &title);
-        for (caption, line) in captions.iter().zip(1..) {
-            body += &label([MARGIN, TITLE_HEIGHT + f64::from(line) * CAPTION_HEIGHT], MUTED, caption);
-        }
-        body += &panels.draw([MARGIN, header]);
-        svg(size, &title, &body)
+        let title = self.title.map_or_else(|| self.default_title(), |title| shortened(title, TITLE_CELLS));
+        let description = if title.trim().is_empty() { self.default_title() } else { title.clone() };
+        let Some(size) = self.size else {
+            let sheet = Sheet::natural(self.results, self.choice, &title);
+            return svg(sheet.size, &description, &sheet.draw());
+        };
+        let sheet = Sheet::fitted(self.results, self.choice, &title, size.pixels());
+        svg_of_size(size.lengths(), sheet.size, &description, &sheet.draw())
     }
 
-    /// One panel with no title or background, to stand in a page.
+    /// One panel with no title or background, to stand in a page, and what it leaves out.
     #[cfg(feature = "html")]
-    pub(crate) fn to_inline_svg(self, width: f64, name_cells: usize) -> String {
-        let limits = Limits { all: 50, each: [100, 25, 12] };
-        let panels = Panels::new(
-            self.results,
-            self.only,
-            self.is_linear,
-            Layout { limits, most_panels: 1, width, name_cells },
-        );
-        svg(panels.size(), &self.title(), &panels.draw([0.0, 0.0]))
+    pub(crate) fn to_inline_svg(self, width: f64, name_cells: usize) -> (String, Option<String>) {
+        let limits = rows::Limits { all: 50, each: [100, 25, 12] };
+        let layout = panel::Layout { limits, most_panels: 1, width, height: None, name_cells };
+        let panels = panel::Panels::new(self.results, self.choice, layout);
+        (
+            svg(panels.size(), &self.default_title(), &panels.draw([0.0, 0.0])),
+            captions::pooled(panels.groups()),
+        )
     }
 
-    fn captions(&self) -> Vec<String> {
-        let mut lines = vec![
-            format!(
-                "Scores over {}. Boxes show the median and quartiles, whiskers the whole range.",
-                counted(self.results.trials, "trial")
-            ),
-            format!("Shadows are shuffled columns. {}", captions::dashed_line(self.results)),
-        ];
-        if self.only.is_none_or(|decision| decision == Decision::Accepted) {
-            lines.extend(captions::below_line(self.results));
-        }
-        lines
-    }
-
-    fn title(&self) -> String {
+    fn default_title(&self) -> String {
         match self.results.quoted_targets() {
             None => "Feature importance".into(),
             Some(targets) => format!("Feature importance for {targets}"),

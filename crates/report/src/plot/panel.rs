@@ -2,11 +2,11 @@
 
 use super::axis::Axis;
 use super::captions::MARK;
-use super::rows::{Group, Limits, Row, groups, summary};
+use super::rows::{Choice, Group, Limits, Row, groups, summary};
+use crate::Results;
 use crate::markup::{GRID, GUIDE, MUTED, MUTED_MIDDLE, element, label, label_width, line};
 use crate::number::{figure, plain};
-use crate::text::shortened;
-use crate::{Decision, Results};
+use crate::text::{shortened, shortened_apart};
 
 /// A panel takes this many rows before another opens beside it.
 const PANEL_ROWS: usize = 80;
@@ -14,6 +14,8 @@ const ABOVE_ROWS: f64 = 20.0;
 const BELOW_ROWS: f64 = 38.0;
 /// Room between the boxes and what stands on either side of them.
 const PADDING: f64 = 18.0;
+/// In a given height, rows are no closer than their text allows, and no further apart than looks well.
+const ROW_HEIGHTS: [f64; 2] = [12.5, 40.0];
 const HEADING: &str = r#"text-anchor="end" font-weight="bold""#;
 
 /// The room that a plot has.
@@ -23,6 +25,8 @@ pub(super) struct Layout {
     pub(super) most_panels: usize,
     /// The width of the names and the boxes together, when there is one panel.
     pub(super) width: f64,
+    /// A height to fill. With one, `width` is that of all panels with their padding.
+    pub(super) height: Option<f64>,
     /// Longer names are shortened.
     pub(super) name_cells: usize,
 }
@@ -37,21 +41,37 @@ pub(super) struct Panels {
     row_height: f64,
     names_width: f64,
     panel_width: f64,
-    name_cells: usize,
 }
 
 impl Panels {
-    pub(super) fn new(results: &Results, only: Option<Decision>, is_linear: bool, layout: Layout) -> Self {
-        let Layout { limits, most_panels, width, name_cells } = layout;
-        let groups = groups(results, only, limits);
+    pub(super) fn new(results: &Results, choice: Choice, layout: Layout) -> Self {
+        let (Layout { limits, most_panels, width, height, name_cells }, is_linear) =
+            (layout, choice.is_linear);
+        let mut groups = groups(results, choice, limits);
+        let names = Vec::from_iter(groups.iter().flat_map(|group| &group.rows).map(|row| row.name.as_str()));
+        let labels = shortened_apart(&names, name_cells);
+        groups.iter_mut().flat_map(|group| &mut group.rows).zip(labels).for_each(|(row, it)| row.label = it);
+
         let rows = || groups.iter().flat_map(|group| &group.rows);
         let slots = (groups.len() + rows().count()).max(1);
-        let panel_count = slots.div_ceil(PANEL_ROWS).min(most_panels);
+        let room = height.map(|height| height - ABOVE_ROWS - BELOW_ROWS);
+        let most_rows = room.map_or(PANEL_ROWS, |room| ((room / ROW_HEIGHTS[0]) as usize).max(1));
+        let panel_count = slots.div_ceil(most_rows).min(most_panels);
+        let panel_rows = slots.div_ceil(panel_count);
+        let row_height = match room {
+            Some(room) => (room / panel_rows as f64).clamp(ROW_HEIGHTS[0], ROW_HEIGHTS[1]),
+            None if slots <= 45 => 20.0,
+            None => 15.0,
+        };
 
-        let names = rows().map(|row| label_width(&shortened(&row.name, name_cells)));
+        let names = rows().map(|row| label_width(&row.label));
         let headings = groups.iter().map(|group| 1.15 * label_width(&group.heading));
         let names_width = names.chain(headings).fold(96.0, f64::max).ceil();
-        let boxes_width = if panel_count == 1 { (width - names_width).max(width / 2.0) } else { 400.0 };
+        let boxes_width = match height {
+            Some(_) => width / panel_count as f64 - names_width - 2.5 * PADDING,
+            None if panel_count == 1 => (width - names_width).max(width / 2.0),
+            None => 400.0,
+        };
         let pixels = [names_width + PADDING, names_width + PADDING + boxes_width];
 
         let threshold = summary(results.shadows.iter().map(|trial| trial.threshold)).map(|five| five[2]);
@@ -73,13 +93,16 @@ impl Panels {
             axis,
             threshold,
             panel_count,
-            panel_rows: slots.div_ceil(panel_count),
-            row_height: if slots <= 45 { 20.0 } else { 15.0 },
+            panel_rows,
+            row_height,
             names_width,
-            name_cells,
             panel_width: pixels[1] + 1.5 * PADDING,
             groups,
         }
+    }
+
+    pub(super) fn groups(&self) -> &[Group] {
+        &self.groups
     }
 
     pub(super) fn size(&self) -> [f64; 2] {
@@ -143,10 +166,10 @@ impl Panels {
     fn row(&self, group: &Group, row: &Row, y: f64) -> String {
         let style =
             if row.is_feature { r#"text-anchor="end""# } else { r#"text-anchor="end" font-style="italic""# };
-        let name = label([self.names_width, y + 4.0], style, &shortened(&row.name, self.name_cells));
+        let name = label([self.names_width, y + 4.0], style, &row.label);
         let Some(summary) = row.summary else { return name };
         let [low, lower, median, upper, high] = summary.map(|value| self.axis.pixel(value));
-        let half = 0.32 * self.row_height;
+        let half = (0.32 * self.row_height).min(9.0);
         let tip = format!("{}: median {}", shortened(&row.name, 200), figure(summary[2], 3));
         // A box of equal scores would vanish under its median, and its colour with it.
         let width = (upper - lower).max(5.0);

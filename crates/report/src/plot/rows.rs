@@ -5,6 +5,24 @@ use crate::markup::colour;
 use crate::number::{count, counted};
 use crate::{Decision, Feature, Results, ShadowScores};
 
+/// What the caller chose to see.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Choice {
+    pub(super) only: Option<Decision>,
+    pub(super) top: Option<usize>,
+    pub(super) is_linear: bool,
+}
+
+impl Choice {
+    /// The features to draw, ranked.
+    pub(super) fn features(self, results: &Results) -> Vec<&Feature> {
+        let mut ranked = results.ranked();
+        ranked.retain(|feature| self.only.is_none_or(|decision| feature.decision == decision));
+        ranked.truncate(self.top.unwrap_or(usize::MAX));
+        ranked
+    }
+}
+
 /// How many features get a box of their own.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Limits {
@@ -20,11 +38,15 @@ pub(super) struct Group {
     pub(super) colour: &'static str,
     pub(super) heading: String,
     pub(super) rows: Vec<Row>,
+    /// The features that share its last box.
+    pub(super) pooled: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Row {
     pub(super) name: String,
+    /// The name as drawn, which the layout shortens.
+    pub(super) label: String,
     /// Lowest, lower quartile, median, upper quartile, highest.
     pub(super) summary: Option<[f64; 5]>,
     /// False for a box that is not one of the user's columns.
@@ -36,13 +58,12 @@ pub(super) struct Row {
 }
 
 /// The groups from top to bottom. The shadows stand between the tentative and the rejected features.
-pub(super) fn groups(results: &Results, only: Option<Decision>, limits: Limits) -> Vec<Group> {
-    let mut ranked = results.ranked();
-    ranked.retain(|feature| only.is_none_or(|decision| feature.decision == decision));
+pub(super) fn groups(results: &Results, choice: Choice, limits: Limits) -> Vec<Group> {
+    let ranked = choice.features(results);
     let [accepted, tentative, rejected] = Decision::ALL.map(|decision| {
         let features: Vec<_> = ranked.iter().copied().filter(|each| each.decision == decision).collect();
         let limit = if ranked.len() <= limits.all { limits.all } else { limits.each[decision as usize] };
-        (!features.is_empty() || only == Some(decision))
+        (!features.is_empty() || choice.only == Some(decision))
             .then(|| feature_group(results, decision, &features, limit))
     });
     [accepted, tentative, shadow_group(&results.shadows), rejected].into_iter().flatten().collect()
@@ -56,6 +77,7 @@ fn feature_group(results: &Results, decision: Decision, features: &[&Feature], l
         is_feature: true,
         is_below_line: results.is_accepted_below_line(feature),
         found_by: found_by(feature),
+        ..Row::default()
     };
     let pooled_row = (!pooled.is_empty()).then(|| Row {
         name: format!("medians of {}", counted(pooled.len(), "other")),
@@ -64,12 +86,17 @@ fn feature_group(results: &Results, decision: Decision, features: &[&Feature], l
         ..Row::default()
     });
     let class = decision.as_str();
-    let size = if features.is_empty() { "none".into() } else { count(features.len()) };
+    let size = match (features.len(), results.with_decision(decision).count()) {
+        (0, _) => "none".into(),
+        (drawn, all) if drawn < all => format!("{} of {}", count(drawn), count(all)),
+        (_, all) => count(all),
+    };
     Group {
         class,
         colour: colour(decision),
         heading: format!("{}{} ({size})", class[..1].to_uppercase(), &class[1..]),
         rows: shown.iter().map(own_row).chain(pooled_row).collect(),
+        pooled: pooled.len(),
     }
 }
 
@@ -90,6 +117,7 @@ fn shadow_group(shadows: &[ShadowScores]) -> Option<Group> {
         colour: "#7d8590",
         heading: "Shadows".into(),
         rows,
+        pooled: 0,
     })
 }
 

@@ -50,22 +50,23 @@ pub fn write_report(path: &Path, results: &Results, data: &Data, threads: Option
 /// A path for a plot, whose format is known.
 pub struct PlotFile {
     path: PathBuf,
-    is_png: bool,
+    draw: fn(&BoxPlot) -> Vec<u8>,
 }
 
 impl PlotFile {
     pub fn new(path: &Path) -> Result<Self> {
-        let is_png = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" => true,
-            Some(extension) if extension == "svg" => false,
-            _ if path == Path::new("-") => false,
-            _ => bail!("{}: the name of a plot must end in .svg or .png", path.display()),
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let draw: fn(&BoxPlot) -> Vec<u8> = match extension.to_str() {
+            Some("png") => |plot| plot.to_png(),
+            Some("pdf") => |plot| plot.to_pdf(),
+            _ if extension == "svg" || path == Path::new("-") => |plot| plot.to_svg().into_bytes(),
+            _ => bail!("{}: the name of a plot must end in .pdf, .svg or .png", path.display()),
         };
-        Ok(Self { path: path.to_owned(), is_png })
+        Ok(Self { path: path.to_owned(), draw })
     }
 
     pub fn write(&self, plot: BoxPlot) -> Result<()> {
-        write(&self.path, if self.is_png { plot.to_png() } else { plot.to_svg().into_bytes() })
+        write(&self.path, (self.draw)(&plot))
     }
 }
 

@@ -28,7 +28,7 @@ fn read(path: &Path) -> Result<Results> {
     Ok(results)
 }
 
-pub fn plot(Plot { result, out, which, linear }: &Plot) -> Result<()> {
+pub fn plot(Plot { result, out, which, linear, top, title, size }: &Plot) -> Result<()> {
     let file = PlotFile::new(out)?;
     outputs::check([("--out", out)], std::slice::from_ref(result))?;
     let decision = match which {
@@ -37,7 +37,14 @@ pub fn plot(Plot { result, out, which, linear }: &Plot) -> Result<()> {
         Which::Rejected => Some(Decision::Rejected),
         Which::Tentative => Some(Decision::Tentative),
     };
-    file.write(BoxPlot::new(&read(result)?).only(decision).linear(*linear))
+    file.write(
+        BoxPlot::new(&read(result)?)
+            .only(decision)
+            .linear(*linear)
+            .top(*top)
+            .title(title.as_deref())
+            .size(*size),
+    )
 }
 
 pub fn report(Report { result, out, data, reading }: Report, threads: Option<usize>) -> Result<()> {

@@ -2,10 +2,12 @@
 
 mod select;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
+use shadowsel::report::PlotSize;
 
 pub use self::select::{Format, Select};
 use crate::reading::Reading;
@@ -52,11 +54,12 @@ pub enum Command {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  shadowsel plot result.json --out accepted.png --which accepted")]
+#[command(after_help = "Examples:\n  shadowsel plot result.json --out accepted.png --which accepted\n  \
+    shadowsel plot result.json --out figure.pdf --top 12 --size 120x80mm --title 'What sets the price'")]
 pub struct Plot {
     /// A file written by `select --save`, or - for standard input
     pub result: PathBuf,
-    /// The picture to write: .svg or .png
+    /// The picture to write: .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// The features to show
@@ -65,6 +68,19 @@ pub struct Plot {
     /// Use a linear axis in place of the log one
     #[arg(long)]
     pub linear: bool,
+    /// Show only the first N of them, in the order of the ranked table
+    #[arg(long, value_name = "N", value_parser = count_of_features, allow_negative_numbers = true)]
+    pub top: Option<NonZeroUsize>,
+    /// The title, or '' for none [default: it names the target]
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// The size with its unit, such as 6x4in, 120x80mm or 1200x800px [default: as the features need]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<PlotSize>,
+}
+
+fn count_of_features(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "give a whole number of features, 1 or more")
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -86,7 +86,7 @@ pub struct Output {
     /// Write the result as JSON, for plot, report and subset
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
-    /// Write the box plot: .svg or .png
+    /// Write the box plot: .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
     /// Write the HTML report
