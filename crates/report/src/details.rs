@@ -15,6 +15,10 @@ pub struct Details {
     pub familiar_validation: Option<Validation>,
     /// How accepted features move the prediction, in the order to show.
     pub effects: Vec<Effect>,
+    /// The rows of the table that have weight 0.
+    pub weightless_rows: usize,
+    /// Whether these figures come from other values than the result did. The report then warns of it.
+    pub is_other_table: bool,
 }
 
 /// Accepted features that carry much the same information.
@@ -55,6 +59,8 @@ pub struct Effect {
     pub feature: String,
     /// The bins of the feature's values: ranges in rising order or levels, then the gaps, if any.
     pub bins: Vec<Bin>,
+    /// How many levels it has in the table, if it is a category.
+    pub levels: Option<usize>,
     /// One for regression or two classes; otherwise one for each class.
     pub outputs: Vec<OutputEffect>,
 }
@@ -67,6 +73,8 @@ pub struct Bin {
     pub values: BinValues,
     /// How many rows do.
     pub rows: usize,
+    /// Whether it holds all the levels that have no bin of their own.
+    pub is_pooled: bool,
 }
 
 /// The values in a bin.

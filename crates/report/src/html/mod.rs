@@ -1,22 +1,30 @@
 //! The self-contained HTML report: the page, and its sections of text.
 
-mod details;
+mod answer;
+mod charts;
+mod classes;
+mod curve;
 mod effect;
+mod groups;
 mod hits;
+mod left_out;
 mod parts;
+mod scores;
 mod table;
+mod take_away;
 
-use self::parts::{chips, note, plain_table, prose, section};
+use self::charts::Charts;
+use self::parts::{chips, contents, note, plain_table, prose, section};
 use crate::markup::{element, escaped};
-use crate::number::{count, counted, figure};
+use crate::number::count;
 use crate::plot::captions;
-use crate::text::{listed, shortened};
-use crate::{BoxPlot, Decision, Details, Feature, Results, Rule, Stop, Task};
+use crate::text::shortened;
+use crate::{BoxPlot, Decision, Details, Feature, Results, Stop};
 
 /// The browser itself then refuses any request that the page might make.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-const NAMED_AT_TOP: usize = 40;
+const NAMED_IN_A_SET: usize = 40;
 const ADVISED: usize = 50;
 
 impl Results {
@@ -26,17 +34,26 @@ impl Results {
             None => "Which columns matter".into(),
             Some(targets) => format!("Which columns matter for {targets}"),
         };
-        let sections = [
-            header(self, &title),
-            section("Features", &table::table(self)),
-            section("Sets", &sets(self)),
-            section("Tentative features", &advice(self)),
-            section("Importance", &importance(self)),
-            section("Hits over the trials", &hits::figure(self)),
-            section("Minimal subset", &minimal(self)),
-            details.map(details::sections).unwrap_or_default(),
-            section("Reproduce this run", &reproduction(self)),
+        let charts = Charts::new(details);
+        let mut sections = vec![
+            ("Features", table::table(self, &charts)),
+            ("Short list", curve::short_list(self)),
+            ("What marks each class", classes::markers(self)),
+            ("Sets", sets(self)),
+            ("Correlated features", groups::correlated(self, details)),
+            ("How each feature acts", details.map(|_| charts.section(self)).unwrap_or_default()),
+            ("Tentative features", advice(self)),
+            ("Importance", importance(self)),
+            ("Hits over the trials", hits::figure(self)),
+            (
+                "Cross-validated score",
+                details.map(|details| scores::in_full(self, details)).unwrap_or_default(),
+            ),
+            ("Reproduce this run", reproduction(self)),
         ];
+        sections.retain(|(_, content)| !content.is_empty());
+        let mut body = answer::header(self, details, &title) + &contents(sections.iter().map(|it| it.0));
+        body.extend(sections.iter().map(|(heading, content)| section(heading, content)));
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
@@ -45,61 +62,18 @@ impl Results {
              <body>\n<main>\n{}</main>\n<script>\n{}</script>\n</body>\n</html>\n",
             element("title", &title),
             include_str!("report.css"),
-            sections.concat(),
+            body,
             include_str!("report.js"),
         )
     }
 }
 
-fn header(results: &Results, title: &str) -> String {
-    let task = match results.task {
-        Task::Regression => "Regression".into(),
-        Task::Survival => {
-            format!("Survival ({})", counted(results.event.as_ref().map_or(0, |event| event.count), "event"))
-        }
-        Task::MultiTarget => counted(results.targets.len(), "target"),
-        Task::Classification => {
-            format!("Classification ({})", listed(results.classes.iter().map(|name| shortened(name, 30))))
-        }
-    };
-    let rule = match results.rule {
-        Rule::Binomial if results.applied_q_limit().is_some() => "binomial rule and q-values",
-        Rule::Binomial => "binomial rule",
-        Rule::MaxT => "strict max-T rule",
-        Rule::Fdr => "false discovery rate rule",
-    };
-    let mut html = format!("<header>\n{}\n", element("h1", title));
-    html += &format!("<p class=\"verdict\">{}</p>\n", escaped(&results.tally()));
-    let assurances = results.assurances();
-    if !assurances.is_empty() {
-        html += &element("p", &assurances.join(" "));
-    }
-    html += &note(&format!("{task}, by Boruta with the {rule}. {}", results.why_stopped()));
-
-    let accepted = results.with_decision(Decision::Accepted).count();
-    if accepted > 0 {
-        let ranked = results.ranked();
-        let names = chips(ranked.iter().take(accepted.min(NAMED_AT_TOP)).map(|feature| &feature.name));
-        let more = (accepted > NAMED_AT_TOP).then(|| format!("and {} more", count(accepted - NAMED_AT_TOP)));
-        html += "<div class=\"card\"><h3>Accepted, most important first</h3>";
-        html += &format!("<p>{names}{}</p></div>\n", more.unwrap_or_default());
-    }
-    for warning in &results.warnings {
-        html += &format!("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escaped(warning));
-    }
-    let notes: String = results.notes().iter().map(|note| element("li", note)).collect();
-    if !notes.is_empty() {
-        html += &format!("<ul>{notes}</ul>\n");
-    }
-    html + "</header>\n"
-}
-
 fn sets(results: &Results) -> String {
     let is_set = |feature: &&Feature| feature.columns.len() > 1 && feature.decision != Decision::Rejected;
     let row = |set: &Feature| {
-        let more = set.columns.len().saturating_sub(NAMED_AT_TOP);
+        let more = set.columns.len().saturating_sub(NAMED_IN_A_SET);
         let more = if more > 0 { format!("and {} more", count(more)) } else { String::new() };
-        vec![chips([&set.name].into_iter()), chips(set.columns.iter().take(NAMED_AT_TOP)) + &more]
+        vec![chips([&set.name].into_iter()), chips(set.columns.iter().take(NAMED_IN_A_SET)) + &more]
     };
     let rows: Vec<_> = results.ranked().into_iter().filter(is_set).map(row).collect();
     if rows.is_empty() {
@@ -150,27 +124,25 @@ fn importance(results: &Results) -> String {
     format!("{caption}<figure class=\"wide\">{wide}</figure><figure class=\"narrow\">{narrow}</figure>\n")
 }
 
-fn minimal(results: &Results) -> String {
-    let Some(minimal) = &results.minimal else { return String::new() };
-    let mut html = element("p", &minimal.sentence());
-    if !minimal.steps.is_empty() {
-        html += &note("These scores are optimistic, since the same rows chose the features.");
-        let rows = minimal.steps.iter().zip(1..).map(|(step, size)| {
-            vec![counted(size, "feature"), chips([&step.feature].into_iter()), figure(step.score, 4)]
-        });
-        html += &plain_table(&["subset", "added", &minimal.score], rows);
-    }
-    html
-}
-
 fn reproduction(results: &Results) -> String {
     let program = format!("shadowsel {}", shortened(&results.version, 30));
     let outcome = match results.stopped {
         Stop::Interrupted => "runs the same selection to its end",
         _ => "gives the same result",
     };
-    let hint = format!("With {} and the same table as FILE, this command {outcome}.", program.trim());
+    let mut hint = format!("With {} and the same table as FILE, this command {outcome}.", program.trim());
+    if results.settings.contains_key("labels") {
+        hint += " LABELS stands for the second file, which was joined to it by the rows' IDs.";
+    }
+    if results.has_sets() {
+        hint += " SETS stands for the file of sets.";
+    }
     // Each flag stays whole on a line. The text of the element is still exactly the command.
     let flags = escaped(&results.command()).replace(" --", "</span> <span>--");
-    format!("{}<pre><code><span>{flags}</span></code></pre>\n", note(&hint))
+    format!(
+        "{}<pre tabindex=\"0\" role=\"group\" aria-label=\"The command\"><code><span>{flags}</span></code></pre>\n\
+         <div class=\"take\" hidden><button value=\"command\">Copy the command</button>\
+         <span class=\"note\" role=\"status\"></span></div>\n",
+        note(&hint)
+    )
 }

@@ -1,16 +1,33 @@
 //! The pieces from which the report's sections are made.
 
 use crate::markup::{element, escaped};
-use crate::text::shortened;
+use crate::text::shortened_apart;
 use crate::{Mention, Spelling};
 
-/// A section with no content is left out.
+fn anchor(heading: &str) -> String {
+    heading.to_lowercase().replace(' ', "-")
+}
+
 pub(super) fn section(heading: &str, content: &str) -> String {
-    if content.is_empty() {
-        return String::new();
-    }
-    let id = heading.to_lowercase().replace(' ', "-");
-    format!("<section id=\"{id}\">\n{}\n{content}</section>\n", element("h2", heading))
+    format!("<section id=\"{}\">\n{}\n{content}</section>\n", anchor(heading), element("h2", heading))
+}
+
+/// Links to the sections of these headings.
+pub(super) fn contents<'a>(headings: impl Iterator<Item = &'a str>) -> String {
+    let links: String =
+        headings.map(|it| format!("<a href=\"#{}\">{}</a>", anchor(it), escaped(it))).collect();
+    format!("<nav aria-label=\"Sections\">{links}</nav>\n")
+}
+
+pub(super) fn card(heading: &str, content: &str) -> String {
+    format!("<div class=\"card\">{}{content}</div>\n", element("h3", heading))
+}
+
+/// Data for `report.js`.
+pub(super) fn embedded_json(id: &str, data: &serde_json::Value) -> String {
+    // No "<" may stand in a script element, where it could open a comment or a closing tag.
+    let json = data.to_string().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n")
 }
 
 /// Escaped text in which the switches that it recommends are set as code.
@@ -24,7 +41,8 @@ pub(super) fn note(text: &str) -> String {
 }
 
 pub(super) fn chips<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    names.map(|name| format!("<span class=\"chip\">{}</span> ", escaped(&shortened(name, 60)))).collect()
+    let labels = shortened_apart(&Vec::from_iter(names.map(String::as_str)), 60);
+    labels.iter().map(|label| format!("<span class=\"chip\">{}</span> ", escaped(label))).collect()
 }
 
 /// A table that does not sort. Its cells are HTML already.

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::identifiers::looks_like_id;
 use super::observations::MIN_ROWS;
+use super::reading::Reading;
 
 /// One column, binned to a byte a row. Making it is the costly step, so make many side by side.
 #[derive(Debug, Clone)]
@@ -13,6 +14,7 @@ pub struct Feature {
     pub(crate) name: String,
     pub(crate) bins: Bins,
     pub(crate) codes: Codes,
+    pub(crate) reading: Reading,
     /// If it follows the table's covariates, what they leave of it.
     pub(crate) own_part: Option<Codes>,
     /// Why it cannot be tested, if so.
@@ -30,6 +32,7 @@ impl Feature {
         let (name, (bins, codes)): (String, _) = (name.into(), Bins::fit_encode(column));
         Self {
             looks_like_id: looks_like_id(&name, column),
+            reading: Reading::of(column, &codes),
             name,
             bins,
             codes,
@@ -37,6 +40,18 @@ impl Feature {
             set_aside: is_identifier.then_some("every value is different"),
             digest_of_all_rows: None,
         }
+    }
+
+    /// Says that its numbers are seconds since 1970, so that the report's chart shows dates.
+    #[must_use]
+    pub fn shown_as_dates(self) -> Self {
+        Self { reading: Reading::Dates, ..self }
+    }
+
+    /// Says that its 1 and 0 stand for yes and no, so that the report's chart shows those words.
+    #[must_use]
+    pub fn shown_as_yes_no(self) -> Self {
+        Self { reading: Reading::YesNo, ..self }
     }
 
     /// For rows drawn from a table in which this column is known to be tested.
@@ -48,7 +63,7 @@ impl Feature {
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         let (name, bins, codes) = (self.name.clone(), self.bins.clone(), self.codes.take(rows));
         let own_part = self.own_part.as_ref().map(|codes| codes.take(rows));
-        Self { name, bins, codes, own_part, digest_of_all_rows: None, ..*self }
+        Self { name, bins, codes, own_part, reading: self.reading.clone(), digest_of_all_rows: None, ..*self }
     }
 
     /// The codes that trials fit, and that are scanned in pairs.

@@ -1,12 +1,12 @@
-//! Digests by which a checkpoint knows its table. They are stored, so they must never change.
+//! Digests by which a checkpoint or a result knows its table. They are stored, so they must never change.
 
 use std::collections::BTreeMap;
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use super::feature::Feature;
-use super::observations::Observations;
-use super::table::{ColumnSet, RoleNames};
+use super::observations::{Observations, target_number};
+use super::table::{ColumnSet, RoleNames, Table};
 
 /// A digest of each part of the data that shapes a trial, under the words that a message uses for it.
 pub(crate) type Fingerprints = BTreeMap<String, String>;
@@ -49,6 +49,24 @@ pub(super) fn fingerprints(
         .chain(optional.into_iter().flatten())
         .map(|(part, digest)| (part.to_owned(), digest))
         .collect()
+}
+
+/// What a result knows its table by: the bins of each named column, in any order of columns, and the targets.
+/// A sample that stands for a larger table has none.
+pub(crate) fn table_digest(table: &Table) -> Option<String> {
+    if table.whole_rows.is_some_and(|rows| rows != table.rows()) {
+        return None;
+    }
+    let column = |it: &Feature| xxh3_64_with_seed(it.codes.cells(), xxh3_64(it.name.as_bytes()));
+    let columns = table.columns().map(column).fold(0, u64::wrapping_add);
+    let targets = table.targets.iter().flat_map(|target| {
+        // Single precision, since programs that read a number from text can differ in its last bit.
+        let value = |row: usize| u64::from((target_number(target.response.columns(), row) as f32).to_bits());
+        (0..target.rows())
+            .map(value)
+            .chain(target.response.events().into_iter().flatten().map(|&it| it.into()))
+    });
+    Some(digest(targets.chain([columns])))
 }
 
 fn digest(words: impl Iterator<Item = u64>) -> String {

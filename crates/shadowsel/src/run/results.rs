@@ -7,7 +7,7 @@ use shadowsel_report::{
 };
 
 use crate::analysis::add_directions;
-use crate::dataset::{ColumnSet, Observations, Table};
+use crate::dataset::{ColumnSet, Observations, Table, table_digest};
 use crate::evidence::Shares;
 use crate::options::Plan;
 
@@ -27,6 +27,7 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     results.adjusted_for = table.roles.covariates.clone();
     results.classes = table.classes().to_vec();
     results.rows = table.shape().rows;
+    results.table_digest = table_digest(table);
     results.trials = outcome.trials();
     results.rule = match plan.rule.fdr() {
         Some(_) => Rule::Fdr,

@@ -6,7 +6,7 @@ use super::parts::note;
 use crate::markup::{GRID, GUIDE, MUTED_MIDDLE, element, escaped, label, line, svg};
 use crate::number::plain;
 use crate::plot::axis::Axis;
-use crate::text::shortened;
+use crate::text::{shortened, shortened_apart};
 use crate::{Effect, OutputEffect};
 use places::Places;
 
@@ -17,9 +17,10 @@ const UP: [f64; 2] = [166.0, 8.0];
 /// The style sheet has this many colours that are easy to tell apart.
 const MOST_OUTPUTS: usize = 6;
 
-pub(super) fn figure(effect: &Effect) -> String {
-    let outputs = strongest(&effect.outputs);
-    let places = Places::new(&effect.bins, CURVE, UP[0]);
+pub(super) fn figure(effect: &Effect, number: usize, marks: Option<&String>) -> String {
+    let outputs = strongest(&effect.outputs, marks);
+    let classes = shortened_apart(&Vec::from_iter(outputs.iter().map(|output| output.class.as_str())), 24);
+    let places = Places::new(effect, CURVE, UP[0]);
     let mut heights = vec![0.0];
     for output in &outputs {
         heights.extend(output.range);
@@ -35,21 +36,27 @@ pub(super) fn figure(effect: &Effect) -> String {
         let marks = dependence(output, &places, &axis, shift) + &histogram(output, &axis);
         body += &format!("<g class=\"series{series}\">{marks}</g>\n");
         if !output.class.is_empty() {
-            let class = escaped(&shortened(&output.class, 24));
+            let class = escaped(&classes[series]);
             legend += &format!("<span><b class=\"series{series}\">●</b>towards {class}</span>");
         }
     }
     let cut = (outputs.len() < effect.outputs.len())
         .then(|| format!("The {MOST_OUTPUTS} of {} classes that it moves most.", effect.outputs.len()));
-    let remarks: String = places.remark.iter().chain(&cut).map(|remark| note(remark)).collect();
+    let remarks: String = places.remarks.iter().chain(&cut).map(|remark| note(remark)).collect();
     let name = shortened(&effect.feature, 100);
     let chart = svg([WIDTH, UP[0] + places.depth], &format!("SHAP values of {name}"), &body);
-    format!("<figure>{}<p class=\"legend\">{legend}</p>{chart}{remarks}</figure>\n", element("h3", &name))
+    format!(
+        "<figure id=\"chart-{number}\" tabindex=\"-1\">{}<p class=\"legend\">{legend}</p>{chart}{remarks}</figure>\n",
+        element("h3", &name)
+    )
 }
 
-/// The outputs with the widest range of SHAP values, in their own order.
-fn strongest(outputs: &[OutputEffect]) -> Vec<&OutputEffect> {
-    let width = |&index: &usize| outputs[index].range[1] - outputs[index].range[0];
+/// The class that the feature marks and the outputs with the widest range of SHAP values, in their own order.
+fn strongest<'a>(outputs: &'a [OutputEffect], marks: Option<&String>) -> Vec<&'a OutputEffect> {
+    let width = |&index: &usize| match &outputs[index] {
+        output if Some(&output.class) == marks => f64::INFINITY,
+        output => output.range[1] - output.range[0],
+    };
     let mut chosen: Vec<usize> = (0..outputs.len()).collect();
     chosen.sort_by(|a, b| width(b).total_cmp(&width(a)));
     chosen.truncate(MOST_OUTPUTS);

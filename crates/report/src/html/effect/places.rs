@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 
 use crate::markup::{MUTED_MIDDLE, label, label_width};
-use crate::number::{figure, plain};
+use crate::number::{count, figure, plain};
 use crate::plot::axis::Axis;
-use crate::text::shortened;
-use crate::{Bin, BinValues};
+use crate::text::{shortened, shortened_apart};
+use crate::{BinValues, Effect};
 
 const MOST_LEVELS: usize = 16;
 /// The room that a level or the gaps take beside a curve.
@@ -22,27 +22,38 @@ pub(super) struct Places {
     pub(super) labels: String,
     /// The height that the labels take.
     pub(super) depth: f64,
-    pub(super) remark: Option<String>,
+    pub(super) remarks: Vec<String>,
 }
 
 impl Places {
-    pub(super) fn new(bins: &[Bin], [left, right]: [f64; 2], bottom: f64) -> Self {
+    pub(super) fn new(effect: &Effect, [left, right]: [f64; 2], bottom: f64) -> Self {
+        let bins = &effect.bins;
         let mut places = Self { depth: 22.0, ..Self::default() };
         let (mut numbers, mut named) = (Vec::new(), Vec::new());
         for (index, bin) in bins.iter().enumerate().filter(|(_, bin)| bin.rows > 0) {
             match &bin.values {
                 BinValues::Number(value) | BinValues::Time(value) => numbers.push((index, *value)),
-                BinValues::Level(name) => named.push((index, shortened(name, 14))),
-                BinValues::Gap => named.push((index, "(missing)".into())),
+                BinValues::Level(name) => named.push((index, name.as_str())),
+                BinValues::Gap => named.push((index, "(missing)")),
             }
         }
         numbers.retain(|(_, value)| value.is_finite());
-        if named.len() > MOST_LEVELS {
-            places.remark = Some(format!("The {MOST_LEVELS} commonest of {} levels.", named.len()));
-            named.sort_by_key(|&(index, _)| std::cmp::Reverse(bins[index].rows));
-            named.truncate(MOST_LEVELS);
-            named.sort();
+        let is_level = |index: usize| bins[index].values != BinValues::Gap && !bins[index].is_pooled;
+        let levels = effect.levels.unwrap_or_else(|| named.iter().filter(|it| is_level(it.0)).count());
+        let others = named.iter().filter(|it| !is_level(it.0)).count();
+        named.sort_by_key(|&(index, _)| (is_level(index), std::cmp::Reverse(bins[index].rows)));
+        named.truncate(others + MOST_LEVELS);
+        named.sort();
+        if named.len() - others < levels {
+            places.remarks.push(match named.len() - others {
+                0 => format!("None of its {} levels has enough rows to stand alone.", count(levels)),
+                shown => format!("The {shown} commonest of {} levels.", count(levels)),
+            });
         }
+        let labels = shortened_apart(&Vec::from_iter(named.iter().map(|it| it.1)), 16);
+        let in_full = named.iter().zip(&labels).filter(|(it, label)| shortened(it.1, 120) != **label);
+        places.remarks.extend(in_full.map(|(it, label)| format!("{label} is {}", shortened(it.1, 120))));
+        let named: Vec<(usize, String)> = named.iter().map(|it| it.0).zip(labels).collect();
         let width = right - left;
         let split = right
             - if numbers.is_empty() { width } else { (1.3 * SLOT * named.len() as f64).min(width / 2.0) };
@@ -65,15 +76,19 @@ impl Places {
         let pixel = |place: usize| if is_even { even(place) } else { axis.pixel(values[place]) };
         self.joined = numbers.iter().enumerate().map(|(place, &(index, _))| (index, pixel(place))).collect();
         if is_even && last >= 3 {
-            self.remark = Some("Bins are evenly spaced, not to scale.".into());
+            self.remarks.push("Bins are evenly spaced, not to scale.".into());
         }
 
         let text = |value: f64| {
-            if is_time { date(value, values[last] - values[0]) } else { rounded(value, &values) }
+            if is_time { date(value, [values[0], values[last]]) } else { rounded(value, &values) }
         };
         let ticks: Vec<(f64, String)> = match is_even || is_time {
             true => (0..=last).map(|place| (pixel(place), text(values[place]))).collect(),
-            false => axis.ticks(44.0).into_iter().map(|tick| (axis.pixel(tick), plain(tick))).collect(),
+            false => {
+                let is_whole = values.iter().all(|value| value.fract() == 0.0);
+                let ticks = axis.ticks(44.0).into_iter().filter(|tick| !is_whole || tick.fract() == 0.0);
+                ticks.map(|tick| (axis.pixel(tick), plain(tick))).collect()
+            }
         };
         let mut free_from = f64::MIN;
         for (x, text) in ticks {
@@ -111,8 +126,13 @@ fn rounded(value: f64, values: &[f64]) -> String {
     text.parse().ok().filter(|short: &f64| short.is_finite()).map_or(text, plain)
 }
 
-/// A time, to the minute where all times lie within a few days.
-fn date(seconds: f64, span: f64) -> String {
-    let pattern = if span > 0.0 && span < 5.0 * 86_400.0 { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" };
+/// A time, to the minute where all times lie within a few days. Times of day alone fall on the first day of 1970.
+fn date(seconds: f64, [first, last]: [f64; 2]) -> String {
+    const DAY: f64 = 86_400.0;
+    let pattern = match last - first {
+        _ if first >= 0.0 && last < DAY => "%H:%M",
+        span if span < 5.0 * DAY && (first % DAY != 0.0 || last % DAY != 0.0) => "%Y-%m-%d %H:%M",
+        _ => "%Y-%m-%d",
+    };
     Timestamp::from_second(seconds as i64).map_or(plain(seconds), |time| time.strftime(pattern).to_string())
 }

@@ -4,16 +4,17 @@ use shadowsel_core::derive_seed;
 use shadowsel_report::{Decision, Details, Feature, Task};
 use shadowsel_resample::Draw;
 
-use super::limits::{MOST_FEATURES, MOST_ROWS};
+use super::limits::{MOST_CHARTED, MOST_ROWS};
 use super::{correlated, effects, scores};
 use crate::analysis::validation::ranked_accepted;
+use crate::dataset::table_digest;
 use crate::options::Options;
 use crate::threads::cancellable;
 use crate::{Data, Error, Observer, Results};
 
 impl Data {
     /// What the HTML report adds to a result, given the table: groups of correlated accepted features,
-    /// cross-validated scores, and the binned SHAP values of the 100 most important.
+    /// cross-validated scores, and the binned SHAP values of the 1,000 most important.
     ///
     /// The result's own seed and score are used. No row can be recovered: a bin holds at least ten,
     /// and rare gaps and levels are left out. A cancelled call returns [`Error::Cancelled`].
@@ -33,7 +34,7 @@ impl Data {
         };
         let accepted = ranked_accepted(results);
         let mut modelled = table.named(&accepted)?;
-        modelled.truncate(MOST_FEATURES);
+        modelled.truncate(MOST_CHARTED);
         modelled.extend(with_kept(Vec::new())?);
         modelled.retain(|column| !column.codes.is_constant());
 
@@ -44,6 +45,9 @@ impl Data {
 
         cancellable(threads, observer, |cancellation| {
             let mut details = Details::default();
+            details.weightless_rows = self.rows() - self.counted_rows();
+            let digests = results.table_digest.clone().zip(table_digest(table));
+            details.is_other_table = digests.is_some_and(|(stored, given)| stored != given);
             correlated::add(&mut details, table, results)?;
             scores::add(&mut details, self, results, cancellation)?;
             cancellation.check()?;

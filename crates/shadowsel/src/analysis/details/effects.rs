@@ -9,11 +9,13 @@ use shadowsel_treeshap::Explainer;
 
 use super::limits::FEWEST_ROWS;
 use crate::analysis::validation::{Effort, RowSample};
-use crate::dataset::Table;
+use crate::dataset::{Reading, Table};
 use crate::{Error, Feature};
 
-const MOST_EFFECTS: usize = 100;
 const MOST_BINS: usize = 20;
+/// As many as a chart has room for.
+const MOST_LEVELS: usize = 16;
+const POOLED: &str = "other levels";
 const HISTOGRAM_PARTS: usize = 24;
 /// The most SHAP values held at once.
 const MOST_VALUES: usize = 1 << 24;
@@ -36,7 +38,7 @@ pub(super) fn measure(
     seed: u64,
 ) -> Result<Vec<Effect>, Error> {
     let is_described = |(_, column): &(usize, &&Feature)| described.contains(&column.name);
-    let described: Vec<_> = columns.iter().enumerate().filter(is_described).take(MOST_EFFECTS).collect();
+    let described: Vec<_> = columns.iter().enumerate().filter(is_described).collect();
     if described.is_empty() || rows.len() < FEWEST_ROWS {
         return Ok(Vec::new());
     }
@@ -64,8 +66,12 @@ pub(super) fn measure(
         };
         let mut effect = Effect::default();
         (effect.feature, effect.outputs) = (column.name.clone(), (0..outputs).map(output_effect).collect());
+        if let Reading::Levels(levels) = column.reading {
+            effect.levels = Some(levels);
+        }
         for (values, indices) in bins {
             let mut bin = Bin::default();
+            bin.is_pooled = matches!(&values, BinValues::Level(name) if name == POOLED);
             (bin.values, bin.rows) = (values, indices.len());
             effect.bins.push(bin);
         }
@@ -96,19 +102,42 @@ fn bins(column: &Feature, codes: &Codes) -> Vec<Members> {
     let mut bins = if codes.is_categorical() {
         levels(column, by_code)
     } else {
-        let centre = |indices: &[usize]| mean(indices, |index| column.bins.value(codes.cells()[index]));
-        ranges(by_code).into_iter().map(|indices| (BinValues::Number(centre(&indices)), indices)).collect()
+        ranges(by_code).into_iter().map(|indices| (typical(column, codes, &indices), indices)).collect()
     };
     bins.push((BinValues::Gap, gaps));
     bins.retain(|(_, indices)| indices.len() >= FEWEST_ROWS);
     bins
 }
 
+/// What stands for the numbers of these rows: the one that they share, or else their mean.
+fn typical(column: &Feature, codes: &Codes, indices: &[usize]) -> BinValues {
+    let code = |index: usize| codes.cells()[index];
+    let centre = mean(indices, |index| column.bins.value(code(index)));
+    match &column.reading {
+        Reading::Dates => BinValues::Time(centre),
+        Reading::YesNo if centre == 0.0 => BinValues::Level("no".into()),
+        Reading::YesNo if centre == 1.0 => BinValues::Level("yes".into()),
+        Reading::YesNo => BinValues::Level("yes or no".into()),
+        Reading::Discrete { exact, is_whole } => {
+            let value = |index: usize| {
+                let shared = exact.get(usize::from(code(index))).filter(|value| !value.is_nan());
+                shared.copied().unwrap_or_else(|| column.bins.value(code(index)))
+            };
+            BinValues::Number(match mean(indices, value) {
+                centre if *is_whole => centre.round(),
+                _ if indices.iter().all(|&index| code(index) == code(indices[0])) => value(indices[0]),
+                centre => centre,
+            })
+        }
+        _ => BinValues::Number(centre),
+    }
+}
+
 /// The commonest levels, then all others as one.
 fn levels(column: &Feature, by_code: Vec<Vec<usize>>) -> Vec<Members> {
     let mut counts: Vec<usize> = by_code.iter().map(Vec::len).collect();
     counts.sort_unstable_by(|a, b| b.cmp(a));
-    let needed = FEWEST_ROWS.max(counts[MOST_BINS] + 1);
+    let needed = FEWEST_ROWS.max(counts[MOST_LEVELS] + 1);
     let (mut bins, mut others) = (Vec::new(), Vec::new());
     for (code, indices) in (0..=u8::MAX).zip(by_code) {
         match column.bins.level(code).filter(|_| indices.len() >= needed) {
@@ -116,7 +145,7 @@ fn levels(column: &Feature, by_code: Vec<Vec<usize>>) -> Vec<Members> {
             None => others.extend(indices),
         }
     }
-    bins.push((BinValues::Level("other levels".to_owned()), others));
+    bins.push((BinValues::Level(POOLED.to_owned()), others));
     bins
 }
 

@@ -97,7 +97,14 @@ pub fn load(reader: &Reader, roles: &Roles) -> Result<Loaded> {
         }
     }
     let binner = builder.binner();
-    let features = columns.par_iter().map(|&column| Ok(binner.feature(name(column), &values(column)?)));
+    let features = columns.par_iter().map(|&column| {
+        let feature = binner.feature(name(column), &values(column)?);
+        Ok(match table.kind(column) {
+            Kind::Date => feature.shown_as_dates(),
+            Kind::Boolean => feature.shown_as_yes_no(),
+            _ => feature,
+        })
+    });
     let builder =
         builder.features(features.collect::<Result<Vec<_>>>()?).keep(kept.iter().map(|&column| name(column)));
     let data = roles.block.into_iter().fold(builder, DataBuilder::block).build();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use shadowsel::report::BoxPlot;
 use shadowsel::{Data, Decision, Results};
 use shadowsel_table::{check_output, write_atomically};
@@ -44,6 +44,11 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 pub fn write_report(path: &Path, results: &Results, data: &Data, threads: Option<usize>) -> Result<()> {
     let details = data.details(results, threads, &Bar::waiting("Making the report"))?;
+    ensure!(
+        !details.is_other_table,
+        "the table's columns or values differ from those that the result was made from; give --data the same \
+         table, or run select on this one"
+    );
     write(path, results.to_html(Some(&details)))
 }
 

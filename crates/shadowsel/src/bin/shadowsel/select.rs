@@ -135,6 +135,7 @@ impl Job {
         run.advance(&Bar::trials(run.selection().progress())).map_err(wording::of_run)?;
         let mut results = finish(run).map_err(wording::of_run)?;
         results.id.clone_from(&loaded.id);
+        results.rows_without_target = Some(loaded.dropped_rows).filter(|&rows| rows > 0);
         self.roles.record(&mut results);
         self.reading.record(&mut results);
         if let Some(warning) = accepted_dates(&results, loaded) {

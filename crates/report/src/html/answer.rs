@@ -1,0 +1,97 @@
+//! The first screen: which columns matter, how sure that is, and what dropping the others costs.
+
+use super::parts::{card, chips, note, prose};
+use super::take_away::take_away;
+use super::{left_out, scores};
+use crate::markup::{element, escaped};
+use crate::number::{count, counted};
+use crate::text::{listed, shortened};
+use crate::{Decision, Details, Mention, Results, Rule, Task};
+
+/// More names would push the other two answers off the screen.
+const NAMED: usize = 20;
+
+pub(super) fn header(results: &Results, details: Option<&Details>, title: &str) -> String {
+    let other_table = details.filter(|details| details.is_other_table).map(|_| {
+        "The scores and the charts of effects come from another table than the one that was selected from. The \
+         decisions are still those of the first table."
+    });
+    let warning =
+        |text: &str| format!("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escaped(text));
+    let warnings: String =
+        other_table.into_iter().chain(results.warnings.iter().map(String::as_str)).map(warning).collect();
+    let notes = [left_out::notes(results, details), results.notes()].concat();
+    let notes: String = notes.iter().map(|note| element("li", note)).collect();
+    format!(
+        "<header>\n{}\n<p class=\"verdict\">{}</p>\n{warnings}{}<div class=\"answers\">{}{}</div>\n{}{}</header>\n",
+        element("h1", title),
+        escaped(&results.tally()),
+        which(results),
+        card("How sure that is", &certainty(results)),
+        card("What dropping the others costs", &scores::cost(results, details)),
+        if notes.is_empty() { notes } else { format!("<ul>{notes}</ul>\n") },
+        note(&method(results)),
+    )
+}
+
+fn which(results: &Results) -> String {
+    let mut accepted = results.ranked();
+    accepted.retain(|feature| feature.decision == Decision::Accepted);
+    let noun = if results.has_sets() { "set" } else { "column" };
+    let heading = match accepted.len() {
+        0 => return card(&format!("No {noun} was shown to matter"), ""),
+        1 => format!("This {noun} matters"),
+        many => format!("These {} matter, most important first", counted(many, noun)),
+    };
+    let names = || accepted.iter().map(|feature| &feature.name);
+    let mut html = format!("<p>{}</p>", chips(names().take(NAMED)));
+    if accepted.len() > NAMED {
+        html += &note(&format!(
+            "And {} more, which are in the table below and in what these buttons give.",
+            count(accepted.len() - NAMED)
+        ));
+    }
+    card(&heading, &(html + &take_away("accepted", &accepted)))
+}
+
+fn certainty(results: &Results) -> String {
+    let [accepted, tentative, rejected] = Decision::ALL.map(|each| results.with_decision(each).count());
+    let strict = results.spelling.of(Mention::Switch("strict"));
+    let no_rate = (accepted > 0 && results.error_rate().is_none()).then(|| {
+        format!(
+            "This run puts no figure on how many of them are noise. A run with {strict} would limit that."
+        )
+    });
+    let is_tested = accepted > 0 && !results.features.iter().any(|feature| feature.rough_fixed);
+    let basis = is_tested
+        .then(|| "Each accepted column did better than shuffled columns, which are pure noise.".into());
+    let claims: Vec<String> = basis.into_iter().chain(no_rate).chain(results.assurances()).collect();
+    let doubts = [
+        (tentative > 0).then(|| format!("The run could not decide on {}.", counted(tentative, "other"))),
+        (rejected > 0)
+            .then(|| "A rejected column may still have an effect too weak to show in these rows.".into()),
+        (accepted > 0).then(|| "To matter is to help predict, which need not be to cause.".into()),
+    ];
+    let doubts: Vec<String> = doubts.into_iter().flatten().collect();
+    format!("<p>{}</p>{}", prose(&claims.join(" "), results.spelling), note(&doubts.join(" ")))
+}
+
+fn method(results: &Results) -> String {
+    let task = match results.task {
+        Task::Regression => "Regression".into(),
+        Task::Survival => {
+            format!("Survival ({})", counted(results.event.as_ref().map_or(0, |event| event.count), "event"))
+        }
+        Task::MultiTarget => counted(results.targets.len(), "target"),
+        Task::Classification => {
+            format!("Classification ({})", listed(results.classes.iter().map(|name| shortened(name, 30))))
+        }
+    };
+    let rule = match results.rule {
+        Rule::Binomial if results.applied_q_limit().is_some() => "binomial rule and q-values",
+        Rule::Binomial => "binomial rule",
+        Rule::MaxT => "strict max-T rule",
+        Rule::Fdr => "false discovery rate rule",
+    };
+    format!("{task}, by Boruta with the {rule}. {}", results.why_stopped())
+}

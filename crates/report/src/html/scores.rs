@@ -1,0 +1,106 @@
+//! Cross-validated scores: in plain words for the first screen, and in full further down.
+
+use super::parts::{note, plain_table};
+use crate::markup::{element, escaped};
+use crate::number::{count, counted, figure};
+use crate::text::shortened;
+use crate::{Decision, Details, Results, Validation};
+
+/// A score's name for a reader, and what it means if it is a familiar one.
+fn described(validation: &Validation) -> (String, &'static str) {
+    let (name, meaning) = match validation.score.as_str() {
+        "auc" => (
+            "AUC",
+            "AUC is how often a model puts two rows of different classes in the right order: 0.5 is guessing and 1 is perfect.",
+        ),
+        "accuracy" => ("accuracy", "Accuracy is the share of rows whose class a model gets right."),
+        "r2" => {
+            ("R²", "R² is the share of the target's variation that a model explains: 0 is none and 1 is all.")
+        }
+        "c-index" => (
+            "C-index",
+            "The C-index is how often a model tells which of two rows has the event first: 0.5 is guessing and 1 is perfect.",
+        ),
+        other => (other, if validation.higher_is_better { "Higher is better." } else { "Lower is better." }),
+    };
+    (shortened(name, 30), meaning)
+}
+
+/// Each set of columns with its score, from the largest set to the smallest.
+fn lines(results: &Results, validation: &Validation) -> [(String, Option<f64>); 4] {
+    let listed = results.minimal.as_ref().map_or(0, |list| list.steps.len());
+    let accepted = results.with_decision(Decision::Accepted).count();
+    let baseline = if results.kept.is_empty() {
+        "No columns (the baseline)"
+    } else {
+        "Kept columns only (the baseline)"
+    };
+    [
+        (format!("All {} tested", count(results.features.len())), Some(validation.all)),
+        (format!("The {} accepted (optimistic)", count(accepted)), Some(validation.selected)),
+        (format!("The short list of {} (optimistic)", count(listed)), validation.short_list),
+        (baseline.into(), validation.baseline),
+    ]
+}
+
+pub(super) fn cost(results: &Results, details: Option<&Details>) -> String {
+    let Some(details) = details else {
+        return element("p", "That needs the table, and this report was made without it.")
+            + &note(
+                "Give the table to shadowsel report with --data, or in Python to the call that makes the report.",
+            );
+    };
+    let is_scored = |it: &&Validation| it.all.is_finite() && it.selected.is_finite();
+    let Some(validation) = details.familiar_validation.iter().chain(&details.validation).find(is_scored)
+    else {
+        return element("p", "That could not be measured, since these rows gave no cross-validated score.");
+    };
+    let (name, meaning) = described(validation);
+    let is_share = ["auc", "r2", "c-index"].contains(&validation.score.as_str());
+    let shown = |score: f64| match validation.score.as_str() {
+        "accuracy" => format!("{:.1}%", 100.0 * score),
+        // Rounding first keeps a tiny negative score from reading -0.000.
+        _ if is_share && score.abs() < 1e3 => format!("{:.3}", (1e3 * score).round() / 1e3 + 0.0),
+        _ => figure(score, 4),
+    };
+    let [all, selected] = [validation.all, validation.selected].map(shown);
+    let is_worse = (validation.selected < validation.all) == validation.higher_is_better;
+    let sentence = match results.features.iter().filter(|it| it.decision != Decision::Accepted).count() {
+        0 => format!("Every column was accepted, so there is none to drop. The {name} is {all}."),
+        others => {
+            let others = format!("Without the {}, a model predicts", counted(others, "other"));
+            match is_worse {
+                _ if all == selected => format!("{others} just as well: its {name} stays at {all}."),
+                true => format!("{others} less well: its {name} goes from {all} to {selected}."),
+                false => format!("{others} no worse: its {name} goes from {all} to {selected}."),
+            }
+        }
+    };
+    let row = |(columns, score): (String, Option<f64>)| {
+        Some(vec![columns, shown(score.filter(|it| it.is_finite())?)])
+    };
+    element("p", &sentence)
+        + &plain_table(&["columns", &name], lines(results, validation).into_iter().filter_map(row))
+        + &note(&format!("{meaning} Optimistic: the columns were chosen on the rows that score them."))
+}
+
+pub(super) fn in_full(results: &Results, details: &Details) -> String {
+    let mut measures: Vec<&Validation> =
+        details.validation.iter().chain(&details.familiar_validation).collect();
+    measures.dedup_by_key(|validation| validation.score.clone());
+    let Some(first) = measures.first() else { return String::new() };
+    let heading = |it: &&Validation| {
+        format!("{} ({} is better)", described(it).0, if it.higher_is_better { "higher" } else { "lower" })
+    };
+    let headings: Vec<String> = ["columns".into()].into_iter().chain(measures.iter().map(heading)).collect();
+    let lines: Vec<_> = measures.iter().map(|validation| lines(results, validation)).collect();
+    let row = |line: usize| {
+        let scores = lines.iter().map(|lines| figure(lines[line].1.unwrap_or(f64::NAN), 4));
+        lines[0][line].1.map(|_| [escaped(&lines[0][line].0)].into_iter().chain(scores).collect())
+    };
+    note(&format!(
+        "From {}-fold cross-validation. A score with selected columns is optimistic, because selection saw all \
+         rows, the held-out ones too. For a fair estimate, select inside each fold or score on new rows.",
+        first.folds
+    )) + &plain_table(&Vec::from_iter(headings.iter().map(String::as_str)), (0..4).filter_map(row))
+}
