@@ -15,6 +15,8 @@ pub struct Details {
     pub familiar_validation: Option<Validation>,
     /// How accepted features move the prediction, in the order to show.
     pub effects: Vec<Effect>,
+    /// The rows of the file that were left out of the table because they have no target.
+    pub rows_without_target: usize,
     /// The rows of the table that have weight 0.
     pub weightless_rows: usize,
     /// Whether these figures come from other values than the result did. The report then warns of it.

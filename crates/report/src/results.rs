@@ -36,9 +36,6 @@ pub struct Results {
     pub adjusted_for: Vec<String>,
     /// The rows that the selection used.
     pub rows: usize,
-    /// The rows of the file that were left out because they have no target.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rows_without_target: Option<usize>,
     /// A digest of the binned table, by which a report knows whether it was given the same one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table_digest: Option<String>,

@@ -37,7 +37,7 @@ pub(super) fn header(results: &Results, details: Option<&Details>, title: &str) 
 fn which(results: &Results) -> String {
     let mut accepted = results.ranked();
     accepted.retain(|feature| feature.decision == Decision::Accepted);
-    let noun = if results.has_sets() { "set" } else { "column" };
+    let noun = results.tested_noun();
     let heading = match accepted.len() {
         0 => return card(&format!("No {noun} was shown to matter"), ""),
         1 => format!("This {noun} matters"),
@@ -67,7 +67,8 @@ fn certainty(results: &Results) -> String {
         .then(|| "Each accepted column did better than shuffled columns, which are pure noise.".into());
     let claims: Vec<String> = basis.into_iter().chain(no_rate).chain(results.assurances()).collect();
     let doubts = [
-        (tentative > 0).then(|| format!("The run could not decide on {}.", counted(tentative, "other"))),
+        (tentative > 0)
+            .then(|| format!("The run could not decide on {}.", counted(tentative, results.tested_noun()))),
         (rejected > 0)
             .then(|| "A rejected column may still have an effect too weak to show in these rows.".into()),
         (accepted > 0).then(|| "To matter is to help predict, which need not be to cause.".into()),

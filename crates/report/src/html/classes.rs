@@ -27,7 +27,7 @@ pub(super) fn markers(results: &Results) -> String {
         [chips([class].into_iter())].into_iter().chain(cells).collect()
     };
     note(
-        "Each accepted feature stands beside the class that it sets apart most, allowing for the classes' sizes.",
+        "A feature stands beside the class that it sets apart most, allowing for the classes' sizes. Those that set no class apart by themselves are left out.",
     ) + &plain_table(
         &["class", "higher in it", "lower in it", "different, with no trend"],
         results.classes.iter().map(row),

@@ -5,12 +5,15 @@ use crate::text::{listed, quoted};
 use crate::{Details, Results};
 
 pub(super) fn notes(results: &Results, details: Option<&Details>) -> Vec<String> {
-    let weightless = details.map(|details| details.weightless_rows).filter(|&rows| rows > 0);
+    let rows = |why: &str, rows: Option<usize>| {
+        rows.filter(|&rows| rows > 0)
+            .map(|rows| format!("Left out for having {why}: {}.", counted(rows, "row")))
+    };
     let dropped = results.settings.get("drop").and_then(|names| names.as_array());
     let dropped = listed(dropped.into_iter().flatten().filter_map(|name| name.as_str()).map(quoted));
     let notes = [
-        results.rows_without_target.map(|rows| format!("Left out for having no target: {}.", counted(rows, "row"))),
-        weightless.map(|rows| format!("Left out for having weight 0: {}.", counted(rows, "row"))),
+        rows("no target", details.map(|details| details.rows_without_target)),
+        rows("weight 0", details.map(|details| details.weightless_rows)),
         (!dropped.is_empty()).then(|| format!("Dropped on request and not tested: {dropped}.")),
         results.settings.contains_key("labels").then(|| {
             "A second file, given with --labels, was joined to the table by the rows' IDs.".into()

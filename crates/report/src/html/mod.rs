@@ -28,6 +28,11 @@ const NAMED_IN_A_SET: usize = 40;
 const ADVISED: usize = 50;
 
 impl Results {
+    /// What a reader calls one of the things that were tested.
+    fn tested_noun(&self) -> &'static str {
+        if self.has_sets() { "set" } else { "column" }
+    }
+
     /// The report: one HTML file that needs no network. `details` adds the sections that need the data.
     pub fn to_html(&self, details: Option<&Details>) -> String {
         let title = match self.quoted_targets() {

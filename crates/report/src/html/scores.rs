@@ -68,7 +68,10 @@ pub(super) fn cost(results: &Results, details: Option<&Details>) -> String {
     let sentence = match results.features.iter().filter(|it| it.decision != Decision::Accepted).count() {
         0 => format!("Every column was accepted, so there is none to drop. The {name} is {all}."),
         others => {
-            let others = format!("Without the {}, a model predicts", counted(others, "other"));
+            let others = format!(
+                "Without the {}, a model predicts",
+                counted(others, &format!("other {}", results.tested_noun()))
+            );
             match is_worse {
                 _ if all == selected => format!("{others} just as well: its {name} stays at {all}."),
                 true => format!("{others} less well: its {name} goes from {all} to {selected}."),

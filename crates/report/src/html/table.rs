@@ -76,7 +76,7 @@ fn reading_notes(results: &Results, columns: &[Column], links: &[Option<usize>])
         links.iter().any(Option::is_some).then(|| "An accepted feature's name leads to its chart.".into()),
         columns.iter().any(|column| matches!(column, Column::Class(..))).then(|| {
             "A class's column is how far the feature moves the chance of that class, up or down, so compare \
-             within a column: a large class has larger figures. A sign stands at the class that the feature sets \
+             within a column: a large class tends to have larger figures. A sign stands at the class that the feature sets \
              apart most: ▲ if it is higher there, ▼ if lower, ◆ if it has no trend."
                 .into()
         }),

@@ -32,7 +32,8 @@ impl Sheet {
     pub(super) fn natural(results: &Results, choice: Choice, title: &str) -> Self {
         let panels = Panels::new(results, choice, NATURAL);
         let [width, height] = panels.size();
-        let mut sheet = Self::headed(results, choice, title, panels, width);
+        let mut sheet =
+            Self::headed(title, &captions::of_sheet(results, choice, panels.groups()), panels, width);
         sheet.size = [width + 2.0 * MARGIN, sheet.header() + height + MARGIN];
         sheet
     }
@@ -44,7 +45,7 @@ impl Sheet {
             |choice: Choice, zoom: f64| Self::within(results, choice, title, pixels.map(|it| it / zoom));
         let narrowest = pixels[0] / (NARROWEST_PANEL + 2.0 * MARGIN);
         let largest = (pixels[0] / 960.0).min(pixels[1] / 600.0).max(1.0).min(narrowest);
-        let zooms = || std::iter::successors(Some(largest), |zoom| Some(0.95 * zoom));
+        let zooms = || std::iter::successors(Some(largest), |zoom| Some(0.98 * zoom));
         let mut choice = choice;
         if choice.top.is_none() {
             let smallest = zooms().take_while(|&zoom| zoom >= SMALLEST_ZOOM).last().unwrap_or(largest);
@@ -62,15 +63,17 @@ impl Sheet {
         let most_panels = ((width / (1.3 * NARROWEST_PANEL)) as usize).clamp(1, NATURAL.most_panels);
         let name_cells = ((width / most_panels as f64 / 20.0) as usize).min(NATURAL.name_cells);
         let layout = Layout { most_panels, width, name_cells, ..NATURAL };
-        let mut sheet = Self::headed(results, choice, title, Panels::new(results, choice, layout), width);
+        let panels = Panels::new(results, choice, layout);
+        // Run together, the captions leave more of the height to the boxes.
+        let paragraph = captions::of_sheet(results, choice, panels.groups()).join(" ");
+        let mut sheet = Self::headed(title, &[paragraph], panels, width);
         let height = size[1] - sheet.header() - MARGIN / 2.0;
         sheet.panels = Panels::new(results, choice, Layout { height: Some(height), ..layout });
         sheet.size = size;
         (sheet.panels.size()[1] <= height + 0.01).then_some(sheet)
     }
 
-    fn headed(results: &Results, choice: Choice, title: &str, panels: Panels, width: f64) -> Self {
-        let captions = captions::of_sheet(results, choice, panels.groups());
+    fn headed(title: &str, captions: &[String], panels: Panels, width: f64) -> Self {
         let captions = captions.iter().flat_map(|caption| wrapped(caption, width)).collect();
         Self { title: wrapped(title, width / TITLE_SCALE), captions, panels, size: [0.0; 2] }
     }

@@ -110,3 +110,22 @@ fn the_report_sorts_by_q_value_and_by_what_found_a_feature() {
     assert_eq!(order("byEvidenceReversed")[..3], ["tenure", "branch", "channel"]);
     assert_eq!(order("alignments")[..5], ["left", "left", "right", "left", "right"]);
 }
+
+#[test]
+fn a_reader_on_a_phone_comes_back_takes_the_list_and_reaches_a_chart() {
+    let Some(mut chromium) = chromium() else { return report_skip() };
+    chromium.arg("--window-size=400,800");
+    let mut results = with_evidence();
+    results.features[0].name = "=1+1".into();
+    // Back hands the page the state that it left in the history.
+    let back = "<body><script>history.replaceState({ query: 'age' }, '')</script>";
+    let html = results.to_html(Some(&details("age", 1))).replacen("<body>", back, 1);
+    let (seen, _) = visit(chromium, &html, include_str!("fixtures/take-away.js"));
+
+    assert_eq!(seen["faults"], json!([]));
+    assert_eq!(seen["restored"], json!(["age", "Showing 1 of 1 that match the filter."]));
+    let names = "'=1+1\nage\ndebt ratio\ntenure\nbranch\nchannel\npast fraud";
+    assert_eq!(seen["copied"], json!([names, results.command()]));
+    assert_eq!([&seen["focused"], &seen["chart"]], ["PRE", "age"]);
+    assert_eq!([&seen["nameStays"], &seen["fitsWindow"]], [true, true]);
+}

@@ -1,7 +1,9 @@
 //! The box plot, read back by an XML parser.
 
+use std::num::NonZeroUsize;
+
 use roxmltree::{Document, Node};
-use shadowsel_report::{BoxPlot, Decision, Results};
+use shadowsel_report::{BoxPlot, Decision, PlotSize, Results};
 
 use crate::samples::{HOSTILE, sized, worded};
 
@@ -100,4 +102,65 @@ fn the_png_draws_names_with_its_own_font() {
     });
     assert!(first.starts_with(b"\x89PNG") && first[..24] == second[..24]);
     assert_ne!(first, second);
+}
+
+fn of_size<'a>(results: &'a Results, size: &str) -> BoxPlot<'a> {
+    BoxPlot::new(results).size(size.parse::<PlotSize>().unwrap())
+}
+
+#[test]
+fn a_count_keeps_the_best_and_says_how_many_are_left_out() {
+    let results = sized(40);
+    let plot = BoxPlot::new(&results).top(NonZeroUsize::new(3)).title("A <b>title</b>");
+    assert_eq!(
+        Vec::from_iter(boxes(plot).into_iter().map(|it| it.name))[..4],
+        ["x0", "x1", "x2", "maximum shadow"]
+    );
+    for phrase in ["top 3 features, of 40 tested. Left out: 37.", "Accepted (3 of 10)", ">A &lt;b&gt;title"] {
+        assert!(plot.to_svg().contains(phrase), "{phrase}");
+    }
+}
+
+#[test]
+fn a_size_drops_features_rather_than_shrink_text_below_six_points_unless_a_count_is_given() {
+    let results = sized(500);
+    let svg = of_size(&results, "120x80mm").to_svg();
+    let document = Document::parse(&svg).unwrap();
+    let attribute = |name: &str| document.root_element().attribute(name).unwrap();
+    assert_eq!([attribute("width"), attribute("height")], ["120mm", "80mm"]);
+    let drawn_width: f64 = attribute("viewBox").split(' ').nth(2).unwrap().parse().unwrap();
+    assert!(11.0 * (120.0 / 25.4 * 72.0) / drawn_width >= 6.0 && svg.contains("Shown:"));
+    assert!((12..30).contains(&boxes(of_size(&results, "120x80mm")).len()));
+    assert_eq!(boxes(of_size(&results, "40x40mm").top(NonZeroUsize::new(90))).len(), 94);
+}
+
+#[test]
+fn a_size_needs_two_sane_sides_and_a_unit() {
+    assert_eq!("6in x 4IN".parse::<PlotSize>(), "6x4in".parse());
+    for (text, fault) in
+        [("6x4", "unit"), ("6in", "unit"), ("0x4in", "1.5 to 20 in"), ("NaNx900px", "150 to")]
+    {
+        assert!(text.parse::<PlotSize>().unwrap_err().to_string().contains(fault), "{text}");
+    }
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn a_png_has_the_pixels_asked_for_or_three_hundred_to_the_inch() {
+    for (size, pixels) in [("500x300px", [500u32, 300]), ("2x1.5in", [600, 450])] {
+        assert_eq!(of_size(&sized(2), size).to_png()[16..24], pixels.map(u32::to_be_bytes).concat());
+    }
+}
+
+#[cfg(feature = "pdf")]
+#[test]
+fn a_pdf_has_its_size_and_embeds_its_text() {
+    let results = sized(3);
+    let plot = of_size(&results, "6x4in").title("Ω) Tj");
+    let pdf = plot.to_pdf();
+    assert!(pdf == plot.to_pdf() && pdf.len() < 60_000);
+    // 03A9 is the omega, in the map by which a viewer searches and copies.
+    for phrase in ["%PDF-", "/MediaBox [0 0 432 288]", "/FontFile2", "+DejaVuSans-Bold", "<03A9>"] {
+        assert!(String::from_utf8_lossy(&pdf).contains(phrase), "{phrase}");
+    }
 }

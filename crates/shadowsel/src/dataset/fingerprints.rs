@@ -51,14 +51,14 @@ pub(super) fn fingerprints(
         .collect()
 }
 
-/// What a result knows its table by: the bins of each named column, in any order of columns, and the targets.
+/// What a result knows its table by: the bins of each column that varies, in any order of columns, and the targets.
 /// A sample that stands for a larger table has none.
 pub(crate) fn table_digest(table: &Table) -> Option<String> {
     if table.whole_rows.is_some_and(|rows| rows != table.rows()) {
         return None;
     }
     let column = |it: &Feature| xxh3_64_with_seed(it.codes.cells(), xxh3_64(it.name.as_bytes()));
-    let columns = table.columns().map(column).fold(0, u64::wrapping_add);
+    let columns = table.columns().filter(|it| !it.codes.is_constant()).map(column).fold(0, u64::wrapping_add);
     let targets = table.targets.iter().flat_map(|target| {
         // Single precision, since programs that read a number from text can differ in its last bit.
         let value = |row: usize| u64::from((target_number(target.response.columns(), row) as f32).to_bits());

@@ -7,6 +7,7 @@ mod folder;
 mod input;
 mod outputs;
 mod refusals;
+mod report;
 mod reproduction;
 #[cfg(unix)]
 mod signals;

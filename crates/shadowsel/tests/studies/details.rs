@@ -74,3 +74,17 @@ fn another_table_is_refused_and_an_empty_selection_is_not() {
     assert!(refusal(other.build().unwrap()).contains("\"b\""));
     assert!(refusal(planted(50, Some(2)).build().unwrap()).contains("target"));
 }
+
+#[test]
+fn counts_keep_their_values_and_every_accepted_column_has_an_effect() {
+    let counts = feature("count", (0..200).map(|row| [0.0, 1.0, 2.0, 7.0][row % 4]).collect());
+    let names: Vec<String> = (0..120).map(|index| format!("x{index}")).collect();
+    let others = names.iter().zip(10..).map(|(name, seed)| feature(name, uniform(200, seed)));
+    let data = planted(200, None).features(others.chain([counts])).build().unwrap();
+    let accepted: Vec<&str> = names.iter().map(String::as_str).chain(["count"]).collect();
+    let details = data.details(&accepting(&data, &accepted), None, &()).unwrap();
+
+    assert!(details.effects.len() == 121 && !details.is_other_table);
+    let values: Vec<_> = details.effects[120].bins.iter().map(|bin| bin.values.clone()).collect();
+    assert_eq!(values, [0.0, 1.0, 2.0, 7.0].map(BinValues::Number));
+}

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use shadowsel::report::BoxPlot;
-use shadowsel::{Data, Decision, Results};
+use shadowsel::{Decision, Results};
 use shadowsel_table::{check_output, write_atomically};
 
 use crate::console::Bar;
+use crate::load::Loaded;
 
 /// Checks that each flag's path can be written, and is neither an input nor another output.
 pub fn check<'a>(
@@ -42,8 +43,9 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Ok(write_atomically(path, |out| out.write_all(bytes.as_ref()))?)
 }
 
-pub fn write_report(path: &Path, results: &Results, data: &Data, threads: Option<usize>) -> Result<()> {
-    let details = data.details(results, threads, &Bar::waiting("Making the report"))?;
+pub fn write_report(path: &Path, results: &Results, loaded: &Loaded, threads: Option<usize>) -> Result<()> {
+    let mut details = loaded.data.details(results, threads, &Bar::waiting("Making the report"))?;
+    details.rows_without_target = loaded.dropped_rows;
     ensure!(
         !details.is_other_table,
         "the table's columns or values differ from those that the result was made from; give --data the same \

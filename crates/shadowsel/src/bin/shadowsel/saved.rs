@@ -56,7 +56,8 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
 
     let (reading, roles) = (reading.or_recorded(&results)?, Roles::recorded(&results));
     ensure!(!reading.lacks_labels(&results), "the result was made with a second file; give it with --labels");
-    let table = load(&roles.instruct(reading.open(&data)?), &roles)?.data;
+    let loaded = load(&roles.instruct(reading.open(&data)?), &roles)?;
+    let table = &loaded.data;
     ensure!(
         // Earlier results count rows of weight 0 too.
         [table.counted_rows(), table.rows()].contains(&results.rows),
@@ -65,7 +66,7 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
         wording::counted(table.rows(), "row"),
         results.rows
     );
-    outputs::write_report(&out, &results, &table, threads)
+    outputs::write_report(&out, &results, &loaded, threads)
 }
 
 pub fn subset(Subset { result, file, out, tentative, reading }: Subset) -> Result<()> {

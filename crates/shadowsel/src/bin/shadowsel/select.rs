@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, anyhow, bail};
 use shadowsel::report::BoxPlot;
-use shadowsel::{Data, Decision, Error, Results, Run, Selector};
+use shadowsel::{Decision, Error, Results, Run, Selector};
 use shadowsel_table::{Kind, Reader};
 
 use crate::args::{Format, Select};
@@ -115,7 +115,7 @@ impl Job {
         // One output that fails must not cost the others.
         let written = match interrupt::has_come() {
             true => vec![self.write_partial(&results)],
-            false => self.write(&results, &loaded.data),
+            false => self.write(&results, &loaded),
         };
         let mut errors: Vec<_> = [printed].into_iter().chain(written).filter_map(Result::err).collect();
         let last = errors.pop();
@@ -135,7 +135,6 @@ impl Job {
         run.advance(&Bar::trials(run.selection().progress())).map_err(wording::of_run)?;
         let mut results = finish(run).map_err(wording::of_run)?;
         results.id.clone_from(&loaded.id);
-        results.rows_without_target = Some(loaded.dropped_rows).filter(|&rows| rows > 0);
         self.roles.record(&mut results);
         self.reading.record(&mut results);
         if let Some(warning) = accepted_dates(&results, loaded) {
@@ -145,10 +144,10 @@ impl Job {
         Ok(results)
     }
 
-    fn write(&self, results: &Results, data: &Data) -> Vec<Result<()>> {
+    fn write(&self, results: &Results, loaded: &Loaded) -> Vec<Result<()>> {
         let save = |path: &PathBuf| outputs::write(path, results.to_json());
         let plot = |file: &PlotFile| file.write(BoxPlot::new(results));
-        let report = |path: &PathBuf| outputs::write_report(path, results, data, self.threads);
+        let report = |path: &PathBuf| outputs::write_report(path, results, loaded, self.threads);
         let subset = |path: &PathBuf| {
             let _bar = Bar::waiting("Writing the subset");
             let names =

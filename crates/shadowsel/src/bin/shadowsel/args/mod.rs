@@ -99,7 +99,7 @@ pub struct Report {
     /// The HTML file to write
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// The table that was selected from; adds correlated groups, scores and each feature's effect
+    /// The table that was selected from; adds scores and each feature's effect
     #[arg(long, value_name = "FILE")]
     pub data: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Reading (as the result records, unless given)")]

@@ -92,7 +92,7 @@ pub struct Output {
     /// Write the HTML report
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
-    /// Write the accepted, kept and named columns: .csv, .tsv, either with .gz, or .parquet
+    /// Write the accepted (or --top), kept and named columns: .csv, .tsv, either with .gz, or .parquet
     #[arg(long, value_name = "FILE")]
     pub subset: Option<PathBuf>,
     /// Record each trial in this file, and carry on from those that it holds
