@@ -51,7 +51,7 @@ pub(super) fn short_list(results: &Results) -> String {
 fn chart(list: &Minimal, width: f64) -> String {
     let point = |(step, length): (&MinimalStep, usize)| {
         let error = step.standard_error.filter(|error| error.is_finite()).unwrap_or(0.0);
-        step.score.is_finite().then(|| (length, [step.score - error, step.score, step.score + error]))
+        step.score.is_finite().then_some((length, [step.score - error, step.score, step.score + error]))
     };
     let points: Vec<_> = list.steps.iter().chain(&list.further_steps).zip(1..).filter_map(point).collect();
     let Some(&(longest, _)) = points.last() else { return String::new() };
