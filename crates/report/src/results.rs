@@ -36,6 +36,9 @@ pub struct Results {
     pub adjusted_for: Vec<String>,
     /// The rows that the selection used.
     pub rows: usize,
+    /// A digest of the binned table, by which a report knows whether it was given the same one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table_digest: Option<String>,
     /// The trials that ran.
     pub trials: usize,
     /// The rule that made the decisions.

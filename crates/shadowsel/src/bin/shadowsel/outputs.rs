@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use shadowsel::report::BoxPlot;
-use shadowsel::{Data, Decision, Results};
+use shadowsel::{Decision, Results};
 use shadowsel_table::{check_output, write_atomically};
 
 use crate::console::Bar;
+use crate::load::Loaded;
 
 /// Checks that each flag's path can be written, and is neither an input nor another output.
 pub fn check<'a>(
@@ -42,30 +43,37 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Ok(write_atomically(path, |out| out.write_all(bytes.as_ref()))?)
 }
 
-pub fn write_report(path: &Path, results: &Results, data: &Data, threads: Option<usize>) -> Result<()> {
-    let details = data.details(results, threads, &Bar::waiting("Making the report"))?;
+pub fn write_report(path: &Path, results: &Results, loaded: &Loaded, threads: Option<usize>) -> Result<()> {
+    let mut details = loaded.data.details(results, threads, &Bar::waiting("Making the report"))?;
+    details.rows_without_target = loaded.dropped_rows;
+    ensure!(
+        !details.is_other_table,
+        "the table's columns or values differ from those that the result was made from; give --data the same \
+         table, or run select on this one"
+    );
     write(path, results.to_html(Some(&details)))
 }
 
 /// A path for a plot, whose format is known.
 pub struct PlotFile {
     path: PathBuf,
-    is_png: bool,
+    draw: fn(&BoxPlot) -> Vec<u8>,
 }
 
 impl PlotFile {
     pub fn new(path: &Path) -> Result<Self> {
-        let is_png = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" => true,
-            Some(extension) if extension == "svg" => false,
-            _ if path == Path::new("-") => false,
-            _ => bail!("{}: the name of a plot must end in .svg or .png", path.display()),
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let draw: fn(&BoxPlot) -> Vec<u8> = match extension.to_str() {
+            Some("png") => |plot| plot.to_png(),
+            Some("pdf") => |plot| plot.to_pdf(),
+            _ if extension == "svg" || path == Path::new("-") => |plot| plot.to_svg().into_bytes(),
+            _ => bail!("{}: the name of a plot must end in .pdf, .svg or .png", path.display()),
         };
-        Ok(Self { path: path.to_owned(), is_png })
+        Ok(Self { path: path.to_owned(), draw })
     }
 
     pub fn write(&self, plot: BoxPlot) -> Result<()> {
-        write(&self.path, if self.is_png { plot.to_png() } else { plot.to_svg().into_bytes() })
+        write(&self.path, (self.draw)(&plot))
     }
 }
 

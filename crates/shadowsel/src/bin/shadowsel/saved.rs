@@ -28,7 +28,7 @@ fn read(path: &Path) -> Result<Results> {
     Ok(results)
 }
 
-pub fn plot(Plot { result, out, which, linear }: &Plot) -> Result<()> {
+pub fn plot(Plot { result, out, which, linear, top, title, size }: &Plot) -> Result<()> {
     let file = PlotFile::new(out)?;
     outputs::check([("--out", out)], std::slice::from_ref(result))?;
     let decision = match which {
@@ -37,7 +37,14 @@ pub fn plot(Plot { result, out, which, linear }: &Plot) -> Result<()> {
         Which::Rejected => Some(Decision::Rejected),
         Which::Tentative => Some(Decision::Tentative),
     };
-    file.write(BoxPlot::new(&read(result)?).only(decision).linear(*linear))
+    file.write(
+        BoxPlot::new(&read(result)?)
+            .only(decision)
+            .linear(*linear)
+            .top(*top)
+            .title(title.as_deref())
+            .size(*size),
+    )
 }
 
 pub fn report(Report { result, out, data, reading }: Report, threads: Option<usize>) -> Result<()> {
@@ -49,7 +56,8 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
 
     let (reading, roles) = (reading.or_recorded(&results)?, Roles::recorded(&results));
     ensure!(!reading.lacks_labels(&results), "the result was made with a second file; give it with --labels");
-    let table = load(&roles.instruct(reading.open(&data)?), &roles)?.data;
+    let loaded = load(&roles.instruct(reading.open(&data)?), &roles)?;
+    let table = &loaded.data;
     ensure!(
         // Earlier results count rows of weight 0 too.
         [table.counted_rows(), table.rows()].contains(&results.rows),
@@ -58,7 +66,7 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
         wording::counted(table.rows(), "row"),
         results.rows
     );
-    outputs::write_report(&out, &results, &table, threads)
+    outputs::write_report(&out, &results, &loaded, threads)
 }
 
 pub fn subset(Subset { result, file, out, tentative, reading }: Subset) -> Result<()> {

@@ -86,13 +86,13 @@ pub struct Output {
     /// Write the result as JSON, for plot, report and subset
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
-    /// Write the box plot: .svg or .png
+    /// Write the box plot: .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
     /// Write the HTML report
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
-    /// Write the accepted, kept and named columns: .csv, .tsv, either with .gz, or .parquet
+    /// Write the accepted (or --top), kept and named columns: .csv, .tsv, either with .gz, or .parquet
     #[arg(long, value_name = "FILE")]
     pub subset: Option<PathBuf>,
     /// Record each trial in this file, and carry on from those that it holds
