@@ -95,7 +95,9 @@ def ours(rows: Rows, seed: int, options: argparse.Namespace) -> tuple[dict[str, 
         pd.concat([rows.X, rows.y], axis=1).to_csv(path, index=False)
         command = [options.shadowsel, "select", path, "--target", "y", "--format", "json", "--seed", seed]
         for name, more in flags.items():
-            seconds[name], result = execute([*command, "--threads", options.threads, *more], options.threads, 600)
+            seconds[name], result = execute(
+                [*command, "--threads", options.threads, *more], options.threads, 600
+            )
             accepted = [each["name"] for each in result["features"] if each["decision"] == "accepted"]
             lists[name] = [step["feature"] for step in result["minimal"]["steps"]] if more else accepted
     return lists, seconds
@@ -122,7 +124,9 @@ def measure(path: Path, target: str, options: argparse.Namespace) -> pd.DataFram
         one_fit = time.perf_counter() - start
         added = max(seconds["Minimal"], seconds["Top ten"]) - seconds["All accepted"]
         row = {
-            name: roc_auc_score(test.y, train.fit(columns, options.threads).predict_proba(test.X[columns])[:, 1])
+            name: roc_auc_score(
+                test.y, train.fit(columns, options.threads).predict_proba(test.X[columns])[:, 1]
+            )
             for name, columns in lists.items()
         }
         row |= {"accepted": len(lists["All accepted"]), "minimal": len(lists["Minimal"])}

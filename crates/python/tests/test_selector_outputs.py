@@ -109,3 +109,25 @@ def test_plot(fitted):
     with pytest.raises(ValueError, match="which"):
         selector.plot("best")
     plt.close("all")
+
+
+def test_a_figure_for_a_paper_has_its_size_title_and_features(fitted, tmp_path):
+    selector, _, _ = fitted
+    selector.save_plot(tmp_path / "plot.svg", max_features=1, title="Figure 2", size=(6, 4))
+    svg = (tmp_path / "plot.svg").read_text("utf-8")
+    assert 'width="6in" height="4in"' in svg and ">Figure 2<" in svg and ">n0<" not in svg
+    selector.save_plot(tmp_path / "plot.pdf", size="120x80mm")
+    assert (tmp_path / "plot.pdf").read_bytes().startswith(b"%PDF")
+    with pytest.raises(ValueError, match="unit"):
+        selector.save_plot(tmp_path / "plot.svg", size="6x4")
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_the_report_shows_dates_and_flags_as_such(library, tmp_path):
+    days, flags = np.arange(400), np.random.default_rng(0).random(400) < 0.5
+    columns = {"when": np.datetime64("2021-01-01") + days, "flag": flags}
+    module = pytest.importorskip(library)
+    X, y = (module.table if library == "pyarrow" else module.DataFrame)(columns), days / 200 + flags
+    BorutaSelector(**QUICK).fit(X, y).save_report(tmp_path / "report.html", X, y)
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert ">yes<" in html and ">2021-" in html

@@ -83,7 +83,10 @@ def test_the_estimator_judges_if_it_can():
     own = BorutaSelector(LogisticRegression(), **options).fit(X, y > 0)
     assert "by LogisticRegression" in own.summary()
     assert own.curve_["score"][1] > 0.99
-    assert " by Log" not in BorutaSelector(LogisticRegression(), judge="built-in", **options).fit(X, y > 0).summary()
+    assert (
+        " by Log"
+        not in BorutaSelector(LogisticRegression(), judge="built-in", **options).fit(X, y > 0).summary()
+    )
     assert " by Lin" not in BorutaSelector(LinearSVC(), **options).fit(X, y > 0).summary()
 
 
@@ -106,7 +109,11 @@ def test_the_manuals_pipeline_takes_categories():
     ("model", "fit_params", "rounds"),
     [
         (xgboost.XGBClassifier(n_estimators=500, early_stopping_rounds=3), {}, lambda it: it.best_iteration),
-        (lightgbm.LGBMClassifier(n_estimators=500, early_stopping_round=3), {}, lambda it: it.best_iteration_),
+        (
+            lightgbm.LGBMClassifier(n_estimators=500, early_stopping_round=3),
+            {},
+            lambda it: it.best_iteration_,
+        ),
         (
             lightgbm.LGBMClassifier(n_estimators=500),
             {"callbacks": [lightgbm.early_stopping(3, verbose=False)]},

@@ -25,6 +25,7 @@
 //! | `html` | `Results::to_html`, the self-contained report |
 
 mod certainty;
+mod choice;
 mod columns;
 mod command;
 mod details;

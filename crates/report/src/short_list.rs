@@ -1,13 +1,10 @@
 //! The short list of a result: the few accepted features that predict best together.
 
-use std::collections::{HashMap, HashSet};
-
 use serde::{Deserialize, Serialize};
 
 use crate::number::{counted, figure};
 use crate::stored::number_or_nan;
 use crate::text::shortened;
-use crate::{Decision, Feature, Results};
 
 /// A short list of the accepted features: the shortest that loses nothing, or the best of a given length.
 ///
@@ -76,34 +73,5 @@ impl Minimal {
             figure(self.all_accepted, 4),
             baseline.unwrap_or_default(),
         )
-    }
-}
-
-impl Results {
-    /// Every feature, the most worth keeping first: the short list and what would follow it, the other accepted
-    /// features as [ranked](Self::ranked), then the tentative and the rejected ones by their q-values.
-    pub fn best_first(&self) -> Vec<&Feature> {
-        let steps = self.minimal.iter().flat_map(|list| list.steps.iter().chain(&list.further_steps));
-        let place_of: HashMap<&String, usize> = steps.map(|step| &step.feature).zip(0..).collect();
-        let key = |feature: &Feature| {
-            let q_value = feature.q_value.filter(|_| feature.decision != Decision::Accepted);
-            (
-                place_of.get(&feature.name).copied().unwrap_or(usize::MAX),
-                feature.decision,
-                q_value.unwrap_or(f64::MAX),
-            )
-        };
-        let mut features = self.ranked();
-        features.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
-        features
-    }
-
-    /// The features that a subset of the table holds: those of the short list if a length was asked for, and
-    /// otherwise all the accepted. They are in the file's column order.
-    pub fn chosen(&self) -> impl Iterator<Item = &Feature> {
-        let top = self.minimal.as_ref().filter(|list| list.top.is_some());
-        let top: Option<HashSet<&String>> = top.map(|list| list.steps.iter().map(|it| &it.feature).collect());
-        let is_listed = move |feature: &&Feature| top.as_ref().is_none_or(|top| top.contains(&feature.name));
-        self.with_decision(Decision::Accepted).filter(is_listed)
     }
 }

@@ -85,9 +85,23 @@ impl Data {
 
         let binner = builder.binner();
         let jobs = indices.into_iter().map(|index| {
-            let (read, binner) =
-                (Python::attach(|py| column.bind(py).call1((index,))?.extract()), binner.clone());
-            move || read.map(|Named(name, column)| (index, binner.feature(name, &column)))
+            let read = Python::attach(|py| {
+                let column = column.bind(py).call1((index,))?;
+                PyResult::Ok((
+                    column.extract::<Named>()?,
+                    column.getattr("shown_as")?.extract::<Option<String>>()?,
+                ))
+            });
+            let binner = binner.clone();
+            move || {
+                let (Named(name, column), shown_as) = read?;
+                let feature = binner.feature(name, &column);
+                PyResult::Ok(match shown_as.as_deref() {
+                    Some("dates") => (index, feature.shown_as_dates()),
+                    Some(_) => (index, feature.shown_as_yes_no()),
+                    None => (index, feature),
+                })
+            }
         });
         let mut features = Vec::new();
         run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;

@@ -1,7 +1,9 @@
+use std::num::NonZeroUsize;
+
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use shadowsel::Decision;
-use shadowsel::report::BoxPlot;
+use shadowsel::report::{BoxPlot, PlotSize};
 
 use super::data::Data;
 use super::watch::{Show, watched};
@@ -58,13 +60,31 @@ impl Results {
         self.0.features.iter().map(|feature| self.0.is_accepted_below_line(feature)).collect()
     }
 
-    fn to_plot(&self, py: Python<'_>, which: &str, linear: bool, png: bool) -> PyResult<Vec<u8>> {
+    /// The box plot as a file with this suffix.
+    fn to_plot(&self, py: Python<'_>, suffix: &str, choices: PlotChoices) -> PyResult<Vec<u8>> {
+        let PlotChoices { which, linear, top, title, size } = choices;
         let decisions = [Decision::Accepted, Decision::Tentative, Decision::Rejected];
         let only = decisions.into_iter().find(|decision| decision.as_str() == which);
         if only.is_none() && which != "all" {
             return Err(PyValueError::new_err(format!("no plot shows {which:?} features")));
         }
-        let plot = BoxPlot::new(&self.0).only(only).linear(linear);
-        Ok(py.detach(|| if png { plot.to_png() } else { plot.to_svg().into_bytes() }))
+        let size: Option<PlotSize> = size.map(|size| size.parse()).transpose().map_err(value_error)?;
+        let plot =
+            BoxPlot::new(&self.0).only(only).linear(linear).top(top).title(title.as_deref()).size(size);
+        Ok(py.detach(|| match suffix {
+            ".png" => plot.to_png(),
+            ".pdf" => plot.to_pdf(),
+            _ => plot.to_svg().into_bytes(),
+        }))
     }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct PlotChoices {
+    which: String,
+    linear: bool,
+    top: Option<NonZeroUsize>,
+    title: Option<String>,
+    size: Option<String>,
 }

@@ -38,7 +38,9 @@ def choose_boxes(found: Found, decisions: NDArray[Any], which: str, most: int) -
     return sorted(shown, key=lambda box: -np.median(box.scores)), max(len(boxes) - most, 0)
 
 
-def draw_boxes(ax: Any, boxes: list[Box], left_out: int, threshold: float | None, *, linear: bool, upright: bool) -> None:
+def draw_boxes(
+    ax: Any, boxes: list[Box], left_out: int, threshold: float | None, *, linear: bool, upright: bool
+) -> None:
     from matplotlib.patches import Patch
 
     for place, box in enumerate(boxes):
@@ -99,8 +101,12 @@ def _label_values(axis: Any) -> None:
     if axis.get_scale() == "log":
         low, high = sorted(axis.get_view_interval())
         multiples = (1, 2, 5) if high / low < 100 else (1, 3) if high / low < 3000 else (1,)
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]) if high / low < 6 else LogLocator(subs=multiples))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}".replace("-", "\N{MINUS SIGN}", int(value < 0))))
+        axis.set_major_locator(
+            MaxNLocator(5, steps=[1, 2, 5, 10]) if high / low < 6 else LogLocator(subs=multiples)
+        )
+    axis.set_major_formatter(
+        FuncFormatter(lambda value, _: f"{value:g}".replace("-", "\N{MINUS SIGN}", int(value < 0)))
+    )
     axis.set_minor_formatter(NullFormatter())
 
 

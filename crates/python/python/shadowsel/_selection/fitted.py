@@ -112,11 +112,26 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         is_csv = suffix_of(path, ".json", ".csv") == ".csv"
         write_whole(path, (self._fitted().native.to_csv() if is_csv else self.to_json()).encode())
 
-    def save_plot(self, path: FilePath, which: str = "all", *, linear: bool = False) -> None:
-        """Write the command line's box plot as `.svg` or `.png`. This does not need matplotlib."""
+    def save_plot(
+        self,
+        path: FilePath,
+        which: str = "all",
+        *,
+        linear: bool = False,
+        max_features: int | None = None,
+        title: str | None = None,
+        size: tuple[float, float] | str | None = None,
+    ) -> None:
+        """Write the command line's box plot as `.svg`, `.png` or `.pdf`. This does not need matplotlib.
+
+        `size` is the width and height in inches, or text with a unit, such as "120x80mm".
+        """
         check_which("which", which)
-        is_png = suffix_of(path, ".svg", ".png") == ".png"
-        write_whole(path, self._fitted().native.to_plot(which, linear, is_png))
+        if max_features is not None and count("max_features", max_features) == 0:
+            raise ValueError("max_features is 0, but must be at least 1")
+        size = size if size is None or isinstance(size, str) else "x".join(map(str, size)) + "in"
+        choices = {"which": which, "linear": bool(linear), "top": max_features, "title": title, "size": size}
+        write_whole(path, self._fitted().native.to_plot(suffix_of(path, ".svg", ".png", ".pdf"), choices))
 
     def plot(
         self,

@@ -78,7 +78,9 @@ class Found:
     def _places_of(self, names: Iterable[str]) -> list[int]:
         """The places of these features' columns, in order and each once."""
         columns_of = {it["name"]: it.get("columns", [it["name"]]) for it in self.result["features"]}
-        return list(dict.fromkeys(self._label_places[column] for name in names for column in columns_of[name]))
+        return list(
+            dict.fromkeys(self._label_places[column] for name in names for column in columns_of[name])
+        )
 
     def minimal(self) -> list[Hashable] | None:
         """The columns of the short list from the best down, with sets whole."""

@@ -16,7 +16,9 @@ _QUIET_SECONDS = 0.5
 class Progress:
     """Hears from the native run how far it is. Without a view, it shows nothing."""
 
-    def __init__(self, view: "_LogLines | _TerminalLine | _NotebookBar | None" = None, delay: float = 0) -> None:
+    def __init__(
+        self, view: "_LogLines | _TerminalLine | _NotebookBar | None" = None, delay: float = 0
+    ) -> None:
         self._view, self._next_draw = view, time.monotonic() + delay
         self._latest: tuple[int, int, str] | None = None
 
@@ -32,7 +34,11 @@ class Progress:
             self._view.clear()
 
     def _draw(self, done: int, limit: int, text: str) -> None:
-        if self._view is not None and time.monotonic() >= self._next_draw and self._latest != (done, limit, text):
+        if (
+            self._view is not None
+            and time.monotonic() >= self._next_draw
+            and self._latest != (done, limit, text)
+        ):
             self._latest, self._next_draw = (done, limit, text), time.monotonic() + _REDRAW_SECONDS
             self._view.draw(*self._latest)
 

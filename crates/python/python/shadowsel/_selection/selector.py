@@ -287,7 +287,9 @@ class BorutaSelector(FittedSelector):
         parameters = dict(vars(self))
         fewest = self._fewest_columns()
         if self.max_features is not None and 0 < count("max_features", self.max_features) < fewest:
-            raise ValueError(f"min_features is {fewest}, but must be at most max_features, {self.max_features}")
+            raise ValueError(
+                f"min_features is {fewest}, but must be at most max_features, {self.max_features}"
+            )
         if self.estimator is not None:
             if clash := [name for name in TREE_OPTIONS if parameters[name] is not None]:
                 raise ValueError(f"{clash[0]} is for the built-in learners; set the estimator's own instead")

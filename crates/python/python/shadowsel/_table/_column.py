@@ -5,7 +5,7 @@ import decimal
 import numbers
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,8 @@ class Column:
     """The numbers exactly, if they are whole and some are too long for `float64`. Such are usually IDs."""
     categories: Any = None
     """A category type's own levels, as a vector of its library."""
+    shown_as: Literal["dates", "yes/no"] | None = None
+    """What its numbers stand for, by which the report labels its chart."""
 
 
 def unsupported(name: str, kind: object) -> TypeError:
@@ -88,10 +90,10 @@ def as_identities(column: Column) -> Column:
 def from_numpy(name: str, values: NDArray[Any]) -> Column:
     kind = values.dtype.kind
     if kind in "biuf":
-        column = Column(name, np.require(values, np.float64, "A"))
+        column = Column(name, np.require(values, np.float64, "A"), shown_as="yes/no" if kind == "b" else None)
         return with_integers(column, lambda: values) if kind in "iu" else column
     if kind in "Mm":
-        return Column(name, _seconds(values))
+        return Column(name, _seconds(values), shown_as="dates" if kind == "M" else None)
     if kind in "OUST":
         return _from_objects(name, (values.astype(str) if kind == "S" else values).tolist())
     if kind == "c":
@@ -127,6 +129,11 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
         values[row] = _as_number(name, row, cells[row])
     if not code_of:
         whole = [0 if np.isnan(value) else cell for cell, value in zip(cells, values, strict=True)]
+        present = [cell for cell, value in zip(cells, values, strict=True) if not np.isnan(value)]
+        if all(isinstance(cell, datetime.date) for cell in present):
+            return Column(name, values, shown_as="dates")
+        if all(isinstance(cell, bool | np.bool_) for cell in present):
+            return Column(name, values, shown_as="yes/no")
         is_whole = all(isinstance(cell, numbers.Integral) for cell in whole)
         return (
             with_integers(Column(name, values), lambda: np.array(whole, object))

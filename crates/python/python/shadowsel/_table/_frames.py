@@ -24,7 +24,11 @@ def from_pandas(name: str, series: Any) -> Column:
     elif isinstance(dtype, pd.PeriodDtype):
         series = series.dt.to_timestamp()
     elif dtype.kind in "biuf":
-        column = Column(name, series.to_numpy(dtype=np.float64, na_value=np.nan))
+        column = Column(
+            name,
+            series.to_numpy(dtype=np.float64, na_value=np.nan),
+            shown_as="yes/no" if dtype.kind == "b" else None,
+        )
         return with_integers(column, lambda: series.fillna(0).to_numpy()) if dtype.kind in "iu" else column
     return from_numpy(name, series.to_numpy())
 
@@ -41,7 +45,9 @@ def from_polars(name: str, series: Any) -> Column:
     if dtype.is_integer():
         column = from_numpy(name, series.cast(pl.Float64).to_numpy())
         return with_integers(column, lambda: series.fill_null(0).to_numpy())
-    if dtype.is_numeric() or dtype in (pl.Boolean, pl.Null):
+    if dtype == pl.Boolean:
+        return Column(name, series.cast(pl.Float64).to_numpy(), shown_as="yes/no")
+    if dtype.is_numeric() or dtype == pl.Null:
         series = series.cast(pl.Float64)
     elif not (dtype.is_temporal() or dtype == pl.Object):
         raise unsupported(name, dtype)

@@ -34,7 +34,9 @@ def _has_stopping_callback(parameters: Mapping[str, Any]) -> bool:
     return any("EarlyStopping" in type(callback).__name__ for callback in parameters.get("callbacks") or [])
 
 
-def validation_arguments(model: Any, X: Any, y: Any, weights: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+def validation_arguments(
+    model: Any, X: Any, y: Any, weights: Any, given: Mapping[str, Any]
+) -> dict[str, Any]:
     """The arguments of `fit` that hand over these rows, beside those that are `given`."""
     accepted = inspect.signature(model.fit).parameters
     if "X_val" in accepted:

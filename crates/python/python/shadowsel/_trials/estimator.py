@@ -109,7 +109,11 @@ class OwnEstimator:
             is_held = np.isin(np.arange(len(y)), validation)
             # The libraries refuse to be judged on a class that they have not seen.
             is_held &= np.isin(y, y[~is_held]) | (not self._problem.data.classes)
-            held_out = present(matrix[is_held]), labels[is_held], None if weights is None else weights[is_held]
+            held_out = (
+                present(matrix[is_held]),
+                labels[is_held],
+                None if weights is None else weights[is_held],
+            )
             matrix, y, labels = matrix[~is_held], y[~is_held], labels[~is_held]
             weights = None if weights is None else weights[~is_held]
             rows = None if rows is None else rows[~is_held]

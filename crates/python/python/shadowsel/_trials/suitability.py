@@ -28,7 +28,11 @@ def obstacle_to_judging(estimator: Any, roles: Roles, scoring: str | None) -> st
         return f"only the built-in model can with {roles.obstacle_to_classifiers}"
     if _is_for_survival(estimator) or not hasattr(estimator, "predict"):
         return "it does not predict y"
-    if task_of(estimator) == "classification" and not hasattr(estimator, "predict_proba") and scoring != "accuracy":
+    if (
+        task_of(estimator) == "classification"
+        and not hasattr(estimator, "predict_proba")
+        and scoring != "accuracy"
+    ):
         return 'it has no predict_proba, which any scoring but "accuracy" needs'
     return None
 

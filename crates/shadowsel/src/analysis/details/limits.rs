@@ -1,7 +1,5 @@
-/// Correlations and SHAP values are measured on this many rows at most.
+/// SHAP values are measured on this many rows at most.
 pub(super) const MOST_ROWS: usize = 2000;
-/// Only this many of the most important features are compared.
-pub(super) const MOST_FEATURES: usize = 300;
 /// No figure sums up fewer rows, so that none gives a row away.
 pub(super) const FEWEST_ROWS: usize = 10;
 /// This many of the most important accepted columns get a chart of their effect.

@@ -99,7 +99,7 @@ fn find(columns: &[&Codes], series: &[Series]) -> Vec<Finding> {
 }
 
 /// A marker of a small class tells nearly as much of a large one, which it is absent from. So among the classes
-/// that come close to the strongest, the smallest gets the credit.
+/// that come close to the strongest, the one that differs most from all others gets the credit.
 fn choose(findings: &[Finding], series: &[Series]) -> Finding {
     const CLOSE: f64 = 0.8;
     let strongest = findings.iter().max_by(|a, b| a.trend.strength.total_cmp(&b.trend.strength));
@@ -109,7 +109,8 @@ fn choose(findings: &[Finding], series: &[Series]) -> Finding {
             && it.trend.strength >= CLOSE * strongest.trend.strength
     };
     // The size of the shift, whatever the number of rows that show it.
-    let shift =
-        |it: &&Finding| it.trend.strength / series[it.series].class.map_or(1.0, |(_, share)| share.sqrt());
+    let shift = |it: &&Finding| {
+        it.trend.strength / series[it.series].class.map_or(1.0, |(_, share)| (share * (1.0 - share)).sqrt())
+    };
     *findings.iter().filter(is_close).max_by(|a, b| shift(a).total_cmp(&shift(b))).unwrap_or(&strongest)
 }
