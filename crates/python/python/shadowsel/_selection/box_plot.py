@@ -95,7 +95,7 @@ def _log_scale(set_scale: Any, boxes: list[Box]) -> None:
 
 
 def _label_values(axis: Any) -> None:
-    """Plain numbers at round values. matplotlib writes powers of ten, and crowds a short log axis with them."""
+    """Plain numbers at round values. matplotlib would crowd a short log axis with powers of ten."""
     from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
     if axis.get_scale() == "log":

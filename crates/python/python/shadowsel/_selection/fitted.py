@@ -48,7 +48,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def ranking_(self) -> NDArray[np.int_]:
-        """As for scikit-learn's RFE. It follows `include_tentative` and `min_features`, as `transform` does."""
+        """As for scikit-learn's RFE. Like `transform`, it follows `include_tentative` and `min_features`."""
         is_left = ~self._get_support_mask()
         ranking = np.ones(len(is_left), int)
         ranking[self._found.best_of(is_left)] = 2 + np.arange(np.count_nonzero(is_left))

@@ -118,7 +118,7 @@ class Found:
 
     @cached_property
     def best_first(self) -> NDArray[np.int_]:
-        """The place of every column. Those that were set aside come after the tested, and the dropped last."""
+        """Every column's rank. Those set aside come after the tested, and the dropped last."""
         tested = self._places_of(self.native.best_first())
         others = np.argsort(self.decisions == "dropped", kind="stable").tolist()
         return np.fromiter(dict.fromkeys([*tested, *others]), int)

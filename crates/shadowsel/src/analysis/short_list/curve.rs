@@ -3,8 +3,9 @@
 use crate::ScoreChoice;
 use crate::analysis::validation::{Folds, HeldOut};
 
-/// A minimal list keeps this share of what all the accepted features gain over none.
-const KEPT_GAIN: f64 = 0.98;
+/// A minimal list may give up this share of what all the accepted features gain over none, times the share of them
+/// that it drops. So it pays little to be rid of a few columns, and more to be rid of most.
+const PRICE_OF_ALL: f64 = 0.06;
 /// Nor is it further than this many standard errors from the best list, which matters where all of them overfit.
 const STANDARD_ERRORS: f64 = 2.0;
 
@@ -45,10 +46,13 @@ impl Curve {
         if best_merit <= baseline {
             return 0;
         }
-        let near_all = baseline + KEPT_GAIN * (merit(self.all_accepted).min(best_merit) - baseline);
+        let gain = merit(self.all_accepted).min(best_merit) - baseline;
         let near_best = best_merit - STANDARD_ERRORS * best.standard_error.unwrap_or(0.0);
-        let suffices =
-            |point: &&Point| merit(point.score) >= near_all.max(near_best) && merit(point.score) > baseline;
+        let suffices = |point: &&Point| {
+            let dropped = 1.0 - point.length as f64 / self.points[0].length as f64;
+            let near_all = baseline + gain * (1.0 - PRICE_OF_ALL * dropped);
+            merit(point.score) >= near_all.max(near_best) && merit(point.score) > baseline
+        };
         scored().rfind(suffices).map_or(best.length, |point| point.length)
     }
 }
@@ -70,6 +74,7 @@ mod tests {
     fn the_list_ends_where_little_is_left_to_gain() {
         assert_eq!(enough(&[7.0, 5.2, 5.05, 5.0], 0.5), 3);
         assert_eq!(enough(&[7.0, 5.2, 5.05, 5.0], 0.01), 4);
+        assert_eq!(enough(&[7.0, 5.2, 5.05, 5.0, 5.0, 5.0, 5.0, 5.0], 0.5), 2);
         assert_eq!(enough(&[9.0, 6.0, 8.0, 11.0], 0.5), 2);
         assert_eq!(enough(&[10.5, 10.1], 0.5), 0);
     }
