@@ -13,10 +13,11 @@ from functools import partial
 from pathlib import Path
 
 from .bench import ROOT, Bench
+from .one_fit import messy, sparse
 from .parts import explainer, fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
-from .selections import against_peer, growth, huge, messy, survival, very_wide
+from .selections import against_peer, growth, huge, many_classes, strict, survival, very_wide
 from .threads import against_one_thread
 
 TABLES = ["madelon", "wide", "tall"]
@@ -39,7 +40,7 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     },
     **{
         f"bankai-{name}": partial(against_peer, tool="bankai", name=name, target=target)
-        for name, target in {"madelon": 3, "cancer": 3, "wide": 8, "tall": 6}.items()
+        for name, target in {"madelon": 12, "cancer": 8, "wide": 30, "tall": 25}.items()
     },
     **{
         f"slow-{tool}": partial(against_peer, tool=tool, name="madelon", target=target)
@@ -51,7 +52,11 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "growth-columns": partial(growth, small_shape=(2000, 500), large_shape=(2000, 5000)),
     "large-huge": huge,
     "large-wide": very_wide,
-    "large-messy": messy,
+    "large-classes": many_classes,
+    "large-messy": partial(messy, rows=300_000, columns=800),
+    "lightgbm-messy": partial(messy, rows=100_000, columns=400),
+    "lightgbm-sparse": sparse,
+    "strict": strict,
 }
 
 

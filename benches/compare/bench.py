@@ -64,10 +64,16 @@ class Bench:
         return path
 
     def selections(self, command: Callable[[int], list[object]]) -> Figures:
-        """Times a whole process with seeds 0, 1 and so on, since the seed sways the number of trials."""
-        figures, results = repeat(
-            lambda seed: execute(command(seed), self.threads, self.timeout), self.repeats
-        )
+        """Times a script with seeds 0, 1 and so on, since the seed sways the number of trials.
+
+        The time is the script's own figure for reading and selecting, which leaves out its start and imports.
+        """
+
+        def run(seed: int) -> tuple[float, Figures]:
+            result = self.run(*command(seed))
+            return result.get("read_seconds", 0) + result["fit_seconds"], result
+
+        figures, results = repeat(run, self.repeats)
         return figures | {"results": results}
 
     def select_once(self, table: Path, seed: int, threads: int, *options: object) -> tuple[float, Figures]:

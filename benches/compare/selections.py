@@ -1,9 +1,9 @@
-"""Rows for whole selections. Each is timed as a process, from its start to its exit."""
+"""Rows for whole selections. Ours is timed as a process, from its start to its exit."""
 
-import statistics
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from random import Random
 
 from .bench import Bench, count_accepted, describe_accepted
 from .scoreboard import Row, both, describe_time, race, verdict
@@ -16,7 +16,8 @@ NAMES = {
     "r": "R Boruta",
     "borutashap": "BorutaShap",
 }
-PRESETS = {"r", "borutapy", "borutashap"}
+# The preset that does each tool's work. boruta-fru has the method and defaults of R's Boruta.
+PRESETS = {"fru": "r", "r": "r", "borutapy": "borutapy", "borutashap": "borutashap"}
 COMPAT = {"borutapy", "borutashap"}
 LIKE_FOR_LIKE_TARGET = 10
 R_SCRIPT = Path(__file__).parent / "peers/boruta.R"
@@ -47,8 +48,6 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
     quality = both(describe, ours, theirs)
     if "problem" not in theirs:
         theirs["version"] = theirs["results"][0]["version"]
-        fit_seconds = statistics.median(result["fit_seconds"] for result in theirs["results"])
-        quality += f", in {fit_seconds:.3g} s without starting and reading"
     relevant, noise = count_accepted(ours)
     is_right = name not in REQUIRED or (relevant >= REQUIRED[name][0] and noise <= REQUIRED[name][1])
     yield race(f"Whole run, {name}", NAMES[tool], ours, theirs, target, quality, is_right)
@@ -58,7 +57,7 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
         return race(f"`{work}`, {name}", NAMES[tool], ours, theirs, LIKE_FOR_LIKE_TARGET, quality)
 
     if tool in PRESETS:
-        yield like_for_like(f"--preset {tool}", bench.select(table, "--preset", tool))
+        yield like_for_like(f"--preset {PRESETS[tool]}", bench.select(table, "--preset", PRESETS[tool]))
     if tool in COMPAT:
         yield like_for_like(f"compat.{NAMES[tool]}", run_script(f"compat-{tool}"))
 
@@ -107,10 +106,25 @@ def very_wide(bench: Bench) -> Iterator[Row]:
     yield alone("Whole run, `wide` at 200 × 100,000", bench.select(table))
 
 
-def messy(bench: Bench) -> Iterator[Row]:
-    table = bench.write(*bench.size(300_000, 800), command="write-messy")
-    work = "Whole run, 300,000 × 800 with gaps, categories, weights and 2% positives"
-    yield alone(work, bench.select(table, "--weights", "weight"))
+def strict(bench: Bench) -> Iterator[Row]:
+    table = bench.table("madelon")
+    default, ours = bench.select(table), bench.select(table, "--strict")
+    ratio, most = ours["seconds"] / default["seconds"], 2.5
+    times = describe_time(ours), describe_time(default)
+    judged = f"{ratio:.2f} times", f"≤ {most} times", verdict(ratio <= most)
+    yield Row("`--strict`, madelon", "our default", *times, *judged, describe_accepted(ours))
+
+
+def many_classes(bench: Bench) -> Iterator[Row]:
+    path, random = bench.scratch / "classes.csv", Random(0)
+    classes, columns, relevant = 20 if bench.smoke else 1000, 20, 5
+    centres = [[random.gauss(0, column < relevant) for column in range(columns)] for _ in range(classes)]
+    lines = [[f"{'rel' if column < relevant else 'noise'}{column}" for column in range(columns)] + ["y"]]
+    for kind in list(range(classes)) * 10:
+        lines.append([f"{random.gauss(centre, 1):.4f}" for centre in centres[kind]] + [f"class{kind}"])
+    path.write_text("".join(",".join(line) + "\n" for line in lines))
+    ours = bench.select(path)
+    yield alone("Whole run, 10,000 × 20 with 1,000 classes", ours, "under 400 MB", peak_bytes(ours) < 4e8)
 
 
 def alone(work: str, ours: Figures, target: str = "finishes", is_met: bool = True) -> Row:

@@ -1,6 +1,6 @@
 """Runs one Boruta package as its manual shows. Arguments: TOOL TABLE THREADS SEED [TRIALS].
 
-Each function imports only its own package, since the whole process is timed.
+Its time is that of reading the table and selecting, without starting Python or importing.
 """
 
 import json
@@ -73,10 +73,10 @@ TOOLS: dict[str, tuple[str, Callable[..., Select]]] = {
 
 def main(tool: str, table: str, *numbers: str) -> None:
     package, prepare = TOOLS[tool]
-    x, y = read(table)
+    reading, (x, y) = timed(lambda: read(table))
     seconds, support = timed(prepare(x, y, *map(int, numbers)))
     accepted = [name for name, is_accepted in zip(x.columns, support, strict=True) if is_accepted]
-    print(json.dumps({"accepted": accepted, "fit_seconds": seconds, "version": version(package)}))
+    print(json.dumps({"accepted": accepted, "fit_seconds": seconds, "read_seconds": reading, "version": version(package)}))
 
 
 if __name__ == "__main__":

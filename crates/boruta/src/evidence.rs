@@ -24,28 +24,32 @@ pub struct Evidence {
 
 impl Evidence {
     /// From each feature's score, and all features' scores under each of some shuffles. A hit must beat the
-    /// given percentile of a shuffle's scores.
+    /// given percentile of a shuffle's scores. The shuffles are read once, so they need not all be held.
     ///
     /// `share` is the part of the error rate that it may use up. The model gets what the others leave of 1.
     pub fn new(
         kind: impl Into<String>,
         share: f64,
         scores: &[f64],
-        shuffled: &[Vec<f64>],
+        shuffled: impl IntoIterator<Item = impl AsRef<[f64]>>,
         percent: f64,
     ) -> Self {
-        let shuffled = || shuffled.iter().filter(|scores| !scores.is_empty());
-        let bars = |percent: f64| -> Vec<f64> {
-            shuffled().map(|scores| percentile(&mut scores.clone(), percent.clamp(0.0, 100.0))).collect()
-        };
-        let best = Vec::from_iter(shuffled().map(|scores| scores.iter().copied().fold(f64::MIN, f64::max)));
+        let (mut best, mut bars) = (Vec::new(), Vec::new());
+        let pool = shuffled.into_iter().filter(|scores| !scores.as_ref().is_empty()).flat_map(|scores| {
+            let mut scores = scores.as_ref().to_vec();
+            let highest = scores.iter().copied().fold(f64::MIN, f64::max);
+            best.push(highest);
+            bars.push(if percent < 100.0 { percentile(&mut scores, percent.max(0.0)) } else { highest });
+            scores
+        });
+        let p_values = pooled_p_values(scores, pool);
         Self {
             kind: kind.into(),
             share,
             scores: scores.to_vec(),
-            p_values: pooled_p_values(scores, shuffled().flatten().copied()),
+            p_values,
             adjusted_p_values: max_t_p_values(scores, &best),
-            bars: if percent < 100.0 { bars(percent) } else { best },
+            bars,
             partners: vec![None; scores.len()],
             remark: None,
         }

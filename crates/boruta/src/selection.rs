@@ -135,7 +135,8 @@ impl Selection {
         let left = self.settings.trials().min(self.patience_ends()) - applied;
         // The weakest feature is the first that can be rejected, and the last that can be accepted.
         let may_change_course = |&more: &usize| {
-            rule.may_reject(applied - fewest_hits + more, applied + more)
+            (self.may_reject_at(applied + more)
+                && rule.may_reject(applied - fewest_hits + more, applied + more))
                 || rule.may_accept(fewest_hits + more, applied + more)
         };
         (1..left).find(may_change_course).unwrap_or(left)
@@ -264,12 +265,21 @@ impl Selection {
 
         let hits = self.lineup.live.iter().map(|&feature| self.standings[feature as usize].hits);
         let thresholds = self.rule().thresholds(trials, &hits.collect::<Vec<_>>());
-        self.decide(|_, hits| {
-            Some(thresholds.decide(hits)).filter(|&decision| decision != Decision::Tentative)
+        let may_reject = self.may_reject_at(trials);
+        self.decide(|_, hits| match thresholds.decide(hits) {
+            Decision::Tentative => None,
+            Decision::Rejected if !may_reject => None,
+            decision => Some(decision),
         });
         if self.last_decision == trials {
             self.lineup.remove(|feature| self.standings[feature as usize].decision == Decision::Rejected);
         }
+    }
+
+    /// A rejection outdates the trials that run ahead. Few features are left to reject after pooled trials, so
+    /// those wait for every tenth trial. The classic rule needs its many rejections at once.
+    fn may_reject_at(&self, trials: usize) -> bool {
+        self.settings.pooled_rule().is_none() || next_look(trials - 1, self.settings.trials()) == trials
     }
 
     /// In the last trial, a feature earns a hit if it beats the shadows on any evidence.

@@ -1,9 +1,28 @@
+use std::borrow::Cow;
+
+use crate::sparse::{RowMap, Sparse};
+
 /// A column as one byte a row: 0 is a gap, and 1 upwards are ordered bins or unordered levels.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Codes {
-    cells: Vec<u8>,
+    cells: Cells,
     categorical: bool,
 }
+
+#[derive(Debug, Clone)]
+enum Cells {
+    Dense(Vec<u8>),
+    Sparse(Box<Sparse>),
+}
+
+/// How the codes are stored is no part of their value.
+impl PartialEq for Codes {
+    fn eq(&self, other: &Self) -> bool {
+        self.categorical == other.categorical && self.to_dense() == other.to_dense()
+    }
+}
+
+impl Eq for Codes {}
 
 impl Codes {
     /// The code of a row without a value.
@@ -11,18 +30,78 @@ impl Codes {
 
     /// Codes whose order means something.
     pub fn ordered(cells: Vec<u8>) -> Self {
-        Self { cells, categorical: false }
+        Self { cells: Cells::Dense(cells), categorical: false }
     }
 
     /// Codes that only name levels.
     pub fn categorical(cells: Vec<u8>) -> Self {
-        Self { cells, categorical: true }
+        Self { cells: Cells::Dense(cells), categorical: true }
     }
 
-    /// Each row's code.
+    /// Ordered codes, stored as their exceptions.
+    #[doc(hidden)]
+    pub fn of_sparse(sparse: Sparse) -> Self {
+        Self { cells: Cells::Sparse(Box::new(sparse)), categorical: false }
+    }
+
+    /// The same codes, stored as their exceptions if nearly all rows of a long column share one.
+    #[must_use]
+    pub fn compacted(self) -> Self {
+        let Cells::Dense(cells) = &self.cells else { return self };
+        Sparse::of_cells(cells).map(|sparse| self.with_sparse(sparse)).unwrap_or(self)
+    }
+
+    /// The exceptions, if it is stored as such.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sparse(&self) -> Option<&Sparse> {
+        if let Cells::Sparse(sparse) = &self.cells { Some(sparse) } else { None }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        match &self.cells {
+            Cells::Dense(cells) => cells.len(),
+            Cells::Sparse(sparse) => sparse.rows(),
+        }
+    }
+
+    /// Each row's code. A [compacted](Self::compacted) column takes a byte a row from then on, so a pass over all
+    /// of a table's columns should use [`to_dense`](Self::to_dense).
     #[inline]
     pub fn cells(&self) -> &[u8] {
-        &self.cells
+        match &self.cells {
+            Cells::Dense(cells) => cells,
+            Cells::Sparse(sparse) => sparse.kept_cells(),
+        }
+    }
+
+    /// Each row's code, which a [compacted](Self::compacted) column writes out for this call alone.
+    pub fn to_dense(&self) -> Cow<'_, [u8]> {
+        self.sparse().map_or_else(|| Cow::Borrowed(self.cells()), |sparse| Cow::Owned(sparse.to_cells()))
+    }
+
+    /// One row's code.
+    #[inline]
+    pub fn code(&self, row: usize) -> u8 {
+        match &self.cells {
+            Cells::Dense(cells) => cells[row],
+            Cells::Sparse(sparse) => sparse.code(row),
+        }
+    }
+
+    /// The number of rows with each code.
+    pub fn counts(&self) -> [usize; 256] {
+        let mut counts = [0; 256];
+        match &self.cells {
+            Cells::Dense(cells) => cells.iter().for_each(|&code| counts[usize::from(code)] += 1),
+            Cells::Sparse(sparse) => {
+                counts[usize::from(sparse.common())] = sparse.rows() - sparse.exceptions().len();
+                sparse.exceptions().iter().for_each(|&(_, code)| counts[usize::from(code)] += 1);
+            }
+        }
+        counts
     }
 
     /// Whether the codes only name levels.
@@ -33,13 +112,16 @@ impl Codes {
 
     /// Whether all rows have one code, so that no tree can split on the column.
     pub fn is_constant(&self) -> bool {
-        self.cells.windows(2).all(|pair| pair[0] == pair[1])
+        match &self.cells {
+            Cells::Dense(cells) => cells.windows(2).all(|pair| pair[0] == pair[1]),
+            Cells::Sparse(sparse) => sparse.is_constant(),
+        }
     }
 
     /// A row as a tree reads it: its code, or NaN for a gap.
     #[inline]
     pub fn value(&self, row: usize) -> f64 {
-        match self.cells[row] {
+        match self.code(row) {
             Self::GAP => f64::NAN,
             code => f64::from(code),
         }
@@ -47,7 +129,46 @@ impl Codes {
 
     /// The given rows, in the given order. With a permutation, this is a shadow.
     pub fn take(&self, rows: &[u32]) -> Self {
-        let cells = rows.iter().map(|&row| self.cells[row as usize]).collect();
-        Self { cells, categorical: self.categorical }
+        let all: &[u8] = &self.to_dense();
+        let cells = Cells::Dense(rows.iter().map(|&row| all[row as usize]).collect());
+        let taken = Self { cells, categorical: self.categorical };
+        if self.sparse().is_some() { taken.compacted() } else { taken }
+    }
+
+    /// As [`take`](Self::take), and far faster where many sparse columns share the map.
+    #[doc(hidden)]
+    pub fn take_by(&self, map: &RowMap) -> Self {
+        self.sparse().map_or_else(|| self.take(map.rows()), |sparse| self.with_sparse(sparse.take(map)))
+    }
+
+    fn with_sparse(&self, sparse: Sparse) -> Self {
+        Self { cells: Cells::Sparse(Box::new(sparse)), categorical: self.categorical }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    #[test]
+    fn a_compacted_column_reads_as_the_dense_one() {
+        let mut random = Random::new(0);
+        let cells = (0..3000).map(|_| if random.below(50) == 0 { random.below(5) as u8 } else { 2 });
+        let dense = Codes::ordered(cells.collect());
+        let sparse = dense.clone().compacted();
+        assert!(sparse.sparse().is_some() && !sparse.is_constant());
+        assert_eq!((sparse.rows(), sparse.counts()), (3000, dense.counts()));
+        assert!((0..3000).all(|row| sparse.code(row) == dense.code(row)));
+
+        let with_repeats = Vec::from_iter((0..2000).map(|_| random.below(3000) as u32));
+        let lone_exception = vec![sparse.sparse().unwrap().exceptions()[0].0; 3];
+        for rows in [with_repeats, lone_exception, vec![]] {
+            let (expected, by_map) = (dense.take(&rows), sparse.take_by(&RowMap::new(&rows)));
+            assert_eq!((&sparse.take(&rows), &by_map), (&expected, &expected));
+            assert_eq!((by_map.is_constant(), by_map.cells()), (expected.is_constant(), expected.cells()));
+        }
+        let varied = Codes::ordered((0..3000).map(|row| u8::from(row % 20 == 1)).collect());
+        assert!(varied.compacted().sparse().is_none());
     }
 }

@@ -17,8 +17,12 @@ mod codes;
 mod column;
 mod ensemble;
 mod link;
+#[doc(hidden)]
+pub mod memory;
 mod routing;
 mod seed;
+#[doc(hidden)]
+pub mod sparse;
 #[doc(hidden)]
 pub mod spelling;
 mod split;

@@ -22,8 +22,8 @@ impl<'a> Training<'a> {
         if columns.is_empty() {
             return Err(DataError::NoColumns);
         }
-        if let Some(index) = columns.iter().position(|column| column.cells().len() != expected) {
-            let found = columns[index].cells().len();
+        if let Some(index) = columns.iter().position(|column| column.rows() != expected) {
+            let found = columns[index].rows();
             return Err(DataError::RowCount { what: format!("column {index}"), found, expected });
         }
         if let Some(weights) = weights {

@@ -1,6 +1,7 @@
 //! Turns a column into one byte a row. Bins depend on ranks alone, so a column's scale never matters.
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use shadowsel_core::sparse::Sparse;
 use shadowsel_core::{Codes, Column, Labels, Random};
 
 use crate::sort::sorted;
@@ -66,6 +67,21 @@ impl Bins {
         (bins, codes)
     }
 
+    /// As [`fit_encode`](Self::fit_encode), for a column that is 0 but for `values` in the ascending `indices`. It
+    /// takes no time for each row, and is for columns that [suit](Sparse::suits) sparse storage.
+    #[doc(hidden)]
+    pub fn fit_encode_sparse(rows: usize, indices: &[u32], values: &[f64]) -> (Self, Codes) {
+        let value = |row: usize| indices.binary_search(&(row as u32)).map_or(0.0, |index| values[index]);
+        let bins = match rows <= SAMPLE {
+            true => Self::of_numbers(&Vec::from_iter((0..rows).map(value))),
+            false => Self::of_sorted(&sorted_sample(rows, value, values), true),
+        };
+        let Kind::Numbers { edges, .. } = &bins.0 else { unreachable!("they were chosen for numbers") };
+        let (common, others) = (encode_numbers(edges, &[0.0]).code(0), encode_numbers(edges, values));
+        let exceptions = indices.iter().copied().zip(others.cells().iter().copied()).collect();
+        (bins, Codes::of_sparse(Sparse::new(rows, common, exceptions)))
+    }
+
     /// A number that stands for a code: the middle of its bin, or the extreme value for the two end
     /// bins. A missing value, or any level, gives NaN.
     pub fn value(&self, code: u8) -> f64 {
@@ -103,9 +119,15 @@ impl Bins {
     }
 
     fn of_numbers(values: &[f64]) -> Self {
-        let sorted = sorted_sample(values);
+        match values.len() <= SAMPLE {
+            true => Self::of_sorted(&sorted(values), false),
+            false => Self::of_sorted(&sorted_sample(values.len(), |row| values[row], values), true),
+        }
+    }
+
+    fn of_sorted(sorted: &[f64], is_sample: bool) -> Self {
         let [lowest, highest] = [sorted.first(), sorted.last()].map(|end| end.copied().unwrap_or(f64::NAN));
-        Self(Kind::Numbers { edges: edges(&sorted, values.len() > SAMPLE), lowest, highest })
+        Self(Kind::Numbers { edges: edges(sorted, is_sample), lowest, highest })
     }
 }
 
@@ -119,14 +141,11 @@ fn commonest_levels(labels: &Labels) -> Vec<String> {
     order.into_iter().map(|level| labels.levels()[level].clone()).collect()
 }
 
-fn sorted_sample(values: &[f64]) -> Vec<f64> {
-    if values.len() <= SAMPLE {
-        return sorted(values);
-    }
+/// `values` are all of the column's, though a common one may be left out.
+fn sorted_sample(rows: usize, value: impl Fn(usize) -> f64, values: &[f64]) -> Vec<f64> {
     // One row at random from each stretch, since evenly spaced rows could fall in step with a cycle.
     let mut random = Random::new(0);
-    let drawn =
-        (0..SAMPLE).map(|stretch| values[(stretch * values.len() + random.below(values.len())) / SAMPLE]);
+    let drawn = (0..SAMPLE).map(|stretch| value((stretch * rows + random.below(rows)) / SAMPLE));
     let mut sample = sorted(&drawn.collect::<Vec<f64>>());
 
     let mut distinct = sample.clone();

@@ -92,6 +92,9 @@ impl Batch {
 
     #[inline(always)]
     pub fn gather<S: Simd>(self, simd: S, layout: &Layout, rows: &[u32], codes: &mut [Lanes]) {
+        if layout.has_sparse_tiles {
+            return self.gather_any(simd, layout, rows, codes);
+        }
         let length = layout.tiles[0].rows.len();
         let rows_of = |index: usize| &layout.tiles[self.tiles[index]].rows[..length];
         let [a, b, c, d] = [rows_of(0), rows_of(1), rows_of(2), rows_of(3)];
@@ -105,6 +108,20 @@ impl Batch {
         for (codes, &row) in codes.iter_mut().zip(rows) {
             let row = row as usize;
             *codes = *self.pick(simd, [&a[row], &b[row], &c[row], &d[row]]);
+        }
+    }
+
+    /// As [`gather`](Self::gather), from tiles that may be sparse.
+    #[inline(always)]
+    fn gather_any<S: Simd>(self, simd: S, layout: &Layout, rows: &[u32], codes: &mut [Lanes]) {
+        let [a, b, c, d] = self.tiles.map(|tile| &layout.tiles[tile]);
+        let (is_one_tile, lanes) =
+            (self.tiles == [self.tiles[0]; QUADS], u8x16::load_array(simd, self.lanes));
+        for (codes, &row) in codes.iter_mut().zip(rows) {
+            *codes = *match is_one_tile {
+                true => u8x16::load_array_ref(simd, a.row(row)).swizzle_dyn_within_blocks(lanes),
+                false => self.pick(simd, [a.row(row), b.row(row), c.row(row), d.row(row)]),
+            };
         }
     }
 

@@ -1,3 +1,5 @@
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::Level;
 use rayon::prelude::*;
 use shadowsel_core::{Ensemble, Fitted, RowSet, Training, derive_seed};
@@ -134,16 +136,22 @@ impl Forest {
                 Response::Numbers(&numbers)
             }
         };
-        let grow = |grower: &mut Grower, tree: usize| {
+        // A grower's buffers are costly to make, so each goes back here for the next tree.
+        let idle = Mutex::new(Vec::<Grower>::new());
+        let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let grow = |tree: usize| {
             let seed = derive_seed(seed, tree as u64);
             let (rows, counts) = draw_weighty_bag(data, design, draw, seed);
             let bag = Bag { rows: &rows, counts: &counts, weights: data.weights() };
-            Ok((grower.grow(&layout, response, bag, &growth, seed)?, RowSet::new(&rows)))
+            let mut grower = idle().pop().unwrap_or_default();
+            let tree = grower.grow(&layout, response, bag, &growth, seed)?;
+            idle().push(grower);
+            Ok((tree, RowSet::new(if self.has_bags() { &rows } else { &[] })))
         };
         // Left to itself, rayon hands out runs of trees so long that threads wait for the last one.
         let run = self.trees.div_ceil(32 * rayon::current_num_threads());
         let grown: Result<(Vec<_>, Vec<_>), FitError> =
-            (0..self.trees).into_par_iter().with_max_len(run).map_init(Grower::default, grow).collect();
+            (0..self.trees).into_par_iter().with_max_len(run).map(grow).collect();
         let (trees, bags) = grown?;
 
         let mut ensemble = Ensemble::new(data.columns().len(), vec![0.0; target.outputs()])?;

@@ -7,10 +7,13 @@ use shadowsel_core::{Codes, Random, Split, Training};
 use crate::cut::{Cut, Side};
 use crate::lanes::{LANES, Lanes};
 use crate::levels::rank_levels;
+use crate::sparse_rows::SparseRows;
 
 /// Up to 16 columns, stored row by row.
 pub(crate) struct Tile {
+    /// Every row or, with `sparse`, those that it points to.
     pub rows: Vec<Lanes>,
+    sparse: Option<SparseRows>,
     /// Each lane's highest code; 0 in a lane that holds no column.
     pub highest: Lanes,
     has_missing: bool,
@@ -23,6 +26,7 @@ pub(crate) struct Tile {
 pub(crate) struct Layout {
     pub tiles: Vec<Tile>,
     pub has_missing: bool,
+    pub has_sparse_tiles: bool,
     /// The number of columns that can be split on.
     pub columns: usize,
     pub level: Level,
@@ -40,15 +44,24 @@ impl Layout {
             dispatch!(level, simd => Tile::new(simd, columns, data))
         };
         let tiles: Vec<Tile> = (0..count).into_par_iter().map(tile).collect();
-        Self { has_missing: tiles.iter().any(|tile| tile.has_missing), tiles, columns: order.len(), level }
+        Self {
+            has_missing: tiles.iter().any(|tile| tile.has_missing),
+            has_sparse_tiles: tiles.iter().any(|tile| tile.sparse.is_some()),
+            tiles,
+            columns: order.len(),
+            level,
+        }
     }
 
     /// Fills `codes` with the cut's column in these rows.
     #[inline(never)]
     pub fn read_column(&self, cut: Cut, rows: &[u32], codes: &mut [u8]) {
         // The remainder changes no lane, and spares a bounds check on each row.
-        let (tile, lane) = (self.tiles[cut.tile].rows.as_slice(), cut.lane % LANES);
-        codes.iter_mut().zip(rows).for_each(|(code, &row)| *code = tile[row as usize][lane]);
+        let (tile, lane, cells) = (&self.tiles[cut.tile], cut.lane % LANES, codes.iter_mut().zip(rows));
+        match (&tile.sparse, tile.rows.as_slice()) {
+            (None, all) => cells.for_each(|(code, &row)| *code = all[row as usize][lane]),
+            (Some(_), _) => cells.for_each(|(code, &row)| *code = tile.row(row)[lane]),
+        }
     }
 
     /// The cut as a split on the caller's own column and codes.
@@ -68,10 +81,26 @@ impl Layout {
 
 impl Tile {
     #[inline(always)]
+    pub fn row(&self, row: u32) -> &Lanes {
+        match &self.sparse {
+            Some(sparse) => &self.rows[sparse.position(row)],
+            None => &self.rows[row as usize],
+        }
+    }
+
+    #[inline(always)]
     fn new<S: Simd>(simd: S, columns: &[u32], data: &Training) -> Self {
         let codes: Vec<&Codes> = columns.iter().map(|&column| data.columns()[column as usize]).collect();
+        let (sparse, rows) = match codes.iter().map(|codes| codes.sparse()).collect::<Option<Vec<_>>>() {
+            Some(columns) => {
+                let (index, rows) = SparseRows::new(&columns, data.rows());
+                (Some(index), rows)
+            }
+            None => (None, transpose(simd, &codes, data.rows())),
+        };
         let mut tile = Self {
-            rows: transpose(simd, &codes, data.rows()),
+            rows,
+            sparse,
             highest: [0; LANES],
             has_missing: false,
             columns: std::array::from_fn(|lane| columns.get(lane).copied().unwrap_or(0)),
@@ -95,11 +124,13 @@ impl Tile {
 
 #[inline(always)]
 fn transpose<S: Simd>(simd: S, columns: &[&Codes], row_count: usize) -> Vec<Lanes> {
+    let cells: Vec<_> = columns.iter().map(|column| column.to_dense()).collect();
+    let columns: Vec<&[u8]> = cells.iter().map(|cells| &**cells).collect();
     let mut rows = Vec::with_capacity(row_count);
     for first in (0..row_count / LANES).map(|square| square * LANES) {
         let mut square = [u8x16::splat(simd, 0); LANES];
-        for (line, column) in square.iter_mut().zip(columns) {
-            *line = u8x16::from_slice(simd, &column.cells()[first..first + LANES]);
+        for (line, column) in square.iter_mut().zip(&columns) {
+            *line = u8x16::from_slice(simd, &column[first..first + LANES]);
         }
         // Four perfect shuffles of a 16 × 16 square transpose it.
         for _ in 0..4 {
@@ -111,7 +142,7 @@ fn transpose<S: Simd>(simd: S, columns: &[&Codes], row_count: usize) -> Vec<Lane
         rows.extend(square.map(|row| *row));
     }
     for row in rows.len()..row_count {
-        rows.push(std::array::from_fn(|lane| columns.get(lane).map_or(0, |column| column.cells()[row])));
+        rows.push(std::array::from_fn(|lane| columns.get(lane).map_or(0, |column| column[row])));
     }
     rows
 }

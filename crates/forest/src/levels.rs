@@ -8,12 +8,11 @@ const EVIDENCE: f64 = 3.5;
 
 /// Each code's rank, from 1. A missing value stays 0, and so does a code that no row has.
 pub(crate) fn rank_levels(codes: &Codes, data: &Training) -> [u8; 256] {
-    let mut occurs = [false; 256];
-    codes.cells().iter().for_each(|&code| occurs[usize::from(code)] = true);
-    let mut levels: Vec<usize> = (1..256).filter(|&code| occurs[code]).collect();
+    let (counts, cells) = (codes.counts(), codes.to_dense());
+    let mut levels: Vec<usize> = (1..256).filter(|&code| counts[code] > 0).collect();
 
     let clearest = (0..data.target().outputs())
-        .filter_map(|output| smoothed_means(codes, data, output))
+        .filter_map(|output| smoothed_means(&cells, data, output))
         .max_by(|a, b| a.0.total_cmp(&b.0));
     if let Some((_, means)) = clearest {
         levels.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
@@ -24,14 +23,14 @@ pub(crate) fn rank_levels(codes: &Codes, data: &Training) -> [u8; 256] {
 }
 
 /// The variance ratio between levels and each level's shrunken mean, if the levels clearly differ.
-fn smoothed_means(codes: &Codes, data: &Training, output: usize) -> Option<(f64, [f64; 256])> {
+fn smoothed_means(cells: &[u8], data: &Training, output: usize) -> Option<(f64, [f64; 256])> {
     let rows = || (0..data.rows()).map(|row| (data.weight(row), data.target().value(row, output)));
     let total: f64 = rows().map(|(weight, _)| weight).sum();
     let mean = rows().map(|(weight, y)| weight * y).sum::<f64>() / total;
     let variance = rows().map(|(weight, y)| weight * (y - mean) * (y - mean)).sum::<f64>() / total;
 
     let (mut sums, mut weights, mut squared_weights) = ([0.0; 256], [0.0; 256], [0.0; 256]);
-    for ((weight, y), &code) in rows().zip(codes.cells()) {
+    for ((weight, y), &code) in rows().zip(cells) {
         let code = usize::from(code);
         sums[code] += weight * (y - mean);
         weights[code] += weight;

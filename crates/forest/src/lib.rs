@@ -38,6 +38,7 @@ mod simd_tests;
 #[cfg(feature = "smartcore")]
 mod smartcore;
 mod sort;
+mod sparse_rows;
 mod sums;
 
 #[cfg(feature = "smartcore")]

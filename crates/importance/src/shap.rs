@@ -166,5 +166,11 @@ fn cells(rows: &ScoredRows) -> impl Fn(usize, usize) -> f32 + Sync {
     let mut values: [f32; 256] = std::array::from_fn(|code| code as f32);
     values[usize::from(Codes::GAP)] = f32::NAN;
     let (columns, rows) = (rows.data().columns(), rows.rows());
-    move |position, feature| values[usize::from(columns[feature].cells()[rows[position] as usize])]
+    // Sparse columns have none, and stay as they are.
+    let dense: Vec<&[u8]> =
+        columns.iter().map(|it| if it.sparse().is_none() { it.cells() } else { &[] }).collect();
+    move |position, feature| {
+        let row = rows[position] as usize;
+        values[usize::from(dense[feature].get(row).copied().unwrap_or_else(|| columns[feature].code(row)))]
+    }
 }

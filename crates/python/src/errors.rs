@@ -1,6 +1,6 @@
 //! Errors as Python's exceptions, with options named as Python's parameters.
 
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use shadowsel::report::{Mention, Spelling};
 use shadowsel::{CheckpointError, Error};
@@ -36,6 +36,7 @@ pub(crate) fn selection_error(error: Error) -> PyErr {
         Error::Checkpoint { problem: CheckpointError::Io(_), .. } | Error::Threads(_) => {
             PyOSError::new_err(error.to_string())
         }
+        Error::Memory(_) => PyMemoryError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.worded(PYTHON)),
     }
 }

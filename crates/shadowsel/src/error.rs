@@ -31,6 +31,8 @@ pub enum Error {
     NoSuchFeature { name: String },
     #[error("the data has no usable column named {name:?}; give the table that the selection ran on")]
     NoSuchColumn { name: String },
+    #[error("the selection needs {0}; use fewer rows or columns, or fewer or smaller trees")]
+    Memory(#[from] shadowsel_core::memory::Shortage),
     #[error("the work was cancelled")]
     Cancelled,
     #[error("column {column:?} has no value in row {row} (counting from 0); fill it in or drop the row")]

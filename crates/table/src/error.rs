@@ -122,6 +122,8 @@ pub enum Problem {
     )]
     #[non_exhaustive]
     Ragged { found: usize, expected: usize },
+    #[error("reading the table needs {0}; take a sample of its rows, or leave columns out with --drop")]
+    Memory(#[from] shadowsel_core::memory::Shortage),
     #[error("the table has no rows of data")]
     NoRows,
     #[error("two columns have this name; rename one, or leave both out with --drop")]

@@ -8,7 +8,7 @@ use crate::block::{Block, Cell, Row};
 use crate::declared::Declared;
 use crate::grid::{Draft, Grid, Origin, Plan, Repeats};
 use crate::header::{self, Header};
-use crate::store::{Store, Value};
+use crate::store::{Store, Value, check_memory};
 use crate::{Place, Problem, TableError, limits};
 
 /// Neighbouring columns share cache lines, so one thread fills several.
@@ -111,6 +111,12 @@ impl<'a> Records<'a> {
         if self.origin.lines.len() > limits::ROWS {
             return Err(self.origin.place.error(Problem::TooManyRows));
         }
+        let capacity = |more: usize| -> usize {
+            let stores = self.drafts.iter().filter_map(|draft| draft.store.as_ref());
+            stores.map(|store| store.planned_capacity(more, self.expected_rows)).sum()
+        };
+        check_memory(capacity(0), capacity(rows.len()))
+            .map_err(|problem| self.origin.place.error(problem))?;
         let fill = |(task, drafts): (usize, &mut [Draft])| {
             let stores = drafts.iter_mut().filter_map(|draft| draft.store.as_mut());
             stores.for_each(|store| store.reserve(rows.len(), self.expected_rows));
@@ -139,6 +145,9 @@ impl<'a> Records<'a> {
         if self.drafts.len() + rows.len() > limits::COLUMNS {
             return Err(self.origin.place.error(Problem::TooManyColumns));
         }
+        let cells = |columns: usize| columns.saturating_mul(self.header.names.len());
+        check_memory(cells(self.drafts.len()), cells(self.drafts.len() + rows.len()))
+            .map_err(|problem| self.origin.place.error(problem))?;
         let at_line = |row: &Row, problem| self.origin.place.at(row.line).error(problem);
         let first = self.drafts.len();
         for (block, row) in &rows {

@@ -41,6 +41,14 @@ pub(crate) struct Store {
     verbatim: bool,
 }
 
+/// Checks that stores with `held` cells between them can grow to `wanted`.
+pub(crate) fn check_memory(held: usize, wanted: usize) -> Result<(), Problem> {
+    /// A stored cell, and its code once it is binned.
+    const BYTES_A_CELL: u64 = 6;
+    let bytes = |cells: usize| BYTES_A_CELL.saturating_mul(cells as u64);
+    Ok(shadowsel_core::memory::check(bytes(held), bytes(wanted.saturating_sub(held)))?)
+}
+
 impl Store {
     pub fn new(verbatim: bool) -> Self {
         Self { verbatim, ..Self::default() }
@@ -50,13 +58,19 @@ impl Store {
         self.forms.len()
     }
 
+    /// The cells that it has room for once it has made room for `more`.
+    pub fn planned_capacity(&self, more: usize, expected: usize) -> usize {
+        if self.forms.capacity() - self.len() >= more {
+            return self.forms.capacity();
+        }
+        self.len() + more.max(expected.saturating_sub(self.len())).max(self.len() / 4)
+    }
+
     /// Makes room for `more` cells, of about `expected` in all. Doubling would waste too much.
     pub fn reserve(&mut self, more: usize, expected: usize) {
-        if self.forms.capacity() - self.len() < more {
-            let more = more.max(expected.saturating_sub(self.len())).max(self.len() / 4);
-            self.forms.reserve_exact(more);
-            self.words.reserve_exact(more);
-        }
+        let more = self.planned_capacity(more, expected) - self.len();
+        self.forms.reserve_exact(more);
+        self.words.reserve_exact(more);
     }
 
     pub fn push(&mut self, value: Value) {

@@ -12,6 +12,9 @@ use crate::route::{BLOCK, Cells, Loaded, Turns, route};
 /// Rounding grows with the length of a sum, so the running sums move to `f64` after about this many terms each.
 const TERMS_BETWEEN_FLUSHES: usize = 4;
 
+/// With more, the stacks of a tree of many classes would not stay in the cache.
+const OUTPUTS_AT_ONCE: usize = 8;
+
 /// What a block does for each type of number. Other crates cannot name it, which seals `Float`.
 pub trait Precision: Number {
     fn loaded(cells: Vec<Cells<Self>>) -> Loaded;
@@ -47,17 +50,18 @@ pub struct Block<T> {
     counted: Vec<u64>,
     recent: Vec<Cells<T>>,
     totals: Vec<Cells<f64>>,
-    outputs: usize,
+    /// The ensemble's outputs that it works out.
+    outputs: Range<usize>,
 }
 
 impl<T: Precision> Block<T> {
-    pub(crate) fn new(slots: usize, outputs: usize) -> Self {
+    pub(crate) fn new(slots: usize, outputs: Range<usize>) -> Self {
         Self {
             rows: 0,
             cells: Loaded::Single(Vec::new()),
             counted: Vec::new(),
-            recent: vec![Cells([T::default(); BLOCK]); slots * outputs],
-            totals: vec![Cells([0.0; BLOCK]); slots * outputs],
+            recent: vec![Cells([T::default(); BLOCK]); slots * outputs.len()],
+            totals: vec![Cells([0.0; BLOCK]); slots * outputs.len()],
             outputs,
         }
     }
@@ -104,17 +108,20 @@ impl<T: Precision> Block<T> {
         let mut turns: Vec<Turns> = Vec::new();
         let mut terms = 0;
         for (tree, program) in programs.iter().enumerate() {
-            let counted = self.counted[tree];
+            let own = |output: usize| output.saturating_sub(program.first_output).min(program.outputs);
+            let (counted, wanted) = (self.counted[tree], own(self.outputs.start)..own(self.outputs.end));
             match &self.cells {
+                _ if wanted.is_empty() => {}
                 Loaded::Single(cells) => route(simd, &program.tests, cells, counted, &mut turns),
                 Loaded::Double(cells) => route(simd, &program.tests, cells, counted, &mut turns),
             }
             for first_row in (0..self.rows).step_by(Stacks::<T, S, WAYS>::ROWS) {
-                if counted >> first_row != 0 {
-                    stacks.add_tree(simd, program, &turns, first_row, &mut self.recent, self.outputs);
+                for first in wanted.clone().step_by(OUTPUTS_AT_ONCE).filter(|_| counted >> first_row != 0) {
+                    let part = (program, first..wanted.end.min(first + OUTPUTS_AT_ONCE));
+                    stacks.add_tree(simd, part, &turns, first_row, &mut self.recent, &self.outputs);
                 }
             }
-            terms += program.tests.len() * program.outputs;
+            terms += program.tests.len() * wanted.len();
             if terms >= TERMS_BETWEEN_FLUSHES * self.recent.len() || tree + 1 == programs.len() {
                 terms = 0;
                 for (total, recent) in self.totals.iter_mut().zip(&mut self.recent) {

@@ -13,6 +13,8 @@ use crate::{Float, SimdLevel};
 
 /// Blocks whose sums are held at once, which bounds the memory of a summary.
 const BLOCKS_AT_ONCE: usize = 256;
+/// A block holds 64 values for each feature and output, so a summary takes many classes in turns.
+const OUTPUTS_IN_A_SUMMARY: usize = 64;
 
 /// Input that does not have the model's shape.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -91,7 +93,7 @@ impl<T: Float> Explainer<T> {
         let mut values = vec![T::default(); rows * width];
         let cell = |row: usize, feature: usize| cells[row * self.features + feature];
         values.par_chunks_mut((BLOCK * width).max(1)).enumerate().for_each_init(
-            || Block::new(self.used.len(), outputs),
+            || Block::new(self.used.len(), 0..outputs),
             |block, (index, values)| {
                 let phi = self.explain(block, rows_of(index, rows), cell, |_, _| true);
                 for (&feature, phi) in self.used.iter().zip(phi.chunks_exact(outputs)) {
@@ -147,30 +149,32 @@ impl<T: Float> Explainer<T> {
         factor: impl Fn(usize, usize) -> f64 + Sync,
         shape: impl Fn(f64) -> f64 + Sync,
     ) -> Vec<f64> {
-        let outputs = self.outputs();
-        let sum_block = |block: &mut Block<T>, index: usize| -> Vec<f64> {
-            let rows = rows_of(index, rows);
-            let mut factors = vec![[0.0; BLOCK]; outputs];
-            for (output, factors) in factors.iter_mut().enumerate() {
-                factors.iter_mut().zip(rows.clone()).for_each(|(value, row)| *value = factor(row, output));
-            }
-            let phi = self.explain(block, rows, &cell, &counts);
-            phi.iter()
-                .zip(factors.iter().cycle())
-                .map(|(phi, factors)| dot(&phi.0, factors, &shape))
-                .collect()
-        };
-
-        let mut sums = vec![0.0; self.features * outputs];
-        let blocks = rows.div_ceil(BLOCK);
-        for first in (0..blocks).step_by(BLOCKS_AT_ONCE) {
-            let batch = (first..blocks.min(first + BLOCKS_AT_ONCE)).into_par_iter();
-            let new_block = || Block::new(self.used.len(), outputs);
-            // Blocks are added in order, so the rounding does not depend on the threads.
-            for block_sums in batch.map_init(new_block, sum_block).collect::<Vec<_>>() {
-                for (&feature, block_sums) in self.used.iter().zip(block_sums.chunks_exact(outputs)) {
-                    let sums = &mut sums[feature as usize * outputs..];
-                    sums.iter_mut().zip(block_sums).for_each(|(sum, part)| *sum += part * self.unit);
+        let mut sums = vec![0.0; self.features * self.outputs()];
+        for first_output in (0..self.outputs()).step_by(OUTPUTS_IN_A_SUMMARY) {
+            let outputs = first_output..self.outputs().min(first_output + OUTPUTS_IN_A_SUMMARY);
+            let sum_block = |block: &mut Block<T>, index: usize| -> Vec<f64> {
+                let rows = rows_of(index, rows);
+                let mut factors = vec![[0.0; BLOCK]; outputs.len()];
+                for (output, factors) in outputs.clone().zip(&mut factors) {
+                    factors
+                        .iter_mut()
+                        .zip(rows.clone())
+                        .for_each(|(value, row)| *value = factor(row, output));
+                }
+                let phi = self.explain(block, rows, &cell, &counts).iter();
+                phi.zip(factors.iter().cycle()).map(|(phi, factors)| dot(&phi.0, factors, &shape)).collect()
+            };
+            let blocks = rows.div_ceil(BLOCK);
+            for first in (0..blocks).step_by(BLOCKS_AT_ONCE) {
+                let batch = (first..blocks.min(first + BLOCKS_AT_ONCE)).into_par_iter();
+                let new_block = || Block::new(self.used.len(), outputs.clone());
+                // Blocks are added in order, so the rounding does not depend on the threads.
+                for block_sums in batch.map_init(new_block, sum_block).collect::<Vec<_>>() {
+                    for (&feature, block_sums) in self.used.iter().zip(block_sums.chunks_exact(outputs.len()))
+                    {
+                        let sums = &mut sums[feature as usize * self.outputs() + first_output..];
+                        sums.iter_mut().zip(block_sums).for_each(|(sum, part)| *sum += part * self.unit);
+                    }
                 }
             }
         }

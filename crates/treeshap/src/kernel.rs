@@ -15,6 +15,8 @@
 //! `p` and `c` stay in [0, 1], so nothing cancels however deep the tree. No row branches, so rows
 //! sit in SIMD lanes. `c` is a stack by depth and `g` a stack of finished subtrees.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use crate::number::Number;
@@ -38,16 +40,17 @@ impl<T: Number, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
         Self { c: Vec::new(), g: Vec::new() }
     }
 
-    /// Adds one tree's values for [`Self::ROWS`] rows to `phi`, which has `all_outputs` entries a slot.
+    /// Adds the tree's `wanted` outputs, for [`Self::ROWS`] rows, to `phi`. That has an entry for each slot and
+    /// each of `all_outputs`, which are numbered as the ensemble's.
     #[inline(always)]
     pub fn add_tree(
         &mut self,
         simd: S,
-        program: &Program<T>,
+        (program, wanted): (&Program<T>, Range<usize>),
         turns: &[Turns],
         first_row: usize,
         phi: &mut [Cells<T>],
-        all_outputs: usize,
+        all_outputs: &Range<usize>,
     ) {
         let lanes = Vector::<T, S>::LEN;
         let (points, outputs) = (program.weights.len(), program.outputs);
@@ -64,7 +67,7 @@ impl<T: Number, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
                 ways
             }};
         }
-        let subtree = points * outputs;
+        let subtree = points * wanted.len();
         self.c.resize(self.c.len().max(program.levels * points), [zero; WAYS]);
         self.g.resize(self.g.len().max(program.levels * subtree), [zero; WAYS]);
         let (c_stack, g_stack) = (self.c.as_mut_slice(), self.g.as_mut_slice());
@@ -101,8 +104,8 @@ impl<T: Number, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
             }
             let (g_here, g_above) = g_stack[g_end - subtree..].split_at_mut(subtree);
             let leaves = &program.values[step.values as usize..];
-            for output in 0..outputs {
-                let g = &mut g_here[output * points..][..points];
+            for (index, output) in wanted.clone().enumerate() {
+                let g = &mut g_here[index * points..][..points];
                 let mut sum = [zero; WAYS];
                 macro_rules! join {
                     ($q:ident, $way:ident => $g_first:expr, $g_second:expr) => {
@@ -126,11 +129,12 @@ impl<T: Number, S: Simd, const WAYS: usize> Stacks<T, S, WAYS> {
                         join!(q, way => g[q][way], second);
                     }
                     _ => {
-                        let second = &g_above[output * points..][..points];
+                        let second = &g_above[index * points..][..points];
                         join!(q, way => g[q][way], second[q][way]);
                     }
                 }
-                let phi = &mut phi[step.slot as usize * all_outputs + program.first_output + output].0;
+                let entry = program.first_output + output - all_outputs.start;
+                let phi = &mut phi[step.slot as usize * all_outputs.len() + entry].0;
                 for (way, phi) in phi[first_row..][..Self::ROWS].chunks_exact_mut(lanes).enumerate() {
                     z[way].mul_add_precise(sum[way], Vector::<T, S>::from_slice(simd, phi)).store_slice(phi);
                 }

@@ -11,6 +11,10 @@ use crate::layout::Layout;
 use crate::node::Node;
 use crate::search::{BatchCodes, NO_SPLIT, RandomCuts, Search};
 
+/// A node that none of its candidates can split tries at most so many batches more. In a wide and sparse table, most
+/// small nodes would otherwise read every column.
+const MOST_RESERVE_BATCHES: usize = 64;
+
 /// A cut, and its score as [`crate::search`] defines it.
 #[derive(Clone, Copy)]
 pub(super) struct ScoredCut {
@@ -55,9 +59,10 @@ impl Splitter {
     ) -> Option<ScoredCut> {
         let codes = &mut self.codes[..node.rows.numbers.len()];
         let mut best: Option<ScoredCut> = None;
-        let mut to_try = growth.mtry;
+        let (mut to_try, mut reserve_batches) = (growth.mtry, MOST_RESERVE_BATCHES);
         self.candidates.start_node(random);
-        while to_try > 0 || best.is_none() {
+        while to_try > 0 || (best.is_none() && reserve_batches > 0) {
+            reserve_batches -= usize::from(to_try == 0);
             let Some(batch) = self.candidates.draw(random) else { break };
             // A tile may have fewer than 16 columns, and its empty lanes do not count towards `mtry`.
             let highest_codes = batch.highest(simd, layout);

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ._dask.cluster import TrialQueue
 from ._dask.partitions import Draw, Rows
 from ._sklearn import TreeArrays
-from ._table import Column
+from ._table import Column, Entries
 from ._trials.estimator import OwnEstimator
 from ._trials.job import Scores
 from ._trials.problem import Roles
@@ -67,7 +67,7 @@ class Explainer:
 @final
 class Data:
     def __new__(
-        cls, column: Callable[[int], Column], indices: Sequence[int], roles: Roles, threads: int
+        cls, column: Callable[[int], Column | Entries], indices: Sequence[int], roles: Roles, threads: int
     ) -> Data: ...
     @staticmethod
     def encode(sample: Column, column: Column) -> NDArray[np.uint8] | None: ...

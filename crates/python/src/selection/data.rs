@@ -1,7 +1,7 @@
-use numpy::PyArray1;
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use shadowsel::forest::Bins;
-use shadowsel::{Column, binding};
+use shadowsel::{Binner, Column, Feature, binding};
 
 use crate::column::read_column;
 use crate::errors::selection_error;
@@ -15,6 +15,50 @@ impl FromPyObject<'_, '_> for Named {
 
     fn extract(column: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         Ok(Self(column.getattr("name")?.extract()?, read_column(&column)?))
+    }
+}
+
+/// A feature's `shadowsel._table.Column`, or its `Entries` in a sparse matrix.
+enum Unbinned {
+    Whole { column: Named, shown_as: Option<String> },
+    Sparse { name: String, rows: usize, entries: Vec<(u32, f64)> },
+}
+
+impl FromPyObject<'_, '_> for Unbinned {
+    type Error = PyErr;
+
+    fn extract(column: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let Some(indices) = column.getattr_opt("indices")? else {
+            return Ok(Self::Whole {
+                column: column.extract()?,
+                shown_as: column.getattr("shown_as")?.extract()?,
+            });
+        };
+        let indices: PyReadonlyArray1<u32> = indices.extract()?;
+        let values: PyReadonlyArray1<f64> = column.getattr("values")?.extract()?;
+        Ok(Self::Sparse {
+            name: column.getattr("name")?.extract()?,
+            rows: column.getattr("rows")?.extract()?,
+            entries: indices.as_array().iter().copied().zip(values.as_array().iter().copied()).collect(),
+        })
+    }
+}
+
+impl Unbinned {
+    fn binned(self, binner: &Binner) -> PyResult<Feature> {
+        match self {
+            Self::Sparse { name, rows, entries } => {
+                binner.sparse_feature(name, rows, entries).map_err(selection_error)
+            }
+            Self::Whole { column: Named(name, column), shown_as } => {
+                let feature = binner.feature(name, &column);
+                Ok(match shown_as.as_deref() {
+                    Some("dates") => feature.shown_as_dates(),
+                    Some(_) => feature.shown_as_yes_no(),
+                    None => feature,
+                })
+            }
+        }
     }
 }
 
@@ -85,23 +129,9 @@ impl Data {
 
         let binner = builder.binner();
         let jobs = indices.into_iter().map(|index| {
-            let read = Python::attach(|py| {
-                let column = column.bind(py).call1((index,))?;
-                PyResult::Ok((
-                    column.extract::<Named>()?,
-                    column.getattr("shown_as")?.extract::<Option<String>>()?,
-                ))
-            });
+            let read = Python::attach(|py| column.bind(py).call1((index,))?.extract::<Unbinned>());
             let binner = binner.clone();
-            move || {
-                let (Named(name, column), shown_as) = read?;
-                let feature = binner.feature(name, &column);
-                PyResult::Ok(match shown_as.as_deref() {
-                    Some("dates") => (index, feature.shown_as_dates()),
-                    Some(_) => (index, feature.shown_as_yes_no()),
-                    None => (index, feature),
-                })
-            }
+            move || PyResult::Ok((index, read?.binned(&binner)?))
         });
         let mut features = Vec::new();
         run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;

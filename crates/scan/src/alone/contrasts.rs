@@ -16,8 +16,9 @@ pub(super) struct Contrasts {
 
 impl Contrasts {
     pub fn new(codes: &Codes) -> Self {
-        let mut counts = vec![0.0; usize::from(codes.cells().iter().copied().max().unwrap_or(0)) + 1];
-        codes.cells().iter().for_each(|&code| counts[usize::from(code)] += 1.0);
+        let counts = codes.counts();
+        let highest = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
+        let counts: Vec<f64> = counts[..=highest].iter().map(|&count| count as f64).collect();
         if codes.is_categorical() {
             return Self {
                 trend: vec![0.0; counts.len()],

@@ -36,6 +36,15 @@ impl Alone {
         Self { contrasts: columns.par_iter().map(|codes| Contrasts::new(codes)).collect() }
     }
 
+    /// The tests of these columns only.
+    ///
+    /// # Panics
+    /// If an index is out of range.
+    #[must_use]
+    pub fn subset(&self, columns: &[usize]) -> Self {
+        Self { contrasts: columns.iter().map(|&column| self.contrasts[column].clone()).collect() }
+    }
+
     /// Scores the columns against the response and its shuffles.
     pub fn scan(
         &self,
@@ -85,9 +94,7 @@ impl Alone {
 
     fn check(&self, columns: &[&Codes], response: &Response) -> Result<(), ScanError> {
         check_shape("columns", columns.len(), self.contrasts.len())?;
-        columns
-            .iter()
-            .try_for_each(|codes| check_shape("rows in a column", codes.cells().len(), response.rows()))
+        columns.iter().try_for_each(|codes| check_shape("rows in a column", codes.rows(), response.rows()))
     }
 }
 

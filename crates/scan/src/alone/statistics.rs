@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::contrasts::Contrasts;
 use super::sums::{ColumnSums, Sums};
 use crate::Scan;
-use crate::tails::{ChiSquare, shrunk_square};
+use crate::tails::{TabulatedChiSquare, shrunk_square};
 
 /// What the test for any shape gives up beside a trend. Most effects are trends, and without a handicap half of
 /// the luck that a trend must beat would come from the other test.
@@ -15,7 +15,7 @@ const LEAST_SCALE: f64 = 0.01;
 
 /// One column's statistics, for the trend and then the shape.
 pub(super) struct Statistics {
-    distributions: [ChiSquare; 2],
+    distributions: [TabulatedChiSquare; 2],
     by_arrangement: Vec<[f32; 2]>,
 }
 
@@ -29,40 +29,60 @@ struct Spread {
     skewness: f64,
 }
 
+/// What all columns share of one output in one arrangement.
+struct Series {
+    per_deviation: f64,
+    factor: f64,
+    skewness: f64,
+}
+
+/// What does not vary adds nothing to a statistic.
+fn per_root(variance: f64) -> f64 {
+    if variance > 0.0 { 1.0 / variance.sqrt() } else { 0.0 }
+}
+
 impl Statistics {
     pub fn of_columns(contrasts: &[Contrasts], sums: &Sums) -> Vec<Self> {
+        let series: Vec<Series> = (sums.squares.iter().zip(sums.outputs.iter().cycle()))
+            .map(|(squares, [factor, cubes])| Series {
+                per_deviation: per_root(squares / sums.rows),
+                factor: factor / sums.rows,
+                skewness: cubes / sums.rows,
+            })
+            .collect();
         contrasts
             .par_iter()
             .zip(&sums.columns)
-            .map(|(contrasts, column)| Self::new(contrasts, column, sums))
+            .map(|(contrasts, column)| Self::new(contrasts, column, sums, &series))
             .collect()
     }
 
-    fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums) -> Self {
+    fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums, series: &[Series]) -> Self {
         let spreads: Vec<Spread> =
             std::iter::once(trend_spread(contrasts, column)).chain(bin_spreads(contrasts, column)).collect();
         let outputs = sums.outputs.len();
+        let scales = |variance: fn(&Spread) -> f64| -> Vec<[f64; 2]> {
+            spreads.iter().map(|spread| [per_root(variance(spread)), spread.skewness]).collect()
+        };
+        let (real, shuffled) = (scales(|it| it.real_variance), scales(|it| it.variance));
         let of_arrangement = |arrangement: usize| {
-            let is_real = arrangement == 0 && sums.begins_with_real;
+            let scales = if arrangement == 0 && sums.begins_with_real { &real } else { &shuffled };
             let mut statistics = [0.0; 2];
-            for (series, [factor, cubes]) in (arrangement * outputs..).zip(&sums.outputs) {
-                let totals = &column.sums[series * spreads.len()..][..spreads.len()];
-                for (contrast, (&total, spread)) in totals.iter().zip(&spreads).enumerate() {
-                    let variance = if is_real { spread.real_variance } else { spread.variance };
-                    let variance = variance * sums.squares[series] / sums.rows;
-                    if variance > 0.0 {
-                        let (z, skewness) =
-                            (f64::from(total) / variance.sqrt(), spread.skewness * cubes / sums.rows);
-                        statistics[contrast.min(1)] += factor / sums.rows * shrunk_square(z, skewness);
-                    }
-                }
+            for (index, series) in series.iter().enumerate().skip(arrangement * outputs).take(outputs) {
+                let totals = &column.sums[index * scales.len()..][..scales.len()];
+                let mut squares = totals.iter().zip(scales).map(|(&total, [per_deviation, skewness])| {
+                    let z = f64::from(total) * per_deviation * series.per_deviation;
+                    shrunk_square(z, skewness * series.skewness)
+                });
+                statistics[0] += series.factor * squares.next().unwrap_or(0.0);
+                statistics[1] += series.factor * squares.sum::<f64>();
             }
             statistics.map(|statistic| statistic as f32)
         };
         let filled = |spreads: &[Spread]| spreads.iter().filter(|spread| spread.variance > 0.0).count();
         let degrees = [filled(&spreads[..1]), filled(&spreads[1..]).saturating_sub(1)];
         Self {
-            distributions: degrees.map(|degrees| ChiSquare::new(degrees * (outputs - 1).max(1))),
+            distributions: degrees.map(|degrees| TabulatedChiSquare::new(degrees * (outputs - 1).max(1))),
             by_arrangement: (0..sums.arrangements()).map(of_arrangement).collect(),
         }
     }
@@ -123,7 +143,7 @@ fn bin_spreads(contrasts: &Contrasts, column: &ColumnSums) -> Vec<Spread> {
     let spread = |(rows, variances): (f64, f64)| Spread {
         variance: rows,
         real_variance: variances.max(rows),
-        skewness: (1.0 - 2.0 * rows / all) / rows.sqrt(),
+        skewness: (1.0 - 2.0 * rows / all) * per_root(rows),
     };
     by_bin(&column.rows).into_iter().zip(by_bin(&column.variances)).map(spread).collect()
 }

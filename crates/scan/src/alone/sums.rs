@@ -51,10 +51,9 @@ impl Sums {
             Vec::from_iter(variances.iter().map(|variance| variance / mean.max(f64::MIN_POSITIVE)))
         });
         let counted = |(codes, contrasts): (&&Codes, &Contrasts)| ColumnSums {
-            rows: by_code(codes, contrasts, std::iter::repeat(1.0)),
-            variances: (variances.as_ref())
-                .map_or(Vec::new(), |all| by_code(codes, contrasts, all.iter().copied())),
-            sums: Vec::new(),
+            rows: rows_by_code(codes, contrasts),
+            variances: variances.as_ref().map_or(Vec::new(), |all| variances_by_code(codes, contrasts, all)),
+            sums: Vec::with_capacity(arrangements.len() * response.outputs() * (1 + contrasts.bins())),
         };
         let rows = response.rows() as f64;
         let real = response.arranged(Arrangement::Real);
@@ -74,15 +73,11 @@ impl Sums {
             let side_by_side =
                 |row: usize| std::array::from_fn(|lane| series.get(lane).map_or(0.0, |it| it[row]));
             let lanes: Vec<Lanes> = (0..response.rows()).into_par_iter().map(side_by_side).collect();
-            let level = Level::new();
-            sums.columns.par_iter_mut().zip(columns).zip(contrasts).for_each(
-                |((column, codes), contrasts)| {
-                    let totals = dispatch!(level, _simd => sum_lanes(codes.cells(), contrasts, &lanes));
-                    column.sums.extend(
-                        (0..series.len()).flat_map(|lane| totals.iter().map(move |total| total[lane])),
-                    );
-                },
-            );
+            let batch = Batch { series: series.len(), total: total_of(&lanes), rows: lanes };
+            let (level, columns) = (Level::new(), sums.columns.par_iter_mut().zip(columns).zip(contrasts));
+            columns.for_each_init(Scratch::default, |scratch, ((column, codes), contrasts)| {
+                dispatch!(level, _simd => batch.add_column(codes, contrasts, scratch, &mut column.sums));
+            });
         }
         sums
     }
@@ -125,31 +120,82 @@ fn power_sum(values: &[f32], power: i32) -> f64 {
     values.iter().map(|&value| f64::from(value).powi(power)).sum()
 }
 
-fn by_code(codes: &Codes, contrasts: &Contrasts, amounts: impl Iterator<Item = f64>) -> Vec<f64> {
+fn rows_by_code(codes: &Codes, contrasts: &Contrasts) -> Vec<f64> {
+    let (mut rows, highest) = (vec![0.0; contrasts.codes()], contrasts.codes() - 1);
+    codes.counts().into_iter().enumerate().for_each(|(code, count)| rows[code.min(highest)] += count as f64);
+    rows
+}
+
+/// The variances have a mean of 1.
+fn variances_by_code(codes: &Codes, contrasts: &Contrasts, variances: &[f64]) -> Vec<f64> {
     let (mut sums, highest) = (vec![0.0; contrasts.codes()], contrasts.codes() - 1);
-    codes
-        .cells()
-        .iter()
-        .zip(amounts)
-        .for_each(|(&code, amount)| sums[usize::from(code).min(highest)] += amount);
+    let mut add = |code: u8, amount: f64| sums[usize::from(code).min(highest)] += amount;
+    match codes.sparse() {
+        None => codes.cells().iter().zip(variances).for_each(|(&code, &variance)| add(code, variance)),
+        Some(sparse) => {
+            add(sparse.common(), variances.len() as f64);
+            for &(row, code) in sparse.exceptions() {
+                add(code, variances[row as usize]);
+                add(sparse.common(), -variances[row as usize]);
+            }
+        }
+    }
     sums
 }
 
-/// Each lane's sum times the trend, and then its sum in each bin.
+fn total_of(rows: &[Lanes]) -> Lanes {
+    let add = |sums: [f64; LANES], row: &Lanes| std::array::from_fn(|lane| sums[lane] + f64::from(row[lane]));
+    rows.iter().fold([0.0; LANES], add).map(|sum| sum as f32)
+}
+
+/// Up to 16 series side by side.
+struct Batch {
+    series: usize,
+    rows: Vec<Lanes>,
+    total: Lanes,
+}
+
+#[derive(Default)]
+struct Scratch {
+    by_code: Vec<Lanes>,
+    by_bin: Vec<Lanes>,
+}
+
+impl Batch {
+    /// Appends each series' sum times the column's trend, and then its sum in each bin.
+    #[inline(always)]
+    fn add_column(&self, codes: &Codes, contrasts: &Contrasts, scratch: &mut Scratch, sums: &mut Vec<f32>) {
+        let Scratch { by_code, by_bin } = scratch;
+        for (list, length) in [(&mut *by_code, contrasts.codes()), (&mut *by_bin, contrasts.bins())] {
+            list.clear();
+            list.resize(length, [0.0; LANES]);
+        }
+        let (by_code, highest) = (by_code.as_mut_slice(), contrasts.codes() - 1);
+        if let Some(sparse) = codes.sparse() {
+            let mut rest = self.total;
+            for &(row, code) in sparse.exceptions() {
+                add_scaled(&mut by_code[usize::from(code).min(highest)], 1.0, &self.rows[row as usize]);
+                add_scaled(&mut rest, -1.0, &self.rows[row as usize]);
+            }
+            add_scaled(&mut by_code[usize::from(sparse.common()).min(highest)], 1.0, &rest);
+        } else {
+            for (&code, values) in codes.cells().iter().zip(&self.rows) {
+                add_scaled(&mut by_code[usize::from(code).min(highest)], 1.0, values);
+            }
+        }
+        let mut trend = [0.0; LANES];
+        for ((of_code, &slope), &bin) in by_code.iter().zip(&contrasts.trend).zip(&contrasts.bin) {
+            add_scaled(&mut by_bin[usize::from(bin)], 1.0, of_code);
+            add_scaled(&mut trend, slope, of_code);
+        }
+        for lane in 0..self.series.min(LANES) {
+            sums.push(trend[lane]);
+            sums.extend(by_bin.iter().map(|of_bin| of_bin[lane]));
+        }
+    }
+}
+
 #[inline(always)]
-fn sum_lanes(cells: &[u8], contrasts: &Contrasts, rows: &[Lanes]) -> Vec<Lanes> {
-    let mut by_code = [[0.0; LANES]; 256];
-    for (&code, values) in cells.iter().zip(rows) {
-        let sums = &mut by_code[usize::from(code)];
-        *sums = std::array::from_fn(|lane| sums[lane] + values[lane]);
-    }
-    let (mut totals, mut trend) = (vec![[0.0; LANES]; 1 + contrasts.bins()], [0.0; LANES]);
-    for (code, sums) in by_code.iter().enumerate() {
-        let code = code.min(contrasts.codes() - 1);
-        let (slope, bin) = (contrasts.trend[code], &mut totals[1 + usize::from(contrasts.bin[code])]);
-        *bin = std::array::from_fn(|lane| bin[lane] + sums[lane]);
-        trend = std::array::from_fn(|lane| trend[lane] + slope * sums[lane]);
-    }
-    totals[0] = trend;
-    totals
+fn add_scaled(sums: &mut Lanes, factor: f32, values: &Lanes) {
+    *sums = std::array::from_fn(|lane| sums[lane] + factor * values[lane]);
 }

@@ -15,8 +15,7 @@ pub(super) struct Ranges(pub Vec<[u64; 2]>);
 
 impl Ranges {
     pub fn new(codes: &Codes) -> Self {
-        let mut counts = [0_usize; 256];
-        codes.cells().iter().for_each(|&code| counts[usize::from(code)] += 1);
+        let counts = codes.counts();
         let present: Vec<usize> = (1..counts.len()).filter(|&code| counts[code] > 0).collect();
         let mut range_of = [None; 256];
         if codes.is_categorical() {
@@ -39,10 +38,16 @@ impl Ranges {
                 below += counts[code];
             }
         }
+        // The first range's bits gather in the lower half of a sum, and the second's in the upper.
+        let bit_of = range_of.map(|range: Option<usize>| range.map_or(0, |range| 1_u64 << (32 * range)));
+        let half =
+            |cells: &[u8]| cells.iter().rev().fold(0, |bits, &code| bits << 1 | bit_of[usize::from(code)]);
         let words = |cells: &[u8]| {
-            [0, 1].map(|range| word(cells.iter().map(|&code| range_of[usize::from(code)] == Some(range))))
+            let (first, second) = cells.split_at(cells.len().min(32));
+            let (first, second) = (half(first), half(second));
+            [first & 0xffff_ffff | second << 32, first >> 32 | second >> 32 << 32]
         };
-        Self(codes.cells().chunks(64).map(words).collect())
+        Self(codes.to_dense().chunks(64).map(words).collect())
     }
 }
 

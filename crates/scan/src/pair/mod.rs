@@ -6,6 +6,7 @@ mod rows;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
+use shadowsel_core::sparse::RowMap;
 use shadowsel_core::{Codes, derive_seed};
 
 use self::bits::{LANES, Ranges, Sides};
@@ -106,7 +107,7 @@ impl Pairs {
         shuffles: Shuffles,
     ) -> Result<PairScan, ScanError> {
         for codes in columns {
-            check_shape("rows in a column", codes.cells().len(), response.rows())?;
+            check_shape("rows in a column", codes.rows(), response.rows())?;
         }
         let mut is_anchor = vec![self.anchors.is_none(); columns.len()];
         for &anchor in self.anchors.iter().flatten() {
@@ -119,7 +120,8 @@ impl Pairs {
         }
 
         let rows = rows::balanced(response, self.most_rows, derive_seed(shuffles.seed(), u64::MAX));
-        let ranges: Vec<Ranges> = columns.par_iter().map(|codes| Ranges::new(&codes.take(&rows))).collect();
+        let map = RowMap::new(&rows);
+        let ranges: Vec<Ranges> = columns.par_iter().map(|codes| Ranges::new(&codes.take_by(&map))).collect();
         let design = response.design.subset(&rows);
         let real: Vec<bool> = rows.iter().map(|&row| response.sides[row as usize]).collect();
         let (mut scores, mut partners) = (Vec::new(), None);

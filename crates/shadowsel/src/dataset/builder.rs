@@ -262,7 +262,7 @@ impl DataBuilder {
         let keep: HashSet<&String> = self.keep.iter().chain(&self.covariates).collect();
         let mut sorted = SortedColumns::default();
         for feature in std::mem::take(&mut self.features) {
-            check_rows(&feature.name, feature.codes.cells().len(), self.roles.rows())?;
+            check_rows(&feature.name, feature.codes.rows(), self.roles.rows())?;
             match feature.set_aside {
                 _ if keep.contains(&feature.name) => sorted.kept.push(feature),
                 Some(reason) => sorted.set_aside.push((feature.name, reason)),

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use shadowsel_core::sparse::Sparse;
 use shadowsel_core::{Codes, Column};
 use shadowsel_forest::Bins;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -7,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::identifiers::looks_like_id;
 use super::observations::MIN_ROWS;
 use super::reading::Reading;
+use crate::Error;
 
 /// One column, binned to a byte a row. Making it is the costly step, so make many side by side.
 #[derive(Debug, Clone)]
@@ -35,7 +37,7 @@ impl Feature {
             reading: Reading::of(column, &codes),
             name,
             bins,
-            codes,
+            codes: codes.compacted(),
             own_part: None,
             set_aside: is_identifier.then_some("every value is different"),
             digest_of_all_rows: None,
@@ -78,7 +80,7 @@ impl Feature {
 }
 
 fn digest(codes: &Codes) -> u64 {
-    xxh3_64_with_seed(codes.cells(), codes.is_categorical().into())
+    xxh3_64_with_seed(&codes.to_dense(), codes.is_categorical().into())
 }
 
 /// Makes the features of a table with weights, so that rows of weight 0 have no say in their bins.
@@ -99,8 +101,44 @@ impl Binner {
         let (_, by_all_rows) = Bins::fit_encode(column);
         Feature {
             digest_of_all_rows: Some(digest(&by_all_rows)),
-            codes: feature.bins.encode(column).unwrap_or(by_all_rows),
+            codes: feature.bins.encode(column).unwrap_or(by_all_rows).compacted(),
             ..feature
         }
+    }
+
+    /// The feature of a column of `rows` numbers, which are 0 but for the `entries`: pairs of a row and its value,
+    /// with the rows ascending. It is that of the whole column, in a time and memory that follow the entries.
+    pub fn sparse_feature(
+        &self,
+        name: impl Into<String>,
+        rows: usize,
+        entries: impl IntoIterator<Item = (u32, f64)>,
+    ) -> Result<Feature, Error> {
+        let (name, (indices, values)): (String, (Vec<u32>, Vec<f64>)) =
+            (name.into(), entries.into_iter().unzip());
+        if !indices.is_sorted_by(|a, b| a < b) || indices.last().is_some_and(|&last| last as usize >= rows) {
+            let allowed = format!("one whose entries have ascending rows below {rows}");
+            return Err(Error::parameter("a sparse column", format!("{name:?}"), allowed));
+        }
+        if self.counted.is_some() || !Sparse::suits(rows, indices.len()) {
+            let mut all = vec![0.0; rows];
+            indices.iter().zip(values).for_each(|(&row, value)| all[row as usize] = value);
+            return Ok(self.feature(name, &Column::Numbers(all)));
+        }
+        let (bins, codes) = Bins::fit_encode_sparse(rows, &indices, &values);
+        // How a column reads does not depend on how often a value comes.
+        let distinct = Column::Numbers(values.into_iter().chain([0.0]).collect());
+        let reading = bins.encode(&distinct).map_or(Reading::Continuous, |it| Reading::of(&distinct, &it));
+        let (own_part, set_aside, digest_of_all_rows) = Default::default();
+        Ok(Feature {
+            name,
+            bins,
+            codes,
+            reading,
+            own_part,
+            set_aside,
+            looks_like_id: false,
+            digest_of_all_rows,
+        })
     }
 }

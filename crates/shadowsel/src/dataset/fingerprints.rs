@@ -57,7 +57,7 @@ pub(crate) fn table_digest(table: &Table) -> Option<String> {
     if table.whole_rows.is_some_and(|rows| rows != table.rows()) {
         return None;
     }
-    let column = |it: &Feature| xxh3_64_with_seed(it.codes.cells(), xxh3_64(it.name.as_bytes()));
+    let column = |it: &Feature| xxh3_64_with_seed(&it.codes.to_dense(), xxh3_64(it.name.as_bytes()));
     let columns = table.columns().filter(|it| !it.codes.is_constant()).map(column).fold(0, u64::wrapping_add);
     let targets = table.targets.iter().flat_map(|target| {
         // Single precision, since programs that read a number from text can differ in its last bit.

@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use shadowsel_core::Target;
+use shadowsel_core::{Codes, Target};
 use shadowsel_report::{Event, Task};
 use shadowsel_resample::Design;
 
@@ -107,12 +107,26 @@ impl Table {
         self.features.iter().filter(|feature| !self.is_constant(feature)).count()
     }
 
+    /// The share of the tested cells that are stored, which is all but the common codes of sparse columns.
+    pub fn density(&self) -> f64 {
+        let stored = |codes: &Codes| codes.sparse().map_or(codes.rows(), |sparse| sparse.exceptions().len());
+        let varying = || self.tested.iter().map(|column| &column.codes).filter(|codes| !codes.is_constant());
+        varying().map(stored).sum::<usize>().max(1) as f64 / (varying().count() * self.rows()).max(1) as f64
+    }
+
     pub fn shape(&self) -> Shape {
         Shape {
             rows: self.whole_rows.unwrap_or(self.rows()),
             columns: self.tested.iter().filter(|column| !column.codes.is_constant()).count().max(1),
             features: self.varying_features().max(1),
             has_classes: self.outcomes.iter().all(|it| !it.observations.response.classes().is_empty()),
+            outputs: self
+                .outcomes
+                .iter()
+                .map(|it| it.observations.response.columns().outputs())
+                .max()
+                .unwrap_or(1),
+            density: self.density(),
             needs_signed_scores: self.roles.has_sets
                 || self.roles.event.is_some()
                 || !self.roles.covariates.is_empty(),

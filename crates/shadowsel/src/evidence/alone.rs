@@ -1,6 +1,5 @@
-use shadowsel_core::Codes;
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Alone, Response, Scan, Shuffles, Sums};
+use shadowsel_scan::{Response, Scan, Shuffles, Sums};
 
 use super::scanner::{Scanner, Shares, best_scan};
 use crate::Error;
@@ -22,8 +21,7 @@ impl Scanner<'_> {
     /// The scan of the rows at hand. With `others`, the sums of all other rows of a partitioned table are added.
     pub(super) fn alone(&self, others: Option<Sums>) -> Result<Scan, Error> {
         let Some(mut sums) = others else {
-            let tests = self.tests();
-            let scan = |response: &Response| tests.scan(&self.columns, response, self.shuffles(0));
+            let scan = |response: &Response| self.tests.scan(&self.columns, response, self.shuffles(0));
             let (best, first) = (best_scan(&self.responses, scan)?, self.outcomes[0]);
             return Ok(match first.response.crossing(first.weights.as_deref(), &first.design)? {
                 Some(crossing) => best.best_of(&scan(&crossing)?, CROSSING_HANDICAP),
@@ -31,19 +29,12 @@ impl Scanner<'_> {
             });
         };
         sums.add(&self.sums(0)?)?;
-        Ok(self.tests().finish(&sums)?)
+        Ok(self.tests.finish(&sums)?)
     }
 
     /// The sums of the rows at hand, which are this one of the parts of a partitioned table. That has one outcome.
     pub fn sums(&self, part: usize) -> Result<Sums, Error> {
-        Ok(self.tests().sums(&self.columns, &self.responses[0], self.shuffles(part))?)
-    }
-
-    /// The table's own rows choose the ranges, so that all parts agree on them.
-    fn tests(&self) -> Alone {
-        let columns: Vec<&Codes> =
-            self.numbers.iter().map(|&number| &self.table.column(number).codes).collect();
-        Alone::new(&columns)
+        Ok(self.tests.sums(&self.columns, &self.responses[0], self.shuffles(part))?)
     }
 
     fn shuffles(&self, part: usize) -> Shuffles {

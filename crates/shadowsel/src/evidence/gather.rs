@@ -13,8 +13,10 @@ impl Scanner<'_> {
             format!("{scans} scanned in a random {} of the rows.", self.rows())
         });
         let scan = self.alone(other_rows)?;
-        let alone = self.evidence((Kind::Alone, Shares::ALONE), &scan, <[f64]>::to_vec).with_remark(remark);
-        let (residuals, pairs) = (self.residuals(&alone, scan.observed())?, self.pairs(scan.observed())?);
-        Ok([alone].into_iter().chain(residuals).chain(pairs).collect())
+        let alone = self.evidence((Kind::Alone, Shares::ALONE), &scan, std::iter::empty(), <[f64]>::to_vec);
+        let alone = alone.with_remark(remark);
+        let (residuals, pairs) =
+            rayon::join(|| self.residuals(&alone, scan.observed()), || self.pairs(scan.observed()));
+        Ok([alone].into_iter().chain(residuals?).chain(pairs?).collect())
     }
 }

@@ -46,7 +46,7 @@ impl Scanner<'_> {
         }
         let modelled: Vec<_> = (0..columns).map(|column| self.modelled(column)).collect();
         let found = pairs.scan(&modelled, response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
-        let evidence = self.evidence((Kind::Pair, share), found.scan(), <[f64]>::to_vec);
+        let evidence = self.evidence((Kind::Pair, share), found.scan(), std::iter::empty(), <[f64]>::to_vec);
         let evidence = if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence };
         Ok(evidence.with_hits_within(strong).with_partners(self.partners(&found)).with_remark(remark))
     }

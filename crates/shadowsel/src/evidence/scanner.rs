@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use shadowsel_boruta::{Evidence, SelectionError, Trial};
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Response, Scan, ScanError};
+use shadowsel_scan::{Alone, Response, Scan, ScanError};
 
 use crate::Error;
 use crate::dataset::{Observations, Table};
@@ -41,6 +42,8 @@ pub(crate) struct Scanner<'a> {
     pub(super) numbers: Vec<usize>,
     pub(super) columns: Vec<&'a Codes>,
     pub(super) kept: Vec<&'a Codes>,
+    /// The table's own rows choose the columns' ranges, so that all parts of a partitioned one agree on them.
+    pub(super) tests: Alone,
     /// The trial's features, and each one's part of the columns.
     pub(super) features: Vec<(u32, Range<usize>)>,
     seed: u64,
@@ -79,6 +82,7 @@ impl<'a> Scanner<'a> {
             outcomes,
             columns: numbers.iter().map(|&number| codes_of(number)).collect(),
             kept: kept.map(|(number, _)| codes_of(number)).collect(),
+            tests: Alone::new(&Vec::from_iter(numbers.iter().map(|&number| &table.column(number).codes))),
             numbers,
             features,
             seed: derive_seed(trial.seed(), SCAN_STREAM),
@@ -117,25 +121,33 @@ impl<'a> Scanner<'a> {
         self.features.iter().map(|(_, columns)| best(columns)).collect()
     }
 
-    /// The evidence of a scan, whose scores `in_place` turns into one for each column.
+    /// The evidence of scans of the same columns under different shuffles, of which there is at least one.
+    /// `in_place` turns a scan's scores into one for each column.
     pub(super) fn evidence(
         &self,
         (kind, share): (Kind, f64),
-        scan: &Scan,
-        in_place: impl Fn(&[f64]) -> Vec<f64>,
+        first: &Scan,
+        more: impl Iterator<Item = Scan>,
+        in_place: impl Fn(&[f64]) -> Vec<f64> + Sync,
     ) -> Evidence {
         // A score is −ln p, so this is Bonferroni's correction for a set's number of columns.
         let handicaps: Vec<f64> = self.features.iter().map(|(_, it)| (it.len() as f64).ln()).collect();
         let by_feature = |scores: &[f64]| -> Vec<f64> {
-            let best = self.best_by_feature(&in_place(scores));
-            best.into_iter().zip(&handicaps).map(|(score, handicap)| score - handicap).collect()
+            let mut best = in_place(scores);
+            if self.table.roles.has_sets {
+                best = self.best_by_feature(&best);
+                best.iter_mut().zip(&handicaps).for_each(|(score, handicap)| *score -= handicap);
+            }
+            best
         };
-        let shuffled: Vec<Vec<f64>> = scan.shuffled().iter().map(|scores| by_feature(scores)).collect();
+        let of_scan =
+            |scan: &Scan| -> Vec<_> { scan.shuffled().par_iter().map(|it| by_feature(it)).collect() };
+        let shuffled = of_scan(first).into_iter().chain(more.flat_map(|scan| of_scan(&scan)));
         Evidence::new(
             kind.as_str(),
             share,
-            &by_feature(scan.observed()),
-            &shuffled,
+            &by_feature(first.observed()),
+            shuffled,
             self.plan.rule.percentile(),
         )
     }

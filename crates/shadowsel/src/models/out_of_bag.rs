@@ -3,22 +3,29 @@ use shadowsel_core::{Fitted, Training};
 
 /// Predictions by row and output. A row that every tree has seen gets the prediction of them all.
 pub(crate) fn out_of_bag(fitted: &Fitted, data: &Training) -> Vec<f64> {
-    /// So many rows go down one tree while it is in the cache.
-    const ROWS_AT_ONCE: usize = 1024;
+    /// The more rows go down a tree together, the less each of its nodes costs them.
+    const MOST_ROWS_AT_ONCE: usize = 8192;
+    let at_once = data.rows().div_ceil(2 * rayon::current_num_threads()).min(MOST_ROWS_AT_ONCE);
     let (ensemble, outputs) = (fitted.ensemble(), data.target().outputs());
     let cells = |row: usize| move |column: usize| data.columns()[column].value(row);
     let mut predictions = vec![0.0; data.rows() * outputs];
-    predictions.par_chunks_mut(ROWS_AT_ONCE * outputs).enumerate().for_each(|(chunk, predictions)| {
-        let rows = chunk * ROWS_AT_ONCE..chunk * ROWS_AT_ONCE + predictions.len() / outputs;
-        let mut votes = vec![0_u32; rows.len()];
+    predictions.par_chunks_mut(at_once * outputs).enumerate().for_each(|(chunk, predictions)| {
+        let rows = chunk * at_once..chunk * at_once + predictions.len() / outputs;
+        let (mut votes, mut unseen) = (vec![0_u32; rows.len()], vec![0; rows.len()]);
         for (index, tree) in ensemble.trees().iter().enumerate() {
-            for ((row, sums), votes) in rows.clone().zip(predictions.chunks_mut(outputs)).zip(&mut votes) {
-                if !fitted.bag(index).is_some_and(|bag| bag.contains(row)) {
-                    let values = tree.values(tree.leaf_from(0, cells(row)));
-                    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
-                    *votes += 1;
-                }
+            // Every row is written and only some are kept, which spares a branch that cannot be predicted.
+            let (bag, mut count) = (fitted.bag(index), 0);
+            for row in rows.clone() {
+                unseen[count] = row as u32;
+                count += usize::from(!bag.is_some_and(|bag| bag.contains(row)));
             }
+            tree.for_each_leaf(data.columns(), &unseen[..count], |values, reached| {
+                for index in reached.iter().map(|&row| row as usize - rows.start) {
+                    let sums = &mut predictions[index * outputs..];
+                    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+                    votes[index] += 1;
+                }
+            });
         }
         for ((row, sums), votes) in rows.zip(predictions.chunks_mut(outputs)).zip(votes) {
             if votes == 0 {

@@ -1,104 +1,198 @@
 //! The automatic settings. They depend only on a table's shape, and `cargo xtask calibrate` measures
 //! what they achieve. The constants were chosen with that study.
+//!
+//! A table's shape says what forest would suit it, and a [budget](Size::within) then says how much of that a
+//! trial can afford. No setting jumps as rows or columns are added.
 
 use std::ops::RangeInclusive;
 
 use super::choices::{Cuts, ImportanceChoice, LearnerChoice, Mtry, SampleChoice};
 use super::recipe::{Recipe, Shape, Trees};
 
-/// The random forest for a table. `strict` is for the strict rule on this forest's scores alone.
-pub(super) fn forest(shape: Shape, strict: bool) -> Recipe {
-    if shape.columns > shape.rows { for_wide(shape, strict) } else { for_long(shape, strict) }
+/// A trial's work is the codes that its trees read. It may take this much, and this much more for each of the
+/// table's cells, so that a whole selection keeps in step with one ordinary fit.
+const BASE_WORK: f64 = 36e6;
+const WORK_A_CELL: f64 = 2.0;
+/// Without the scans, the forest must find everything, and may do this many times as much.
+const WORK_OF_A_LONE_FOREST: f64 = 25.0;
+/// With fewer, scores owe too much to the luck of single trees. Trees then get fewer rows.
+const FEWEST_TREES: f64 = 30.0;
+/// Each leaf has a value for every class, and SHAP's time and memory follow their number in the forest.
+pub(crate) const MOST_LEAF_VALUES: usize = 2_000_000;
+
+/// What a forest's scores are for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// One kind of evidence among several.
+    BesideScans,
+    Alone,
+    /// The only evidence of the strict rule, which needs a column to win nearly every trial.
+    AloneAndStrict,
 }
 
-/// Deep trees, which can find interactions.
-fn for_long(
-    Shape { rows, columns, features, has_classes, needs_signed_scores }: Shape,
-    strict: bool,
-) -> Recipe {
-    /// A tree sees `SCALE · rows^GROWTH` rows, so more rows buy more power at a cost that grows more slowly.
-    const SCALE: f64 = 2.7;
-    const GROWTH: f64 = 0.8;
-    const MOST_TREE_ROWS: usize = 50_000;
-    /// The rows of all of a trial's trees together. Large trees are steady, so fewer of them do.
-    const ROWS_IN_FOREST: usize = 800_000;
-    const TREES: RangeInclusive<usize> = 30..=100;
-    /// About this many leaves suffice for interactions, and SHAP costs in proportion to them.
-    const LEAVES: usize = 120;
-    const MIN_LEAF: RangeInclusive<usize> = 3..=15;
-    /// Even on a tiny table, a tree may have this many leaves.
-    const FEWEST_LEAVES: usize = 10;
-    /// An interaction shows only if its second column is tried below its first. Trying many columns hides
-    /// weak ones behind strong ones, unless there are rows to spare: so many percent for each row a column.
-    const PERCENT_TRIED_PER_ROW: usize = 2;
-    const PERCENT_TRIED_FOR_CLASSES: RangeInclusive<usize> = 10..=50;
-    const PERCENT_TRIED_FOR_NUMBERS: RangeInclusive<usize> = 35..=50;
-    /// The fewer the thresholds, the less a column gains by having many values, so that even two 0/1 columns
-    /// that only act together are found. But among many columns, a weak first split stands out only near
-    /// its best threshold.
-    const COLUMNS_PER_CUT: usize = 30;
-    const MOST_CUTS: usize = 15;
-    /// A tree of more rows can afford a third threshold.
-    const LARGE_TREE: usize = 5000;
-    /// On up to this many rows, mean |SHAP| is too noisy to win nearly every trial, as the strict rule asks.
+/// The random forest for a table.
+pub(super) fn forest(shape: Shape, role: Role) -> Recipe {
+    /// On up to this many rows, mean |SHAP| is too noisy for the strict rule.
     const NOISY_TABLE: usize = 10_000;
     const SCORED_ROWS: usize = 256;
     /// Each tree judges only the third of these that it has not seen.
     const SCORED_ROWS_OUT_OF_BAG: usize = 1024;
 
-    let tree_rows = ((SCALE * (rows as f64).powf(GROWTH)) as usize).min(rows).min(MOST_TREE_ROWS);
-    let percents = if has_classes { PERCENT_TRIED_FOR_CLASSES } else { PERCENT_TRIED_FOR_NUMBERS };
-    let percent = within(PERCENT_TRIED_PER_ROW * tree_rows / columns, percents);
-    let fewest_cuts = match (tree_rows > LARGE_TREE, has_classes) {
-        (true, _) => 3,
-        (false, false) => 2,
-        (false, true) => 1,
+    let is_strict = role == Role::AloneAndStrict;
+    let budget = BASE_WORK + WORK_A_CELL * shape.rows as f64 * shape.columns as f64;
+    let budget = if role == Role::BesideScans { budget } else { WORK_OF_A_LONE_FOREST * budget };
+    // From 0, with two rows for each column, to 1, with two columns for each row.
+    let width = ((shape.columns as f64 / shape.rows as f64).log2() / 2.0 + 0.5).clamp(0.0, 1.0);
+    let size_with = |row_share: f64| {
+        Size::deep(shape, row_share).towards(Size::shallow(shape, row_share, is_strict), width).suiting(shape)
     };
-    let (importance, scored_rows) = match needs_signed_scores || (strict && rows <= NOISY_TABLE) {
-        true => (ImportanceChoice::OobShap, SCORED_ROWS_OUT_OF_BAG),
-        false => (ImportanceChoice::Shap, SCORED_ROWS),
-    };
+    let size = Size::within(budget, shape, size_with);
+
+    let (importance, scored_rows) =
+        match shape.needs_signed_scores || (is_strict && shape.rows <= NOISY_TABLE) {
+            true => (ImportanceChoice::OobShap, SCORED_ROWS_OUT_OF_BAG),
+            false => (ImportanceChoice::Shap, SCORED_ROWS),
+        };
+    let whole = |number: f64| (number.round() as usize).max(1);
     Recipe {
         importance,
-        trees: Trees::Count(within(ROWS_IN_FOREST / tree_rows, TREES)),
-        min_leaf: within(tree_rows / LEAVES, MIN_LEAF).min(rows.div_ceil(FEWEST_LEAVES)),
-        cuts: Cuts::Random(within(columns / COLUMNS_PER_CUT, fewest_cuts..=MOST_CUTS)),
-        mtry: Mtry::Share(percent as f64 / 100.0),
-        tree_rows: Some(tree_rows),
+        trees: Trees::Count(whole(size.trees)),
+        max_depth: (width > 0.0).then(|| whole(size.depth)),
+        min_leaf: whole(size.min_leaf),
+        cuts: Cuts::Random(whole(size.cuts)),
+        mtry: match width == 1.0 && !is_strict {
+            true => Mtry::Sqrt,
+            false => Mtry::Share((1e4 * size.share_tried).round().max(1.0) / 1e4),
+        },
+        tree_rows: Some(whole(size.tree_rows)),
         balanced: true,
         sample: SampleChoice::Count(scored_rows),
-        min_shadows: Some(min_shadows(features)),
+        min_shadows: Some(min_shadows(shape.features)),
         ..Recipe::CLASSIC
     }
 }
 
-/// With more columns than rows, little but each column's own effect can be seen. Many shallow
-/// trees on random thresholds measure that nearly as well as a t-test.
-fn for_wide(shape: Shape, strict: bool) -> Recipe {
-    /// A tree sees this many rows, and a quarter of the table's besides.
-    const BASE_TREE_ROWS: usize = 1000;
-    /// A split tries √columns, so with this many trees for each √column every column is tried as often.
-    const TREES_PER_ROOT: usize = 10;
-    const FEWEST_TREES: usize = 100;
-    /// The depth is that at which leaves hold about this many rows, but trees may have `FEWEST_LEAVES`.
-    const ROWS_PER_LEAF: usize = 20;
-    const FEWEST_LEAVES: usize = 8;
-    const MIN_LEAF: RangeInclusive<usize> = 1..=10;
-    /// The strict rule keeps every shadow to the end and needs steadier scores, so it tries this
-    /// many percent of the columns over √columns.
-    const STRICT_PERCENT_BY_ROOT: usize = 400;
-    const STRICT_PERCENT: RangeInclusive<usize> = 1..=25;
+/// A forest's settings, before they are rounded.
+#[derive(Debug, Clone, Copy)]
+struct Size {
+    trees: f64,
+    tree_rows: f64,
+    /// The share of the columns and their shadows that a split tries.
+    share_tried: f64,
+    min_leaf: f64,
+    depth: f64,
+    cuts: f64,
+}
 
-    let (tree_rows, root) = (shape.rows.min(BASE_TREE_ROWS + shape.rows / 4), shape.columns.isqrt());
-    let strict_share = within(STRICT_PERCENT_BY_ROOT / root, STRICT_PERCENT) as f64 / 100.0;
-    Recipe {
-        trees: Trees::Count((TREES_PER_ROOT * root).max(FEWEST_TREES)),
-        max_depth: Some((tree_rows / ROWS_PER_LEAF).max(FEWEST_LEAVES).ilog2() as usize),
-        min_leaf: within(tree_rows / ROWS_PER_LEAF, MIN_LEAF),
-        cuts: Cuts::Random(if strict || !shape.has_classes { 2 } else { 1 }),
-        mtry: if strict { Mtry::Share(strict_share) } else { Mtry::Sqrt },
-        tree_rows: Some(tree_rows),
-        ..for_long(shape, strict)
+impl Size {
+    /// Deep trees, which can find interactions. They see this share of the rows that they could use.
+    fn deep(Shape { rows, columns, has_classes, .. }: Shape, row_share: f64) -> Self {
+        /// A tree can use `SCALE · rows^GROWTH` rows, so more rows buy more power at a cost that grows more slowly.
+        const SCALE: f64 = 2.7;
+        const GROWTH: f64 = 0.8;
+        const MOST_TREE_ROWS: f64 = 50_000.0;
+        /// The rows of all of a trial's trees together. Large trees are steady, so fewer of them do.
+        const ROWS_IN_FOREST: f64 = 800_000.0;
+        const MOST_TREES: f64 = 100.0;
+        /// About this many leaves suffice for interactions, and SHAP costs in proportion to them.
+        const LEAVES: f64 = 120.0;
+        /// Even on a tiny table, a tree may have this many leaves.
+        const FEWEST_LEAVES: usize = 10;
+        /// An interaction shows only if its second column is tried below its first. Trying many columns hides
+        /// weak ones behind strong ones, unless there are rows to spare: this share for each row a column.
+        const SHARE_TRIED_PER_ROW: f64 = 0.02;
+        /// The fewer the thresholds, the less a column gains by having many values, so that even two 0/1 columns
+        /// that only act together are found. But among many columns, a weak first split stands out only near
+        /// its best threshold, and a tree of many rows can afford up to three.
+        const COLUMNS_PER_CUT: usize = 30;
+        const ROWS_PER_CUT: f64 = 5000.0;
+        const MOST_CUTS: usize = 15;
+
+        let usable_rows = (SCALE * (rows as f64).powf(GROWTH)).min(rows as f64).min(MOST_TREE_ROWS).floor();
+        let tree_rows = row_share * usable_rows;
+        let (least_tried, fewest_cuts) = if has_classes { (0.1, 1.0) } else { (0.35, 2.0) };
+        let fewest_cuts = (fewest_cuts + usable_rows / ROWS_PER_CUT).min(3.0);
+        Self {
+            trees: (ROWS_IN_FOREST / tree_rows).clamp(FEWEST_TREES, MOST_TREES),
+            tree_rows,
+            share_tried: (SHARE_TRIED_PER_ROW * tree_rows / columns as f64).clamp(least_tried, 0.5),
+            min_leaf: (tree_rows / LEAVES).floor().clamp(3.0, 15.0).min(rows.div_ceil(FEWEST_LEAVES) as f64),
+            // Hardly any tree would reach this.
+            depth: 2.0 * tree_rows.max(2.0).log2(),
+            cuts: ((columns / COLUMNS_PER_CUT).min(MOST_CUTS) as f64).max(fewest_cuts),
+        }
+    }
+
+    /// With more columns than rows, little but each column's own effect can be seen. Many shallow
+    /// trees on random thresholds measure that nearly as well as a t-test.
+    fn shallow(Shape { rows, columns, has_classes, .. }: Shape, row_share: f64, is_strict: bool) -> Self {
+        /// A tree can use this many rows, and a quarter of the table's besides.
+        const BASE_TREE_ROWS: usize = 1000;
+        /// A split tries √columns, so with this many trees for each √column every column is tried as often.
+        const TREES_PER_ROOT: f64 = 10.0;
+        /// The depth is that at which leaves hold about this many rows, but trees may have `FEWEST_LEAVES`.
+        const ROWS_PER_LEAF: f64 = 20.0;
+        const FEWEST_LEAVES: f64 = 8.0;
+        /// The strict rule keeps every shadow to the end and needs steadier scores, so it tries this
+        /// share of the columns over √columns.
+        const STRICT_SHARE_BY_ROOT: f64 = 4.0;
+
+        let tree_rows = row_share * rows.min(BASE_TREE_ROWS + rows / 4) as f64;
+        let (root, leaves) = (columns.isqrt() as f64, (tree_rows / ROWS_PER_LEAF).floor());
+        Self {
+            trees: (TREES_PER_ROOT * root).max(100.0),
+            tree_rows,
+            share_tried: match is_strict {
+                true => (STRICT_SHARE_BY_ROOT / root).clamp(0.01, 0.25),
+                false => 1.0 / (2.0 * columns as f64).sqrt(),
+            },
+            min_leaf: leaves.clamp(1.0, 10.0),
+            depth: leaves.max(FEWEST_LEAVES).log2().floor(),
+            cuts: if is_strict || !has_classes { 2.0 } else { 1.0 },
+        }
+    }
+
+    /// Each setting goes this share of the way to the other's, in proportion.
+    fn towards(self, other: Self, share: f64) -> Self {
+        let between = |own: f64, others: f64| own.powf(1.0 - share) * others.powf(share);
+        Self {
+            trees: between(self.trees, other.trees),
+            tree_rows: between(self.tree_rows, other.tree_rows),
+            share_tried: between(self.share_tried, other.share_tried),
+            min_leaf: between(self.min_leaf, other.min_leaf),
+            depth: between(self.depth, other.depth),
+            cuts: between(self.cuts, other.cuts),
+        }
+    }
+
+    /// Leaves must be small enough for the few rows that a sparse column sets apart, and few enough for the classes.
+    fn suiting(self, shape: Shape) -> Self {
+        let min_leaf = self.min_leaf.min(shape.density * self.tree_rows / 2.0).max(1.0);
+        let leaves_in_forest = MOST_LEAF_VALUES as f64 / shape.outputs as f64;
+        let leaves = (self.tree_rows / min_leaf).min(self.depth.exp2());
+        let trees = self.trees.min(leaves_in_forest / leaves).max(FEWEST_TREES);
+        let is_crowded = trees * leaves > leaves_in_forest * 1.001;
+        Self {
+            trees,
+            min_leaf: if is_crowded { trees * self.tree_rows / leaves_in_forest } else { min_leaf },
+            ..self
+        }
+    }
+
+    /// At each level of a tree, every row is read in every column that is tried.
+    fn work_a_tree(&self, shape: Shape) -> f64 {
+        let levels = (self.tree_rows / self.min_leaf).log2().min(self.depth).max(1.0);
+        self.tree_rows * levels * self.share_tried * 2.0 * shape.columns as f64
+    }
+
+    /// The largest forest within the budget. Trees give way first, and then their rows.
+    fn within(budget: f64, shape: Shape, size_with: impl Fn(f64) -> Self) -> Self {
+        const STEP: f64 = 0.98;
+        let affordable_trees = |size: &Self| budget / size.work_a_tree(shape);
+        let sizes = std::iter::successors(Some(1.0), |row_share| Some(STEP * row_share)).map(size_with);
+        let size =
+            { sizes }.find(|size| affordable_trees(size) >= FEWEST_TREES).expect("small trees are cheap");
+        Self { trees: size.trees.min(affordable_trees(&size)), ..size }
     }
 }
 
@@ -144,4 +238,34 @@ pub(super) fn adapted(forest: Recipe, learner: LearnerChoice, shape: Shape) -> R
 
 fn within(value: usize, range: RangeInclusive<usize>) -> usize {
     value.clamp(*range.start(), *range.end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(rows: usize, columns: usize, has_classes: bool) -> [f64; 3] {
+        let (features, needs_signed_scores) = (columns, false);
+        let shape =
+            Shape { rows, columns, features, has_classes, outputs: 1, density: 1.0, needs_signed_scores };
+        let recipe = forest(shape, Role::BesideScans);
+        [recipe.tree_count(columns), recipe.tree_rows.unwrap(), recipe.mtry.of(2 * columns)]
+            .map(|it| it as f64)
+    }
+
+    #[test]
+    fn one_more_row_or_column_makes_no_setting_jump() {
+        let sizes = [100, 500, 1000, 2000, 5000, 10_000, 100_000];
+        for (rows, columns) in sizes.into_iter().flat_map(|rows| sizes.map(|columns| (rows, columns))) {
+            for has_classes in [false, true] {
+                let here = settings(rows, columns, has_classes);
+                for next in
+                    [settings(rows + 1, columns, has_classes), settings(rows, columns + 1, has_classes)]
+                {
+                    let is_near = |(here, next): (&f64, f64)| (here / next).ln().abs() < 0.2;
+                    assert!(here.iter().zip(next).all(is_near), "{rows} × {columns}: {here:?}, {next:?}");
+                }
+            }
+        }
+    }
 }

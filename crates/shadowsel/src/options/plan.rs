@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use shadowsel_boruta::{Correction, Settings, SettingsBuilder};
 
-use super::automatic;
+use super::automatic::{self, Role};
 use super::choices::{CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, SampleChoice};
 use super::choices::{PresetChoice, ScoreChoice};
 use super::given::Options;
@@ -151,11 +151,16 @@ impl Plan {
 /// What was given, over the preset's recipe or the automatic one.
 fn recipe(options: &Options, learner: LearnerChoice, shape: Shape, combines_evidence: bool) -> Recipe {
     let strict = options.strict == Some(true);
+    let role = match (combines_evidence, strict) {
+        (true, _) => Role::BesideScans,
+        (false, false) => Role::Alone,
+        (false, true) => Role::AloneAndStrict,
+    };
     let base = match options.preset.map(Preset::of) {
         // A preset describes a random forest, which smartcore grows too.
         Some(preset) if learner == LearnerChoice::Smartcore => preset.recipe(shape),
         Some(preset) => automatic::adapted(preset.recipe(shape), learner, shape),
-        None => automatic::adapted(automatic::forest(shape, strict && !combines_evidence), learner, shape),
+        None => automatic::adapted(automatic::forest(shape, role), learner, shape),
     };
     Recipe {
         importance: options.importance.filter(|&it| it != ImportanceChoice::Auto).unwrap_or(base.importance),

@@ -11,6 +11,10 @@ pub(crate) struct Shape {
     /// Fewer than the columns if some are in sets.
     pub features: usize,
     pub has_classes: bool,
+    /// The values in a leaf: one, or one for each of three or more classes.
+    pub outputs: usize,
+    /// The share of the cells that are not the common code of a sparse column.
+    pub density: f64,
     /// Whether noise must score 0 on average, which mean |SHAP| does not. That grows for a column that only tells
     /// where residuals are large, as they are with long follow-up, and its floor adds up over a large set.
     pub needs_signed_scores: bool,

@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use shadowsel_boruta::Observer;
 
 use super::executor::{self, Executor, Scored, Workers};
+use super::memory::affordable_trials;
 use super::state::Run;
 use crate::Error;
-
-/// The most bytes that the trials in flight in one process may hold between them, unless one alone needs more.
-const MEMORY_BUDGET: usize = 1 << 30;
 
 /// The trials that were started since the selection last changed course, which outdated all before them.
 struct Flight {
@@ -86,8 +84,10 @@ impl Run {
             // A few threads have enough to share within one trial. So only many go beyond what is certain,
             // and further the longer the run has been calm. One trial more than threads hides its serial parts.
             Workers::Sharing(1) => (0, 1),
+            Workers::Sharing(_) if self.scorer.lacks_sampler() => (0, 1),
             Workers::Sharing(threads) => {
-                ((applied - flight.since).min(threads) / 2, self.affordable(threads + 1))
+                let affordable = affordable_trials(&self.scorer, self.live());
+                ((applied - flight.since).min(2 * threads) / 2, affordable.min(threads + 1))
             }
             // A guess costs an idle worker nothing. A second trial for each hides the time to send it.
             Workers::Separate(workers) => (workers, 2 * workers),
@@ -98,14 +98,5 @@ impl Run {
             executor.submit(&self.scorer, trial)?;
         }
         Ok(())
-    }
-
-    /// How many of these trials fit in memory at once.
-    fn affordable(&self, trials: usize) -> usize {
-        let (table, live) = (&self.scorer.data.table, self.live());
-        let columns = live + live.max(self.selection.settings().min_shadows(table.features.len()));
-        let rows = self.scorer.plan.recipe.pool_rows().unwrap_or(usize::MAX).min(table.rows());
-        // A trial holds its columns twice: as drawn, and laid out for the learner.
-        (MEMORY_BUDGET / (2 * columns * rows).max(1)).clamp(1, trials)
     }
 }

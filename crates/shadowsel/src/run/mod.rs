@@ -4,6 +4,7 @@ mod checkpoint;
 mod driver;
 mod executor;
 mod finish;
+mod memory;
 mod results;
 mod resume;
 mod selector;

@@ -22,6 +22,7 @@ pub struct Run {
 
 impl Run {
     pub(super) fn new(scorer: Scorer) -> Result<Self, Error> {
+        super::memory::check(&scorer)?;
         let table = &scorer.data.table;
         let numbered = (0..).zip(&table.features);
         let constant: Vec<u32> =

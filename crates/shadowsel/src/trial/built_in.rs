@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use shadowsel_boruta::Scores;
+use shadowsel_core::sparse::RowMap;
 use shadowsel_core::{Codes, Fitted, Target, Training};
 use shadowsel_forest::{Boosting, Forest, Learner};
 use shadowsel_importance::{Gain, MeanAbsShap, Metric, OobShap, Permutation, ScoredRows, SplitCount};
 use shadowsel_resample::Design;
 
 use super::balance::{discount, even_shares};
-use super::plan::{Needs, Purpose, TrialPlan};
+use super::plan::{ModelColumn, Needs, Purpose, TrialPlan};
 use crate::dataset::{Table, class_sizes};
 use crate::options::{Plan, Recipe};
 use crate::{Cuts, Error, ImportanceChoice, LearnerChoice};
@@ -67,9 +68,15 @@ impl BuiltIn {
         trial: &TrialPlan,
         codes_of: impl Fn(usize) -> &'a Codes + Sync,
     ) -> Result<Scores, Error> {
-        let read = |scratch: &mut Vec<u32>, column| match trial.source_rows(column, scratch) {
-            Some(rows) => Cow::Owned(codes_of(column.number).take(rows)),
-            None => Cow::Borrowed(codes_of(column.number)),
+        let shared = trial.shared_rows().map(|rows| rows.map(RowMap::new));
+        let read = |scratch: &mut Vec<u32>, column: &ModelColumn| {
+            let codes = codes_of(column.number);
+            match &shared[usize::from(column.is_shadow())] {
+                Some(map) => Cow::Owned(codes.take_by(map)),
+                None => trial
+                    .source_rows(column, scratch)
+                    .map_or(Cow::Borrowed(codes), |it| Cow::Owned(codes.take(it))),
+            }
         };
         let columns: Vec<Cow<Codes>> = trial.columns.par_iter().map_init(Vec::new, read).collect();
         let columns: Vec<&Codes> = columns.iter().map(|codes| &**codes).collect();

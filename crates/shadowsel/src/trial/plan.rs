@@ -69,6 +69,12 @@ pub(super) struct ModelColumn {
     owner: Option<usize>,
 }
 
+impl ModelColumn {
+    pub fn is_shadow(&self) -> bool {
+        self.shadow.is_some()
+    }
+}
+
 pub(super) struct TrialPlan<'a> {
     pub trial: &'a Trial,
     /// The live features' columns, the kept ones, then the shadows'.
@@ -130,6 +136,11 @@ impl<'a> TrialPlan<'a> {
         }
     }
 
+    /// Those that all real columns read, and those that all shadows do, where they have such in common.
+    pub fn shared_rows(&self) -> [Option<&[u32]>; 2] {
+        [self.pool.as_deref(), self.shared_shuffle.as_deref()]
+    }
+
     pub fn source_row(&self, row: u32) -> u32 {
         self.pool.as_ref().map_or(row, |pool| pool[row as usize])
     }
@@ -149,10 +160,15 @@ impl<'a> TrialPlan<'a> {
             return Err(Error::parameter("the number of scores", overall.len(), allowed));
         }
         let features = self.trial.features().len();
+        let owners = features + self.trial.shadows().len();
+        let has_sets = self.columns.iter().filter(|column| column.owner.is_some()).count() != owners;
         let by_owner = |scores: &[f64]| {
-            let mut members = vec![Vec::new(); features + self.trial.shadows().len()];
-            let owned = self.columns.iter().zip(scores).filter_map(|(it, score)| Some((it.owner?, score)));
-            owned.for_each(|(owner, &score)| members[owner].push(score));
+            let owned = self.columns.iter().zip(scores).filter_map(|(it, &score)| Some((it.owner?, score)));
+            if !has_sets {
+                return owned.map(|(_, score)| score).collect();
+            }
+            let mut members = vec![Vec::new(); owners];
+            owned.for_each(|(owner, score)| members[owner].push(score));
             of_sets(&members, features)
         };
         let details = by_class.iter().map(|scores| by_owner(scores)[..features].to_vec()).collect();

@@ -53,6 +53,13 @@ impl RowPicker {
         }
     }
 
+    /// Whether the next trial would have to make the sampler.
+    pub fn lacks_sampler(&self, plan: &Plan) -> bool {
+        let is_plain =
+            matches!(plan.recipe.sample, SampleChoice::Auto | SampleChoice::All | SampleChoice::Count(_));
+        !is_plain && self.0.get().is_none()
+    }
+
     fn sampler(&self, table: &Table, plan: &Plan) -> Result<&dyn RowSampler, Error> {
         // Not `get_or_init`: a thread that waits inside it may pick up another trial, and wait for itself.
         let made = match self.0.get() {
@@ -70,7 +77,7 @@ fn make_sampler(table: &Table, plan: &Plan) -> Result<Box<dyn RowSampler>, Sampl
     let columns: Vec<_> = table.tested.iter().filter(|column| !column.codes.is_constant()).collect();
     let values = Array2::from_shape_fn((table.rows(), columns.len()), |(row, column)| {
         let (bins, codes) = (&columns[column].bins, &columns[column].codes);
-        (if codes.is_categorical() { codes.value(row) } else { bins.value(codes.cells()[row]) }) as f32
+        (if codes.is_categorical() { codes.value(row) } else { bins.value(codes.code(row)) }) as f32
     });
     let seed = plan.rule.seed();
     Ok(match plan.recipe.sample {

@@ -12,7 +12,7 @@ use super::plan::{Purpose, Source, TrialPlan, model_columns};
 use super::scored_rows::RowPicker;
 use crate::dataset::{MIN_ROWS, Outcome};
 use crate::evidence::Scanner;
-use crate::options::Plan;
+use crate::options::{Plan, Shape};
 use crate::threads::thread_pool;
 use crate::{Data, Error};
 
@@ -32,6 +32,7 @@ pub struct Scorer {
     pub(crate) data: Data,
     pub(crate) plan: Arc<Plan>,
     pub(crate) model: Model,
+    pub(crate) shape: Shape,
     /// Which half-sample of the user's table it scores, if not the whole.
     pub(crate) repeat: Option<usize>,
     /// The number in the user's table of each row of the effective one.
@@ -54,7 +55,8 @@ impl Scorer {
             return Err(Error::parameter("repeats", plan.repeats, allowed));
         }
         let user_rows = (0..data.table.rows() as u32).map(|row| data.given_row(row)).collect();
-        Ok(Self { data, plan: Arc::new(plan), model, repeat: None, user_rows, picker: RowPicker::default() })
+        let (shape, picker) = (data.table.shape(), RowPicker::default());
+        Ok(Self { data, plan: Arc::new(plan), model, shape, repeat: None, user_rows, picker })
     }
 
     /// The scorer of a half-sample, which keeps the whole table's plan, and its rows as the caller numbers them.
@@ -80,6 +82,11 @@ impl Scorer {
         }
         let scanner = Scanner::new(trial, (table, &self.plan), outcomes, |it| &table.column(it).codes)?;
         Ok(scores.with_evidence(scanner.gather(None)?))
+    }
+
+    /// Whether trials that started now would each make the same costly sampler.
+    pub(crate) fn lacks_sampler(&self) -> bool {
+        self.picker.lacks_sampler(&self.plan)
     }
 
     /// Does work in a pool of the plan's threads, unless it calls an estimator, which stays on the caller's thread.

@@ -150,3 +150,13 @@ fn a_hundred_thousand_columns_are_ordinary() {
     let ran = folder.run("select t.csv --target y --drop @drop.txt --trials 1 --trees 1 --format csv");
     assert_eq!(ran.ok().lines().count(), 50_001);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_too_large_for_the_memory_is_refused_before_it_is_read() {
+    // The file claims 8 GB, though only its first rows take room on the disk.
+    let folder = Folder::with(format!("a,b,y\n{}", "1,2,0\n3,4,1\n".repeat(200_000)));
+    std::fs::File::options().write(true).open(folder.path("t.csv")).unwrap().set_len(8 << 30).unwrap();
+    let ran = folder.shell("ulimit -v 2000000; shadowsel select t.csv --target y --threads 1");
+    ran.meets(&[Refuses("GB of memory"), Refuses("--drop")]);
+}

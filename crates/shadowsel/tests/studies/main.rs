@@ -1,6 +1,7 @@
 //! Cross-validation, stability, the report's details and smartcore, as a caller sees them.
 
 mod details;
+mod large;
 mod short_lists;
 #[cfg(feature = "smartcore")]
 mod smartcore;

@@ -22,7 +22,7 @@ use crate::error::{guard, list};
 use crate::grid::{Draft, Grid, Origin, Plan, Purpose, Repeats};
 use crate::meaning::in_order;
 use crate::source::Input;
-use crate::store::{Store, Value};
+use crate::store::{Store, Value, check_memory};
 use crate::{Place, Problem, TableError, expansion, header, limits};
 
 pub(crate) fn read_file(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
@@ -112,6 +112,8 @@ impl Gathered {
         let columns = self.match_names(&part.names).map_err(|name| {
             place.in_column(name).error(Problem::ColumnsDiffer(self.first_file.clone().unwrap_or_default()))
         })?;
+        let stores = self.drafts.iter().filter(|draft| draft.store.is_some()).count();
+        check_memory(stores * (self.rows - part.rows), stores * self.rows).map_err(|it| place.error(it))?;
         let fill = |(draft, column): (&mut Draft, usize)| {
             let Some(store) = &mut draft.store else { return Ok(()) };
             let at_column = |problem| place.in_column(&draft.name).error(problem);

@@ -15,6 +15,16 @@ from ._frames import from_arrow, from_pandas, from_polars
 
 
 @dataclass(frozen=True, eq=False)
+class Entries:
+    """A column of a sparse matrix: `values` in the ascending rows of `indices`, and 0 in all others."""
+
+    name: str
+    rows: int
+    indices: NDArray[np.uint32]
+    values: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Columns by position. Each is converted when asked for, so one that nobody reads cannot fail."""
 
@@ -43,6 +53,12 @@ class Table:
     def column(self, place: int) -> Column:
         vector = self.vector(place) if self.matrix is None else self.matrix[:, place]
         return read_column(vector, self.names[place])
+
+    def entries(self, place: int) -> Entries:
+        """A column of a table that came as a sparse matrix."""
+        stored = slice(*self.sparse.indptr[place : place + 2])
+        indices, values = self.sparse.indices[stored], self.sparse.data[stored]
+        return Entries(self.names[place], self.rows, indices.astype(np.uint32), values.astype(np.float64))
 
     def exact_column(self, place: int) -> Column:
         """As `column`, but from the caller's own vector, which keeps every digit of a long whole number."""

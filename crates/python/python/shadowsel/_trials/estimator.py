@@ -73,6 +73,10 @@ class OwnEstimator:
         # A sample may lack some of its table's levels, which then share a last code.
         return [*levels, None] if levels and self._problem.roles.whole_rows is not None else levels
 
+    @property
+    def cells(self) -> int:
+        return self._problem.table.rows * len(self._problem.model_columns)
+
     def columns(self) -> Iterator[NDArray[np.float64]]:
         """The numbers of the tested columns and then of the kept ones."""
         return (self.numbers(index, self._problem.column(index)) for index in self._problem.model_columns)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._native import Data
-from .._table import Column, Table, as_identities, read_column, read_table
+from .._table import Column, Entries, Table, as_identities, read_column, read_table
 from .targets import split_targets
 
 _MOST_CLASSES = 10
@@ -105,7 +105,7 @@ class Problem:
     @cached_property
     def data(self) -> Data:
         places = sorted(set(range(self.table.width)).difference(self.dropped))
-        return Data(self.column, places, self.roles, self.threads)
+        return Data(self._feature, places, self.roles, self.threads)
 
     @cached_property
     def tested(self) -> list[int]:
@@ -124,6 +124,10 @@ class Problem:
             return self.table.column(place)
         column = as_identities(self.table.exact_column(place))
         return _as_categories(column) if column.levels is None else column
+
+    def _feature(self, place: int) -> Column | Entries:
+        is_sparse = self.table.sparse is not None and place not in self._categorical
+        return self.table.entries(place) if is_sparse else self.column(place)
 
     def _role(self, vector: Any, argument: str) -> Column:
         column = read_column(vector, argument)

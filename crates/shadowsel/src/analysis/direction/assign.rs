@@ -1,8 +1,8 @@
 use shadowsel_core::Codes;
-use shadowsel_report::{Decision, Direction, Results};
+use shadowsel_report::{Decision, Direction, Evidence, Results};
 use shadowsel_resample::Draw;
 
-use super::series::Series;
+use super::series::{Series, Subject};
 use super::trend::{Profile, Trend};
 use crate::dataset::Table;
 use crate::models::Term;
@@ -10,7 +10,7 @@ use crate::models::Term;
 /// Rows give way when there are many columns and series, down to the fewest.
 const MOST_CELLS: usize = 20_000_000;
 const FEWEST_ROWS: usize = 10_000;
-/// The second look is past a model of this many columns, for at most this many series.
+/// The second look is past a model of this many columns, for at most this many series. No more are held at once.
 const MOST_MODELLED: usize = 10;
 const MOST_SERIES: usize = 20;
 const SEGMENTS: usize = 4;
@@ -37,20 +37,32 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
     let rows = table.design().clone().ungrouped().bag(draw, 0).rows().to_vec();
     let codes: Vec<Codes> = columns.iter().map(|column| column.codes.take(&rows)).collect();
     let as_ranks = table.has_heavy_tails();
-    let mut series: Vec<Series> =
-        table.outcomes.iter().flat_map(|it| Series::of(table, it, &rows, as_ranks)).collect();
-    let mut findings = find(&codes.iter().collect::<Vec<_>>(), &series);
+    let mut remaining =
+        table.outcomes.iter().flat_map(|it| Series::of(table, it, &rows, as_ranks)).peekable();
+    let (mut series, mut subjects, mut trends) = (Vec::new(), Vec::new(), vec![Vec::new(); codes.len()]);
+    while remaining.peek().is_some() {
+        series = remaining.by_ref().take(MOST_SERIES).collect();
+        subjects.extend(series.iter().map(|series| series.subject));
+        trends.iter_mut().zip(trends_in(&codes, &series)).for_each(|(all, more)| all.extend(more));
+    }
+    let mut findings: Vec<Finding> = trends.iter().map(|trends| choose(trends, &subjects)).collect();
 
     // A dominant column hides the trends of weak ones, so those get a second look past the strongest.
-    let (mut clear, hidden): (Vec<usize>, Vec<usize>) =
+    let (mut clear, mut hidden): (Vec<usize>, Vec<usize>) =
         (0..codes.len()).partition(|&it| findings[it].trend.is_clear());
-    if !clear.is_empty() && !hidden.is_empty() && series.len() <= MOST_SERIES {
+    // Of a column that only a pair speaks for, the scan of residuals has had that look already.
+    let of_columns =
+        accepted.iter().flat_map(|(set, feature)| set.columns.clone().map(|_| &feature.found_by));
+    let only_pairs: Vec<bool> =
+        of_columns.map(|kinds| kinds.contains(&Evidence::Pair) && !kinds.iter().any(is_scan_alone)).collect();
+    hidden.retain(|&column| !only_pairs[column]);
+    if !clear.is_empty() && !hidden.is_empty() && subjects.len() <= MOST_SERIES {
         clear.sort_by(|&a, &b| findings[b].trend.strength.total_cmp(&findings[a].trend.strength));
         let term = |&column: &usize| Term::new(&codes[column], &columns[column].bins, SEGMENTS);
         let terms: Vec<Term> = clear.iter().take(MOST_MODELLED).map(term).collect();
         series.iter_mut().for_each(|series| series.subtract(&terms));
-        let again = find(&hidden.iter().map(|&column| &codes[column]).collect::<Vec<_>>(), &series);
-        hidden.into_iter().zip(again).for_each(|(column, finding)| findings[column] = finding);
+        let again = trends_in(hidden.iter().map(|&column| &codes[column]), &series);
+        hidden.iter().zip(again).for_each(|(&column, trends)| findings[column] = choose(&trends, &subjects));
     }
 
     let mut findings = findings.into_iter().zip(columns);
@@ -68,7 +80,7 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
         feature.direction = Some(if is_mixed || is_unnamed { Direction::Neither } else { trend.direction });
         feature.level = level.filter(|_| !is_mixed).map(str::to_owned);
         if trend.is_clear() {
-            let Series { target, class, .. } = series[best];
+            let Subject { target, class } = subjects[best];
             let classes = table.targets[target].response.classes();
             // Without a direction, it tells as much of the one of two classes as of the other.
             let class = class.filter(|_| classes.len() > 2 || feature.direction != Some(Direction::Neither));
@@ -80,37 +92,43 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
     }
 }
 
+fn is_scan_alone(kind: &Evidence) -> bool {
+    matches!(kind, Evidence::Alone | Evidence::Residual)
+}
+
 fn most_important(scores: &[f64]) -> usize {
     (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0)
 }
 
-fn find(columns: &[&Codes], series: &[Series]) -> Vec<Finding> {
+/// Each column's trend in each series.
+fn trends_in<'a>(columns: impl IntoIterator<Item = &'a Codes>, series: &[Series]) -> Vec<Vec<Trend>> {
     let values: Vec<Vec<f64>> = series.iter().map(Series::weighted).collect();
-    let of_column = |codes: &&Codes| {
-        let mut findings = Vec::new();
+    let of_column = |codes: &Codes| {
+        let mut trends = Vec::new();
         for alike in series.chunk_by(|a, b| a.strata == b.strata) {
             let profile = Profile::new(codes, &alike[0].strata);
-            let indices = findings.len()..findings.len() + alike.len();
-            findings.extend(indices.map(|series| Finding { series, trend: profile.trend(&values[series]) }));
+            trends.extend(values[trends.len()..][..alike.len()].iter().map(|values| profile.trend(values)));
         }
-        choose(&findings, series)
+        trends
     };
-    columns.iter().map(of_column).collect()
+    columns.into_iter().map(of_column).collect()
 }
 
 /// A marker of a small class tells nearly as much of a large one, which it is absent from. So among the classes
 /// that come close to the strongest, the one that differs most from all others gets the credit.
-fn choose(findings: &[Finding], series: &[Series]) -> Finding {
+fn choose(trends: &[Trend], subjects: &[Subject]) -> Finding {
     const CLOSE: f64 = 0.8;
+    let findings: Vec<Finding> =
+        trends.iter().zip(0..).map(|(&trend, series)| Finding { series, trend }).collect();
     let strongest = findings.iter().max_by(|a, b| a.trend.strength.total_cmp(&b.trend.strength));
     let strongest = *strongest.expect("there is a series");
     let is_close = |it: &&Finding| {
-        series[it.series].target == series[strongest.series].target
+        subjects[it.series].target == subjects[strongest.series].target
             && it.trend.strength >= CLOSE * strongest.trend.strength
     };
     // The size of the shift, whatever the number of rows that show it.
     let shift = |it: &&Finding| {
-        it.trend.strength / series[it.series].class.map_or(1.0, |(_, share)| (share * (1.0 - share)).sqrt())
+        it.trend.strength / subjects[it.series].class.map_or(1.0, |(_, share)| (share * (1.0 - share)).sqrt())
     };
     *findings.iter().filter(is_close).max_by(|a, b| shift(a).total_cmp(&shift(b))).unwrap_or(&strongest)
 }

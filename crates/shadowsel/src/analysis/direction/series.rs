@@ -4,10 +4,16 @@ use crate::dataset::{Observations, Outcome, Table};
 use crate::models::{Additive, Term};
 use crate::strata::centred;
 
-pub(super) struct Series {
+/// What a series is about.
+#[derive(Clone, Copy)]
+pub(super) struct Subject {
     pub target: usize,
-    /// The class that it is about, and that class's share of the rows.
+    /// A class, and its share of the rows.
     pub class: Option<(usize, f64)>,
+}
+
+pub(super) struct Series {
+    pub subject: Subject,
     /// Centred in each stratum.
     values: Vec<f64>,
     pub weights: Option<Vec<f64>>,
@@ -20,12 +26,12 @@ impl Series {
     }
 
     /// Those of one outcome in these rows. Two classes give one, about the rarer.
-    pub fn of(table: &Table, outcome: &Outcome, rows: &[u32], as_ranks: bool) -> Vec<Self> {
+    pub fn of(table: &Table, outcome: &Outcome, rows: &[u32], as_ranks: bool) -> impl Iterator<Item = Self> {
         let observations: Observations = outcome.observations.take(rows);
         // Ranks keep a few wild values from deciding. Finite values always have them.
         let relabelled = observations.relabel(as_ranks).unwrap_or_else(|_| observations.plain());
         let (sizes, outputs) = (table.targets[outcome.target].class_sizes(), relabelled.columns.outputs());
-        let series = |output: usize| {
+        let series = move |output: usize| {
             let (class, sign) = match sizes[..] {
                 [] => (None, 1.0),
                 [first, second] if first < second => (Some(0), -1.0),
@@ -34,15 +40,11 @@ impl Series {
             };
             let (weights, strata) = (relabelled.weights.clone(), observations.strata());
             let values = relabelled.values(output).into_iter().map(|value| sign * value).collect();
-            Self {
-                target: outcome.target,
-                class: class.map(|class| (class, sizes[class] / table.rows() as f64)),
-                values: centred(values, weights.as_deref(), &strata),
-                weights,
-                strata,
-            }
+            let class = class.map(|class| (class, sizes[class] / table.rows() as f64));
+            let subject = Subject { target: outcome.target, class };
+            Self { subject, values: centred(values, weights.as_deref(), &strata), weights, strata }
         };
-        (0..outputs).map(series).collect()
+        (0..outputs).map(series)
     }
 
     /// Each row's value times its weight.

@@ -13,11 +13,14 @@ const MIN_REPEATS: usize = 20;
 
 /// Whether the codes rename the target's values one to one, or, in regression, follow their order.
 pub(super) fn is_copy(codes: &Codes, target: &Target) -> bool {
-    let glance = Spans::of(&codes.cells()[..GLANCE.min(target.rows())], target);
-    if !glance.are_one_to_one() && !glance.are_in_order() {
+    let glance =
+        Spans::of(&Vec::from_iter((0..GLANCE.min(target.rows())).map(|row| codes.code(row))), target);
+    // A sparse column may show one code here. Beside several targets, that is no copy either.
+    let is_flat = codes.sparse().is_some() && glance.spans.len() == 1;
+    if !glance.are_one_to_one() && (is_flat || !glance.are_in_order()) {
         return false;
     }
-    let all = Spans::of(codes.cells(), target);
+    let all = Spans::of(&codes.to_dense(), target);
     let is_numeric = !codes.is_categorical() && target.labels().is_none();
     let renames = all.spans.len() > 1 && all.rows >= all.spans.len() + MIN_REPEATS && all.are_one_to_one();
     let rescales = is_numeric && all.spans.len() >= MIN_ORDERED_BINS && all.are_in_order();

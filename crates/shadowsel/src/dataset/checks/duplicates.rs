@@ -1,6 +1,6 @@
 //! Rows that repeat others, which lets a model learn noise by heart.
 
-use shadowsel_core::derive_seed;
+use shadowsel_core::{Codes, derive_seed};
 
 use crate::dataset::{Table, target_number};
 
@@ -16,17 +16,19 @@ pub(super) fn warning(table: &Table) -> Option<String> {
 
     // More columns can only tell more rows apart, so most tables are cleared by their first few.
     let features = table.columns().filter(|feature| !feature.looks_like_id && !feature.codes.is_constant());
-    let columns: Vec<&[u8]> = features.map(|feature| feature.codes.cells()).collect();
+    let columns: Vec<&Codes> = features.map(|feature| &feature.codes).collect();
     let (mut seen, mut repeats) = (0, 0);
     while seen < columns.len() {
         let next = columns.len().min(4 * seen + 8);
-        for cells in &columns[seen..next] {
-            let mut counts = [0; 256];
-            for (hash, &code) in hashes.iter_mut().zip(*cells) {
-                *hash = derive_seed(*hash, code.into());
-                counts[usize::from(code)] += 1;
+        for (number, codes) in columns.iter().enumerate().take(next).skip(seen) {
+            let mut mix = |row: usize, code: u8| {
+                hashes[row] = derive_seed(hashes[row], (number as u64) << 8 | u64::from(code));
+            };
+            match codes.sparse() {
+                Some(sparse) => sparse.exceptions().iter().for_each(|&(row, code)| mix(row as usize, code)),
+                None => codes.cells().iter().enumerate().for_each(|(row, &code)| mix(row, code)),
             }
-            chance_of_a_tie *= tie_chance(counts.into_iter(), rows);
+            chance_of_a_tie *= tie_chance(codes.counts().into_iter(), rows);
         }
         (seen, repeats) = (next, repeats_across_units(&hashes, table));
         if (repeats as f64) < MANY * rows as f64 {
