@@ -76,7 +76,16 @@ def main(tool: str, table: str, *numbers: str) -> None:
     reading, (x, y) = timed(lambda: read(table))
     seconds, support = timed(prepare(x, y, *map(int, numbers)))
     accepted = [name for name, is_accepted in zip(x.columns, support, strict=True) if is_accepted]
-    print(json.dumps({"accepted": accepted, "fit_seconds": seconds, "read_seconds": reading, "version": version(package)}))
+    print(
+        json.dumps(
+            {
+                "accepted": accepted,
+                "fit_seconds": seconds,
+                "read_seconds": reading,
+                "version": version(package),
+            }
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 
 use serde_json::{Map, Value};
 use shadowsel_boruta::{Scores, Trial};
+pub use shadowsel_core::memory;
 use shadowsel_scan::Sums;
 
 use crate::dataset::target_number;

@@ -167,7 +167,7 @@ fn evidence_that_cannot_be_used_is_refused() {
         (combined(), evidence("x", 0.5, &[1.0]), "one entry for each"),
         (combined(), evidence("x", 1.0, &[1.0, 2.0]), "below 1"),
         (combined(), evidence("x", 0.5, &[1.0, f64::NAN]), "finite"),
-        (combined(), Evidence::new("x", 0.5, &[1.0, 2.0], &[], 100.0), "at least one shuffle"),
+        (combined(), Evidence::new("x", 0.5, &[1.0, 2.0], [[0.0; 2]; 0], 100.0), "at least one shuffle"),
     ];
     for (settings, evidence, words) in cases {
         let mut selection: Selection = start(2, settings);

@@ -26,7 +26,7 @@ pub(super) fn read_estimator(own: &Bound<'_, PyAny>) -> PyResult<OwnEstimator> {
     let shared = shared.map(|word| word.parse()).transpose().map_err(selection_error)?;
     // A sparse matrix is written out in full: once here, and with its shadows in each trial.
     let bytes = own.getattr("cells")?.extract::<u64>()?.saturating_mul(3 * size_of::<f64>() as u64);
-    shadowsel_core::memory::check(0, bytes).map_err(|shortage| selection_error(shortage.into()))?;
+    shadowsel::binding::memory::check(0, bytes).map_err(|shortage| selection_error(shortage.into()))?;
     Ok(OwnEstimator {
         estimator: Arc::new(Estimator(own.clone().unbind())),
         values: own.call_method0("columns")?.try_iter()?.map(copy).collect::<PyResult<_>>()?,

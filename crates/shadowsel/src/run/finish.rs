@@ -1,12 +1,11 @@
-//! What follows a selection: its correlated groups and, on request, its repeats on half-samples and a short list.
+//! What follows a selection: on request, its repeats on half-samples and a short list.
 
 use super::state::Run;
-use crate::analysis::{OwnJudge, add_correlated, add_stability, short_list};
-use crate::threads::thread_pool;
+use crate::analysis::{OwnJudge, add_stability, short_list};
 use crate::{Error, Observer, Results};
 
 impl Run {
-    /// The results, with their correlated groups, and the stability and the short list if the options ask for
+    /// The results, with the stability and the short list if the options ask for
     /// them. Call it once [`advance`](Self::advance) is done. The observer hears each half-sample's trials in turn.
     ///
     /// If the selection is unfinished or the observer cancels, a warning says what is left out.
@@ -53,7 +52,6 @@ impl Run {
             add_stability(&mut results, accepted)?;
         }
         let table = &*self.scorer.data.table;
-        thread_pool(plan.threads)?.install(|| add_correlated(table, &mut results))?;
         if plan.minimal || plan.top.is_some() {
             let judge = self.judge.as_ref().map(|own| OwnJudge { own, data: &self.scorer.data });
             let minimal = match self.selection.is_done() {

@@ -1,10 +1,13 @@
 use std::sync::OnceLock;
 
+use rayon::ThreadPool;
 use shadowsel_boruta::{Decision, Selection};
 
 use super::checkpoint::Checkpoint;
 use super::results::assemble;
+use crate::analysis::add_correlated;
 use crate::dataset::warnings;
+use crate::threads::thread_pool;
 use crate::trial::OwnEstimator;
 use crate::{Error, Results, Scorer};
 
@@ -42,6 +45,10 @@ impl Run {
     pub fn results(&self) -> Results {
         let mut results = assemble(&self.scorer.data.table, &self.scorer.plan, &self.selection);
         results.warnings = self.warnings().to_vec();
+        let group = |pool: ThreadPool| pool.install(|| add_correlated(&self.scorer.data.table, &mut results));
+        if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(group) {
+            results.warnings.push(format!("Correlated groups are left out, since {error}."));
+        }
         results
     }
 

@@ -26,6 +26,7 @@ impl Data {
     ) -> Result<Details, Error> {
         let table = &*self.table;
         self.check_target(results)?;
+        table.columns_of(&Vec::from_iter(results.features.iter().map(|feature| &feature.name)))?;
         let with_kept = |names: Vec<&str>| {
             let mut columns =
                 table.named(&[names, results.kept.iter().map(String::as_str).collect()].concat())?;
