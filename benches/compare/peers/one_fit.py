@@ -46,7 +46,7 @@ def main(tool: str, threads: str, *table: str) -> None:
 
         model = BorutaSelector(n_jobs=int(threads))
     seconds, _ = timed(lambda: model.fit(x, y, sample_weight=weights))
-    chosen = np.flatnonzero(getattr(model, "support_", []))
+    chosen = np.flatnonzero([] if tool == "lightgbm" else model.get_support())
     accepted = [f"{'rel' if column < RELEVANT else 'noise'}{column}" for column in chosen]
     print(json.dumps({"accepted": accepted, "fit_seconds": seconds}))
 

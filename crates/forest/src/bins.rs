@@ -146,7 +146,7 @@ fn sorted_sample(rows: usize, value: impl Fn(usize) -> f64, values: &[f64]) -> V
     // One row at random from each stretch, since evenly spaced rows could fall in step with a cycle.
     let mut random = Random::new(0);
     let drawn = (0..SAMPLE).map(|stretch| value((stretch * rows + random.below(rows)) / SAMPLE));
-    let mut sample = sorted(&drawn.collect::<Vec<f64>>());
+    let mut sample = sorted_around_zeros(drawn.collect());
 
     let mut distinct = sample.clone();
     distinct.dedup();
@@ -156,7 +156,16 @@ fn sorted_sample(rows: usize, value: impl Fn(usize) -> f64, values: &[f64]) -> V
     // With bins to spare, values too rare for the sample get their own.
     let is_new = |value: f64| distinct.get(distinct.partition_point(|&seen| seen < value)) != Some(&value);
     sample.extend(values.iter().filter(|&&value| !value.is_nan() && is_new(value)));
-    sorted(&sample)
+    sorted_around_zeros(sample)
+}
+
+/// A sparse column's sample is nearly all zeros, which need no sorting.
+fn sorted_around_zeros(mut values: Vec<f64>) -> Vec<f64> {
+    let zeros = values.extract_if(.., |value| *value == 0.0).count();
+    let mut values = sorted(&values);
+    let negatives = values.partition_point(|&value| value < 0.0);
+    values.splice(negatives..negatives, std::iter::repeat_n(0.0, zeros));
+    values
 }
 
 fn edges(sorted: &[f64], is_sample: bool) -> Vec<f64> {

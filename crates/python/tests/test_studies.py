@@ -46,7 +46,7 @@ def test_survival_gives_the_command_lines_result_in_every_form(shadowsel_command
     with pytest.raises(ValueError, match="name it with event_value"):
         BorutaSelector().fit(X, time, event=words)
     selector.save_report(tmp_path / "report.html", X, time, event=status)
-    assert "c-index" in (tmp_path / "report.html").read_text()
+    assert "C-index" in (tmp_path / "report.html").read_text()
 
 
 def test_an_ordinary_regressor_serves_each_question():

@@ -59,6 +59,8 @@ class OwnEstimator:
             self._fitter.check_takes_categories(problem.table.names[min(self._levels)])
 
     def _levels_of(self, index: int, rows: NDArray[np.uint32]) -> list[Any] | None:
+        if self._problem.is_sparse(index) and index not in self._fitter.categorical:
+            return None
         column = self._problem.column(index)
         if column.levels is None and index not in self._fitter.categorical:
             return None

@@ -125,9 +125,12 @@ class Problem:
         column = as_identities(self.table.exact_column(place))
         return _as_categories(column) if column.levels is None else column
 
+    def is_sparse(self, place: int) -> bool:
+        """Whether a column is numbers of a sparse matrix."""
+        return self.table.sparse is not None and place not in self._categorical
+
     def _feature(self, place: int) -> Column | Entries:
-        is_sparse = self.table.sparse is not None and place not in self._categorical
-        return self.table.entries(place) if is_sparse else self.column(place)
+        return self.table.entries(place) if self.is_sparse(place) else self.column(place)
 
     def _role(self, vector: Any, argument: str) -> Column:
         column = read_column(vector, argument)
