@@ -57,9 +57,9 @@ def drive(job: Job, submit: Callable[[Trial], Any], workers: int) -> int:
     return run.counts[0]
 
 
-def record(features: int, strict: bool) -> Recording:
+def record(features: int, **options: Any) -> Recording:
     X, y = make_classification(500, features, n_informative=8, n_redundant=4, flip_y=0.1, random_state=0)
-    job = Job(Problem(X, y), native_options(vars(BorutaSelector(strict=strict, n_jobs=1)), PARAMETER_TYPES))
+    job = Job(Problem(X, y), native_options(vars(BorutaSelector(n_jobs=1, **options)), PARAMETER_TYPES))
     scorer, trials, scores, seconds = job.scorer(), [], [], []
 
     def score(trial: Trial) -> Scores:
@@ -169,9 +169,10 @@ def cell(recording: Recording, trial_seconds: float, seconds: float, started: in
 
 def main() -> None:
     recordings = {
-        "30 columns": record(30, strict=False),
-        "200 columns": record(200, strict=False),
+        "30 columns": record(30),
+        "200 columns": record(200),
         "30 columns, strict": record(30, strict=True),
+        "30 columns, classic": record(30, importance="shap"),
     }
     cluster = LocalCluster(
         n_workers=PROCESSES,

@@ -25,6 +25,10 @@ use args::{Arguments, Command};
 
 const BAD_INPUT: u8 = 2;
 
+/// A table's raw cells are freed once they are binned. glibc's allocator would keep that memory from the trials' threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let outcome = match Arguments::try_parse() {
         Ok(arguments) => run(arguments),
