@@ -82,7 +82,7 @@ impl Run {
         let applied = self.selection.progress().trials;
         let (guesses, capacity) = match executor.workers()? {
             // A few threads have enough to share within one trial. So only many go beyond what is certain,
-            // and further the longer the run has been calm. One trial more than threads hides its serial parts.
+            // and further the longer the run has been calm. One trial more than threads is ready for the first to end.
             Workers::Sharing(1) => (0, 1),
             Workers::Sharing(_) if self.scorer.lacks_sampler() => (0, 1),
             Workers::Sharing(threads) => {

@@ -1,8 +1,10 @@
 //! Where trials are scored: on a pool of threads, on the caller's thread, or wherever a binding sends them.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -48,17 +50,43 @@ pub(super) fn local(scorer: &Scorer) -> Result<Box<dyn Executor>, Error> {
     Ok(match scorer.model {
         Model::BuiltIn(_) => {
             let (pool, (sender, receiver)) = (thread_pool(scorer.plan.threads)?, mpsc::channel());
-            Box::new(Threads { pool, sender, receiver, in_flight: 0 })
+            Box::new(Threads { pool, waiting: Arc::default(), sender, receiver, in_flight: 0 })
         }
         Model::Estimator(_) => Box::new(CallersThread::default()),
     })
 }
 
+/// A thread that ends a trial takes the next, and helps with another's only if none is waiting. Threads that share
+/// a trial wait on each other's caches, and rayon by itself would have them share every one.
 struct Threads {
     pool: ThreadPool,
+    waiting: Arc<Waiting>,
     sender: Sender<thread::Result<Scored>>,
     receiver: Receiver<thread::Result<Scored>>,
     in_flight: usize,
+}
+
+#[derive(Default)]
+struct Waiting(Mutex<VecDeque<(Scorer, Trial)>>);
+
+impl Waiting {
+    fn trials(&self) -> MutexGuard<'_, VecDeque<(Scorer, Trial)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn score_all(&self, sender: &Sender<thread::Result<Scored>>) {
+        thread_local!(static IS_IN_TRIAL: Cell<bool> = const { Cell::new(false) });
+        // Rayon also calls this on a thread that waits within a trial, which must not be held up by another.
+        if IS_IN_TRIAL.replace(true) {
+            return;
+        }
+        for (scorer, trial) in std::iter::from_fn(|| self.trials().pop_front()) {
+            let scores = catch_unwind(AssertUnwindSafe(|| scorer.score(&trial)));
+            // Nobody listens once the run has ended.
+            sender.send(scores.map(|scores| (trial, scores))).ok();
+        }
+        IS_IN_TRIAL.set(false);
+    }
 }
 
 impl Executor for Threads {
@@ -71,13 +99,10 @@ impl Executor for Threads {
     }
 
     fn submit(&mut self, scorer: &Scorer, trial: Trial) -> Result<(), Error> {
-        let (scorer, sender) = (scorer.clone(), self.sender.clone());
         self.in_flight += 1;
-        self.pool.spawn_fifo(move || {
-            let scores = catch_unwind(AssertUnwindSafe(|| scorer.score(&trial)));
-            // Nobody listens once the run has ended.
-            sender.send(scores.map(|scores| (trial, scores))).ok();
-        });
+        self.waiting.trials().push_back((scorer.clone(), trial));
+        let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
+        self.pool.spawn_broadcast(move |_| waiting.score_all(&sender));
         Ok(())
     }
 
@@ -89,6 +114,7 @@ impl Executor for Threads {
     }
 
     fn abandon(&mut self) -> Result<(), Error> {
+        self.in_flight -= self.waiting.trials().drain(..).count();
         Ok(())
     }
 }

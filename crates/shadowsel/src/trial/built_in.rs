@@ -98,8 +98,6 @@ impl BuiltIn {
         let scored = ScoredRows::new(data, &trial.design, scored.rows().to_vec(), scored.weights())?;
         let importance =
             self.metric(&plan.recipe).importance(&fitted, &scored, Purpose::Metric.seed(trial.trial))?;
-        // Freeing many small trees would hold up the next trial.
-        rayon::spawn(move || drop(fitted));
         trial.scores(importance.scores(), importance.by_class())
     }
 
