@@ -14,7 +14,7 @@ from pathlib import Path
 
 from .bench import ROOT, Bench
 from .one_fit import messy, sparse
-from .parts import explainer, fit, shap
+from .parts import explainer, explainer_mode, fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
 from .selections import against_peer, growth, huge, many_classes, strict, survival, very_wide
@@ -31,6 +31,17 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         shap, tool="xgboost", trees="300 boosted trees of depth 6", targets={"f32": [15]}
     ),
     "shap-python": partial(explainer, target=60),
+    **{
+        f"modes-{kind}-{mode}-{peer}": partial(explainer_mode, kind=kind, mode=mode, peer=peer, target=target)
+        for kind, mode, peer, target in [
+            ("xgboost", "some", "shap", 200),
+            ("xgboost", "some", "woodelf", 10),
+            ("xgboost", "all", "woodelf", 5),
+            ("xgboost", "interactions", "xgboost", 8),
+            ("forest", "some", "shap", 50),
+            ("forest", "interactions", "shap", 1000),
+        ]
+    },
     "fit-madelon": partial(fit, name="madelon", targets={"onedal": 4, "sklearn": 10}),
     "fit-wide": partial(fit, name="wide", targets={"onedal": 4}),
     "fit-tall": partial(fit, name="tall", targets={"onedal": 4}),
@@ -92,6 +103,7 @@ def parse_options() -> argparse.Namespace:
     add("--repeats", type=positive, default=5, help="timed runs of quick work (5)")
     add("--timeout", type=positive, default=600, help="seconds that one process may take (600)")
     add("--madelon", type=Path, help="the real Madelon as CSV, target last, in place of a generated one")
+    add("--spam", type=Path, help="the real Spambase as CSV, target last, in place of a generated table")
     add("--smoke", action="store_true", help="use tiny tables, to check that each row works")
     add("--reuse-peers", action="store_true", help="time only our side where a peer's figures are kept")
     add("--python", default="python3", help="an interpreter that has the Python peers")

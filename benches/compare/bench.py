@@ -22,6 +22,7 @@ class Bench:
     python: str
     rscript: str
     madelon: Path | None
+    spam: Path | None
     threads: int
     repeats: int
     timeout: float
@@ -47,6 +48,8 @@ class Bench:
         if self.smoke:
             return self.write("signal", "--rows", 200, "--columns", 12, *["--shadows"] * shadows)
         files = {"madelon": self.madelon, "cancer": ROOT / "datasets/cancer.csv"}
+        if name == "spam":
+            return self.write(self.spam) if self.spam else self.signal(4601, 57)
         return self.write(files.get(name) or name, *["--shadows"] * shadows)
 
     def signal(self, rows: int, columns: int) -> Path:

@@ -58,6 +58,16 @@ def explainer(bench: Bench, target: float) -> Iterator[Row]:
     yield race(work, "shap", result["ours"], result["theirs"], target, f"gap {gap:.1e}", gap <= 1e-5)
 
 
+def explainer_mode(bench: Bench, kind: str, mode: str, peer: str, target: float) -> Iterator[Row]:
+    arguments = bench.table("spam"), bench.threads, bench.repeats, kind, mode, peer
+    result = bench.run(*bench.script("modes"), *arguments)
+    model = {"xgboost": "300 boosted trees of depth 6", "forest": "100 trees of depth 12"}[kind]
+    what = {"some": "100 background rows", "all": "all rows as background"}.get(mode, "interaction values")
+    name, gap = {"woodelf": "Woodelf", "xgboost": "XGBoost"}.get(peer, peer), result["gap"]
+    work = f"Python `TreeExplainer`, {model}, {what}"
+    yield race(work, name, result["ours"], result["theirs"], target, f"gap {gap:.1e}", gap <= 1e-6)
+
+
 def share_of_peak(bench: Bench, ours: Figures) -> Row:
     rate = ours["operations_a_second"]
     peak = bench.parts("peak", *["--rounds", 10_000] * bench.smoke)["operations_a_second"]

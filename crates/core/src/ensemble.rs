@@ -59,6 +59,12 @@ impl Ensemble {
         Ok(())
     }
 
+    /// Keeps only the first trees.
+    pub fn truncate(&mut self, trees: usize) {
+        self.trees.truncate(trees);
+        self.first_outputs.truncate(trees);
+    }
+
     /// The number of columns that the model reads.
     pub fn features(&self) -> usize {
         self.features

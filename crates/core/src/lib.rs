@@ -34,7 +34,7 @@ mod value_model;
 pub use codes::Codes;
 pub use column::{Column, Labels};
 pub use ensemble::Ensemble;
-pub use link::Link;
+pub use link::{Link, Objective};
 pub use seed::{Random, derive_seed};
 pub use split::Split;
 pub use target::{DataError, Target};

@@ -26,3 +26,31 @@ impl Link {
         }
     }
 }
+
+/// What a model's raw outputs stand for, where that lets them be explained as probabilities or as a loss.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// Log-odds (one output) or the inputs of a softmax (several).
+    Logits,
+    /// The probabilities of the classes, as in a random forest.
+    Probabilities,
+    /// Numbers that were fitted by squared error.
+    SquaredError,
+}
+
+impl Objective {
+    /// `logits`, `probabilities` or `squared-error`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Logits => "logits",
+            Self::Probabilities => "probabilities",
+            Self::SquaredError => "squared-error",
+        }
+    }
+
+    /// The reverse of [`name`](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Logits, Self::Probabilities, Self::SquaredError].into_iter().find(|it| it.name() == name)
+    }
+}

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::real::quote_non_finite;
-use crate::{ImportError, Model, lightgbm, stored, xgboost};
+use crate::{ImportError, Model, catboost, lightgbm, stored, xgboost};
 
 /// The top-level keys that mark each JSON format.
 #[derive(Deserialize)]
@@ -13,11 +13,11 @@ struct Marks {
     format_version: Option<u64>,
     learner: Option<IgnoredAny>,
     tree_info: Option<IgnoredAny>,
-    oblivious_trees: Option<IgnoredAny>,
+    features_info: Option<IgnoredAny>,
 }
 
 impl Model {
-    /// Reads a model saved by XGBoost (JSON or UBJSON), LightGBM (text) or [`Self::to_bytes`].
+    /// Reads a model saved by XGBoost (JSON or UBJSON), LightGBM (text), CatBoost (JSON) or [`Self::to_bytes`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ImportError> {
         match bytes.trim_ascii_start() {
             ubjson @ [b'{', b'L' | b'l' | b'I' | b'U' | b'i' | b'#', ..] => xgboost::from_ubjson(ubjson),
@@ -31,7 +31,10 @@ impl Model {
                 "XGBoost's old binary format",
                 "save the model under a name that ends in .json or .ubj",
             )),
-            [b'C', b'B', b'M', b'1', ..] => Err(catboost()),
+            [b'C', b'B', b'M', b'1', ..] => Err(ImportError::unsupported(
+                "CatBoost's binary format",
+                "save the model with format=\"json\"",
+            )),
             _ => Err(ImportError::UnknownFormat),
         }
     }
@@ -46,11 +49,7 @@ fn from_json(json: &[u8]) -> Result<Model, ImportError> {
         Marks { tree_info: Some(_), .. } => {
             Err(ImportError::unsupported("LightGBM's JSON dump", "write the model with Booster.save_model"))
         }
-        Marks { oblivious_trees: Some(_), .. } => Err(catboost()),
+        Marks { features_info: Some(_), .. } => catboost::from_json(json),
         _ => Err(ImportError::UnknownFormat),
     }
-}
-
-fn catboost() -> ImportError {
-    ImportError::unsupported("a CatBoost model", "CatBoost computes its own SHAP values")
 }

@@ -7,7 +7,9 @@ use shadowsel_core::ModelError;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum ImportError {
-    #[error("this is not an XGBoost model (JSON or UBJSON), a LightGBM model (text) or a shadowsel model")]
+    #[error(
+        "this is not an XGBoost model (JSON or UBJSON), a LightGBM model (text), a CatBoost model (JSON) or a shadowsel model"
+    )]
     UnknownFormat,
     #[error("{what} is not supported; {advice}")]
     Unsupported { what: String, advice: &'static str },

@@ -1,4 +1,4 @@
-//! Reads XGBoost, LightGBM and scikit-learn tree models, routing every row as they do.
+//! Reads XGBoost, LightGBM, CatBoost and scikit-learn tree models, routing every row as they do.
 //!
 //! [`Model::from_bytes`] reads a model file, and [`Model::to_bytes`] saves any [`Ensemble`] in
 //! shadowsel's own format. scikit-learn has no file format; [`SklearnTree`] takes its arrays.
@@ -34,6 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod catboost;
 mod cut_levels;
 mod detect;
 mod encode;
@@ -43,6 +44,7 @@ mod levels;
 mod lightgbm;
 mod model;
 mod names;
+mod objective;
 mod places;
 mod real;
 mod single;
@@ -54,5 +56,5 @@ pub use encoded::Encoded;
 pub use error::{ColumnError, ImportError};
 pub use levels::Origin;
 pub use model::{Model, Source};
-pub use shadowsel_core::{Column, Ensemble, Labels, ModelError, Split, Tree, TreeBuilder};
+pub use shadowsel_core::{Column, Ensemble, Labels, ModelError, Objective, Split, Tree, TreeBuilder};
 pub use sklearn::SklearnTree;

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use shadowsel_core::{Ensemble, ModelError, Tree};
+use shadowsel_core::{Ensemble, ModelError, Objective, Tree};
 
 use crate::ImportError;
 
@@ -19,6 +19,8 @@ pub enum Source {
     LightGbm,
     /// scikit-learn.
     ScikitLearn,
+    /// CatBoost.
+    CatBoost,
 }
 
 impl Source {
@@ -29,11 +31,12 @@ impl Source {
             Self::XgBoost => "xgboost",
             Self::LightGbm => "lightgbm",
             Self::ScikitLearn => "scikit-learn",
+            Self::CatBoost => "catboost",
         }
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let all = [Self::Shadowsel, Self::XgBoost, Self::LightGbm, Self::ScikitLearn];
+        let all = [Self::Shadowsel, Self::XgBoost, Self::LightGbm, Self::ScikitLearn, Self::CatBoost];
         all.into_iter().find(|source| source.name() == name)
     }
 }
@@ -50,6 +53,7 @@ pub(crate) struct LooseLevels {
 pub struct Model {
     ensemble: Ensemble,
     source: Source,
+    objective: Option<Objective>,
     feature_names: Option<Vec<String>>,
     output_names: Vec<String>,
     pub(crate) levels: BTreeMap<usize, Vec<String>>,
@@ -67,6 +71,7 @@ impl Model {
             output_names: (0..ensemble.outputs()).map(|output| output.to_string()).collect(),
             ensemble: ensemble.reading_values(),
             source: Source::Shadowsel,
+            objective: None,
             feature_names: None,
             levels: BTreeMap::new(),
             loose_levels: LooseLevels::default(),
@@ -77,6 +82,17 @@ impl Model {
     /// Records the library that trained the model.
     pub fn with_source(self, source: Source) -> Self {
         Self { source, ..self }
+    }
+
+    /// Records what the raw outputs stand for.
+    pub fn with_objective(self, objective: Option<Objective>) -> Self {
+        Self { objective, ..self }
+    }
+
+    /// The model of only its first trees.
+    pub fn with_first_trees(mut self, count: usize) -> Self {
+        self.ensemble.truncate(count);
+        self
     }
 
     /// Names every feature.
@@ -118,6 +134,11 @@ impl Model {
     /// The library that trained the model.
     pub fn source(&self) -> Source {
         self.source
+    }
+
+    /// What the raw outputs stand for, if the model says.
+    pub fn objective(&self) -> Option<Objective> {
+        self.objective
     }
 
     /// The features' names, if the model was trained with any.

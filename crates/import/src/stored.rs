@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use shadowsel_core::{Ensemble, Split, Tree, TreeBuilder};
+use shadowsel_core::{Ensemble, Objective, Split, Tree, TreeBuilder};
 
 use crate::model::{LooseLevels, check_size, push_trees};
 use crate::real::Real;
 use crate::{ImportError, Model, Source};
 
 pub(crate) const FORMAT: &str = "shadowsel-model";
-const VERSION: u64 = 1;
+/// Version 2 adds the objective, and CatBoost as a source. A model with neither is still written as version 1.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +19,8 @@ struct StoredModel {
     format: String,
     format_version: u64,
     source: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    objective: Option<String>,
     features: usize,
     feature_names: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -83,7 +86,12 @@ impl Model {
         };
         let stored = StoredModel {
             format: FORMAT.to_owned(),
-            format_version: VERSION,
+            format_version: if self.objective().is_some() || self.source() == Source::CatBoost {
+                VERSION
+            } else {
+                1
+            },
+            objective: self.objective().map(|objective| objective.name().to_owned()),
             source: self.source().name().to_owned(),
             features: ensemble.features(),
             feature_names: self.feature_names().map(<[String]>::to_vec),
@@ -145,7 +153,7 @@ impl StoredTree {
 }
 
 pub(crate) fn from_json(json: &[u8], version: Option<u64>) -> Result<Model, ImportError> {
-    if let Some(version) = version.filter(|&version| version != VERSION) {
+    if let Some(version) = version.filter(|version| !(1..=VERSION).contains(version)) {
         let what = format!("version {version} of shadowsel's model format");
         return Err(ImportError::unsupported(what, "upgrade shadowsel"));
     }
@@ -153,11 +161,17 @@ pub(crate) fn from_json(json: &[u8], version: Option<u64>) -> Result<Model, Impo
     let source = Source::named(&stored.source).ok_or_else(|| {
         ImportError::unsupported(format!("the source library {:?}", stored.source), "upgrade shadowsel")
     })?;
+    let unknown = |name| ImportError::unsupported(format!("the objective {name:?}"), "upgrade shadowsel");
+    let objective =
+        stored.objective.map(|name| Objective::named(&name).ok_or_else(|| unknown(name))).transpose()?;
     check_size(stored.features, stored.base.len())?;
     let mut ensemble = Ensemble::new(stored.features, stored.base)?;
     push_trees(&mut ensemble, stored.trees.into_iter().map(StoredTree::build))?;
 
-    let mut model = Model::new(ensemble).with_source(source).with_output_names(stored.output_names)?;
+    let mut model = Model::new(ensemble)
+        .with_source(source)
+        .with_objective(objective)
+        .with_output_names(stored.output_names)?;
     if let Some(names) = stored.feature_names {
         model = model.with_feature_names(names)?;
     }

@@ -3,6 +3,7 @@
 mod column;
 mod errors;
 mod explainer;
+mod leaf_explainers;
 mod model;
 mod selection;
 mod sklearn;
@@ -14,6 +15,8 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<explainer::Explainer>()?;
+    module.add_class::<leaf_explainers::Interactions>()?;
+    module.add_class::<leaf_explainers::Interventional>()?;
     module.add_class::<model::Model>()?;
     selection::register(module)
 }

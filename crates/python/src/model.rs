@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use shadowsel_import::{self as import, Ensemble, Origin, Source};
+use rayon::prelude::*;
+use shadowsel_import::{self as import, Ensemble, Objective, Origin, Source};
 
 use crate::column::read_column;
 use crate::errors::value_error;
@@ -49,10 +50,13 @@ impl Model {
         feature_names: Option<Vec<String>>,
         levels: BTreeMap<usize, Vec<String>>,
         output_names: Option<Vec<String>>,
+        objective: Option<&str>,
     ) -> PyResult<Self> {
         let mut ensemble = Ensemble::new(features, base).map_err(value_error)?;
         sklearn::push_trees(&mut ensemble, trees)?;
-        let mut model = import::Model::new(ensemble).with_source(Source::ScikitLearn);
+        let mut model = import::Model::new(ensemble)
+            .with_source(Source::ScikitLearn)
+            .with_objective(objective.and_then(Objective::named));
         if let Some(names) = feature_names {
             model = model.with_feature_names(names).map_err(value_error)?;
         }
@@ -92,6 +96,34 @@ impl Model {
     #[getter]
     fn output_names(&self) -> &[String] {
         self.0.output_names()
+    }
+
+    #[getter]
+    fn trees(&self) -> usize {
+        self.0.ensemble().trees().len()
+    }
+
+    /// The trees that it takes to add to every output once.
+    #[getter]
+    fn trees_a_round(&self) -> usize {
+        let ensemble = self.0.ensemble();
+        ensemble.trees().first().map_or(1, |tree| ensemble.outputs() / tree.outputs())
+    }
+
+    fn first_trees(&self, count: usize) -> Self {
+        Self(Arc::new(import::Model::clone(&self.0).with_first_trees(count)))
+    }
+
+    /// The raw outputs, by row and then output.
+    fn predict(&self, rows: PyReadonlyArray2<f64>, threads: usize) -> PyResult<Vec<f64>> {
+        let (model, cells) = (Arc::clone(&self.0), rows.as_slice()?.to_vec());
+        run_job(rows.py(), threads, move || {
+            let ensemble = model.ensemble();
+            cells
+                .par_chunks(ensemble.features().max(1))
+                .flat_map_iter(|row| ensemble.predict(|it| row[it]))
+                .collect()
+        })
     }
 
     fn levels(&self, feature: usize) -> Option<&[String]> {

@@ -15,6 +15,8 @@ pub struct Details {
     pub familiar_validation: Option<Validation>,
     /// How accepted features move the prediction, in the order to show.
     pub effects: Vec<Effect>,
+    /// The pairs of accepted features whose joint effect a model uses most, the strongest first.
+    pub pairs: Vec<Pair>,
     /// The rows of the file that were left out of the table because they have no target.
     pub rows_without_target: usize,
     /// The rows of the table that have weight 0.
@@ -31,6 +33,20 @@ pub struct CorrelatedGroup {
     pub features: Vec<String>,
     /// The mean absolute correlation of its pairs, from 0 to 1.
     pub correlation: f64,
+}
+
+/// Two features, and the mean sizes of their SHAP interaction values in a model of the accepted ones.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The features' names.
+    pub features: [String; 2],
+    /// The target that the model predicts, if there are several.
+    pub target: Option<String>,
+    /// What the two add to their separate effects, as a share of all of the model's main effects and interactions.
+    pub together: f64,
+    /// The main effect of each, as such a share.
+    pub alone: [f64; 2],
 }
 
 /// Cross-validated scores. Selection saw all rows, so the report labels `selected` as optimistic.

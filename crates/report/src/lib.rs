@@ -48,7 +48,7 @@ mod summary;
 mod terminal;
 mod text;
 
-pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
+pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Pair, Validation};
 pub use evidence::Evidence;
 pub use json::ReadError;
 pub use plot::{BoxPlot, PlotSize, PlotSizeError};

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use shadowsel_core::Ensemble;
 
 use crate::block::Block;
+use crate::error::{ShapeError, count_rows};
 use crate::program::{Outline, Program};
 use crate::quadrature::gauss_legendre;
 use crate::route::{BLOCK, Cells};
@@ -15,17 +16,6 @@ use crate::{Float, SimdLevel};
 const BLOCKS_AT_ONCE: usize = 256;
 /// A block holds 64 values for each feature and output, so a summary takes many classes in turns.
 const OUTPUTS_IN_A_SUMMARY: usize = 64;
-
-/// Input that does not have the model's shape.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum ShapeError {
-    #[error("{cells} cells are no whole number of rows of the model's {features} features")]
-    Cells { cells: usize, features: usize },
-    #[error("there are no rows to take a mean over")]
-    NoRows,
-}
 
 /// An ensemble prepared for explaining, with arithmetic in `T`. Build it once, and share it freely.
 ///
@@ -88,7 +78,7 @@ impl<T: Float> Explainer<T> {
 
     /// The SHAP values of rows that lie end to end in `cells`, by row, then feature, then output.
     pub fn shap_values<X: Float>(&self, cells: &[X]) -> Result<Vec<T>, ShapeError> {
-        let rows = self.count_rows(cells)?;
+        let rows = count_rows(cells.len(), self.features)?;
         let (outputs, width) = (self.outputs(), self.features * self.outputs());
         let mut values = vec![T::default(); rows * width];
         let cell = |row: usize, feature: usize| cells[row * self.features + feature];
@@ -111,7 +101,7 @@ impl<T: Float> Explainer<T> {
     /// The mean |SHAP| of rows that lie end to end in `cells`, by feature and then output. No row's
     /// values are stored.
     pub fn mean_abs<X: Float>(&self, cells: &[X]) -> Result<Vec<f64>, ShapeError> {
-        let rows = self.count_rows(cells)?;
+        let rows = count_rows(cells.len(), self.features)?;
         if rows == 0 {
             return Err(ShapeError::NoRows);
         }
@@ -200,13 +190,6 @@ impl<T: Float> Explainer<T> {
 
     fn outputs(&self) -> usize {
         self.expected_value.len()
-    }
-
-    fn count_rows<X>(&self, cells: &[X]) -> Result<usize, ShapeError> {
-        match cells.len().checked_div(self.features).unwrap_or(0) {
-            rows if rows * self.features == cells.len() => Ok(rows),
-            _ => Err(ShapeError::Cells { cells: cells.len(), features: self.features }),
-        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Exact path-dependent TreeSHAP for any tree ensemble, by quadrature with rows in SIMD lanes.
+//! Exact TreeSHAP for any tree ensemble. [`Explainer`] gives path-dependent values, by quadrature with rows in SIMD
+//! lanes. [`Interventional`] gives values against background rows, and [`Interactions`] those of pairs of features.
 //!
 //! ```
 //! use shadowsel_treeshap::{Ensemble, Explainer, Split, TreeBuilder};
@@ -23,16 +24,20 @@
 //! bit, with any number of threads and at every [`SimdLevel`].
 
 mod block;
+mod error;
 mod explainer;
 mod float;
 mod kernel;
+mod leaves;
 mod level;
 mod number;
 mod program;
 mod quadrature;
 mod route;
 
-pub use explainer::{Explainer, ShapeError};
+pub use error::{ExplainError, ShapeError};
+pub use explainer::Explainer;
 pub use float::Float;
+pub use leaves::{Interactions, Interventional, PairSize, Scale};
 pub use level::SimdLevel;
-pub use shadowsel_core::{Ensemble, ModelError, Split, Tree, TreeBuilder};
+pub use shadowsel_core::{Ensemble, ModelError, Objective, Split, Tree, TreeBuilder};

@@ -9,7 +9,7 @@ use shadowsel_core::Ensemble;
 use self::block::Block;
 use crate::error::expect_length;
 use crate::model::{check_size, push_trees};
-use crate::{ImportError, Model, Source};
+use crate::{ImportError, Model, Source, objective};
 
 pub(crate) fn from_text(bytes: &[u8]) -> Result<Model, ImportError> {
     let text = str::from_utf8(bytes).map_err(ImportError::malformed)?;
@@ -24,7 +24,8 @@ pub(crate) fn from_text(bytes: &[u8]) -> Result<Model, ImportError> {
     let ensemble = ensemble_of(&header, &blocks.collect::<Vec<_>>())?;
 
     let names: Vec<String> = header.list("feature_names", ensemble.features())?;
-    let mut model = Model::new(ensemble).with_source(Source::LightGbm);
+    let objective = objective::of_loss(&header.entries::<String>("objective")?.join(" "), ensemble.outputs());
+    let mut model = Model::new(ensemble).with_source(Source::LightGbm).with_objective(objective);
     // LightGBM makes these names up for the columns of a bare array.
     if names.iter().enumerate().any(|(feature, name)| *name != format!("Column_{feature}")) {
         model = model.with_feature_names(names)?;

@@ -127,7 +127,9 @@ impl File {
         });
         push_trees(&mut ensemble, trees)?;
 
-        let mut model = Model::new(ensemble).with_source(Source::XgBoost);
+        let mut model = Model::new(ensemble)
+            .with_source(Source::XgBoost)
+            .with_objective(crate::objective::of_loss(objective, outputs));
         if !learner.feature_names.is_empty() {
             model = model.with_feature_names(learner.feature_names)?;
         }

@@ -16,7 +16,7 @@ fn unsupported_models_are_named() {
     refused(&bytes_of("refused-gblinear.json"), "\"gblinear\" is not supported");
     refused(&bytes_of("refused-vector-leaves.json"), "vector leaves and no covers");
     refused(&edited("xgboost3-poisson.json", "count:poisson", "count:new"), "objective \"count:new\"");
-    refused(&edited("shadowsel-v1.json", "version\": 1", "version\": 2"), "version 2");
+    refused(&edited("shadowsel-v1.json", "version\": 1", "version\": 3"), "version 3");
     refused(br#"{"name": "tree", "tree_info": []}"#, "LightGBM's JSON dump");
     refused(b"\x80\x04\x95", "pickle");
     refused(b"binf\0\0", "old binary format");

@@ -1,7 +1,7 @@
 //! shadowsel's own model format.
 
 use serde_json::Value;
-use shadowsel_import::{Ensemble, Model, Split, TreeBuilder};
+use shadowsel_import::{Ensemble, Model, Objective, Source, Split, TreeBuilder};
 use shadowsel_treeshap::Explainer;
 
 use crate::{bytes_of, model_of, readable_models};
@@ -44,4 +44,13 @@ fn extreme_thresholds_an_empty_leaf_and_column_70_000_survive() {
     assert_eq!(loaded.ensemble(), &ensemble);
     let values = Explainer::<f64>::new(loaded.ensemble()).shap_values(&vec![1.0; 70_001]).unwrap();
     assert!((values[70_000] - 2.0).abs() < 1e-12);
+}
+
+#[test]
+fn version_2_opens_and_is_what_we_write_for_a_model_with_an_objective() {
+    let model = model_of("shadowsel-v2.json");
+    assert_eq!((model.source(), model.objective()), (Source::CatBoost, Some(Objective::Logits)));
+    assert_eq!(model.ensemble().predict(|_| 41.0), [2.5]);
+    let parsed = |bytes: Vec<u8>| serde_json::from_slice::<Value>(&bytes).unwrap();
+    assert_eq!(parsed(model.to_bytes()), parsed(bytes_of("shadowsel-v2.json")));
 }

@@ -1,9 +1,12 @@
 """Converts any supported fitted model to the native one, and saves it."""
 
 import os
+import tempfile
 from pathlib import Path
 from typing import Any
 
+from sklearn.ensemble import IsolationForest
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from . import _sklearn
@@ -13,7 +16,7 @@ from ._optional import is_instance
 
 
 def is_tree_model(model: object) -> bool:
-    """Whether the model, fitted or not, is of a class that `to_native` converts."""
+    """Whether the model, fitted or not, is of a class whose trees a trial can always read."""
     return (
         isinstance(model, _sklearn.SUPPORTED)
         or is_instance(model, "xgboost", "Booster", "XGBModel")
@@ -22,7 +25,7 @@ def is_tree_model(model: object) -> bool:
 
 
 def to_native(model: Any) -> Model:
-    """Convert a fitted XGBoost, LightGBM or scikit-learn tree model, or read a model file."""
+    """Convert a fitted XGBoost, LightGBM, CatBoost or scikit-learn tree model, or read a model file."""
     if isinstance(model, Model):
         return model
     if isinstance(model, str | os.PathLike):
@@ -30,10 +33,12 @@ def to_native(model: Any) -> Model:
             return Model(Path(model).read_bytes())
         except ValueError as error:
             raise ValueError(f"{os.fspath(model)}: {error}") from None
-    if not is_tree_model(model):
+    if is_instance(model, "catboost", "CatBoost"):
+        return _from_catboost(model)
+    if not is_tree_model(model) and not isinstance(model, IsolationForest):
         raise TypeError(
-            f"{type(model).__name__} is not supported; give an XGBoost or LightGBM model, a scikit-learn "
-            "tree, random forest, extra trees or gradient boosting model, or the path of a model file"
+            f"{type(model).__name__} is not supported; give an XGBoost, LightGBM or CatBoost model, a "
+            "scikit-learn tree, forest or gradient boosting model, or the path of a model file"
         )
     if is_instance(model, "xgboost", "Booster"):
         return Model(bytes(model.save_raw("ubj")))
@@ -47,6 +52,16 @@ def to_native(model: Any) -> Model:
         names = _sklearn.output_names(model, model.booster_.num_model_per_iteration())
         return Model(model.booster_.model_to_string().encode(), output_names=names)
     return _sklearn.convert(model)
+
+
+def _from_catboost(model: Any) -> Model:
+    if not model.is_fitted():
+        raise NotFittedError(f"this {type(model).__name__} is not fitted yet; call fit first")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.json")
+        model.save_model(str(path), format="json")
+        classes = [str(label) for label in model.classes_]
+        return Model(path.read_bytes(), output_names=classes if len(classes) > 2 else None)
 
 
 def save_model(model: Any, path: str | os.PathLike[str]) -> None:

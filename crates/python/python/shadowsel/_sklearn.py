@@ -1,6 +1,6 @@
 """Hands scikit-learn's fitted trees to the native importer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +40,8 @@ class TreeArrays(NamedTuple):
 
 def convert(model: Any) -> Model:
     """Trees and forests explain predictions or class probabilities; boosters explain their raw scores."""
+    if isinstance(model, ensemble.IsolationForest):
+        return _assemble(model, _isolation_trees(model), [0.0], {})
     if isinstance(model, _HISTOGRAM_BOOSTERS):
         return _histogram_booster(model)
     if isinstance(model, _BOOSTERS):
@@ -62,9 +64,28 @@ def _assemble(
     model: Any, trees: Iterable[TreeArrays], base: list[float], levels: dict[int, list[str]]
 ) -> Model:
     names = list(model.feature_names_in_) if hasattr(model, "feature_names_in_") else None
-    return Model.from_sklearn(
-        trees, base, model.n_features_in_, names, levels, output_names(model, len(base))
-    )
+    outputs = output_names(model, len(base))
+    return Model.from_sklearn(trees, base, model.n_features_in_, names, levels, outputs, _objective(model))
+
+
+def _objective(model: Any) -> str | None:
+    if isinstance(model, _TREES + _FORESTS):
+        is_squared = model.criterion in ("squared_error", "friedman_mse")
+        return "probabilities" if is_classifier(model) else "squared-error" if is_squared else None
+    return {"log_loss": "logits", "squared_error": "squared-error"}.get(str(getattr(model, "loss", None)))
+
+
+def _isolation_trees(model: Any) -> Iterator[TreeArrays]:
+    """As in shap, the output is a row's mean depth, which is lower the stranger the row."""
+    for member, features in zip(model.estimators_, model.estimators_features_, strict=True):
+        arrays, nodes = _arrays(member, 0.0, 0), member.tree_
+        # A leaf of several rows counts for the mean depth of a random search tree of them besides.
+        rows = nodes.n_node_samples.astype(np.float64)
+        harmonic = np.log(np.maximum(rows - 1, 1)) + np.euler_gamma
+        further = np.where(rows > 2, 2 * harmonic - 2 * (rows - 1) / rows, rows - 1)
+        if len(features) < model.n_features_in_:
+            arrays = arrays._replace(features=features[np.maximum(arrays.features, 0)].astype(np.int64))
+        yield arrays._replace(values=(nodes.compute_node_depths() - 1 + further) / len(model.estimators_))
 
 
 def _arrays(estimator: Any, scale: float, first_output: int) -> TreeArrays:

@@ -8,6 +8,7 @@ mod effect;
 mod groups;
 mod hits;
 mod left_out;
+mod pairs;
 mod parts;
 mod scores;
 mod table;
@@ -47,6 +48,7 @@ impl Results {
             ("Sets", sets(self)),
             ("Correlated features", groups::correlated(self, details)),
             ("How each feature acts", details.map(|_| charts.section(self)).unwrap_or_default()),
+            ("Strongest pairs", details.map(pairs::strongest).unwrap_or_default()),
             ("Tentative features", advice(self)),
             ("Importance", importance(self)),
             ("Hits over the trials", hits::figure(self)),

@@ -107,3 +107,28 @@ fn bad_models_and_tables_are_refused() {
         folder.run(&format!("explain t.csv --model {model}")).meets(&[Refuses(message)]);
     }
 }
+
+#[test]
+fn a_background_gives_the_base_value_and_allows_probabilities() {
+    let folder = Folder::with("id,age\nann,50\n");
+    folder.write("model", fixture("shadowsel-v2.json"));
+    folder.write("b.csv", "age,other\n30,1\n60,2\n");
+    let explain = |flags: &str| folder.run(&format!("explain t.csv --model model --id id {flags}"));
+    assert_eq!(explain("--background b.csv").ok(), "id,age,base_value\nann,1.5,1.0\n");
+
+    let ran = explain("--background b.csv --output probability");
+    let numbers: Vec<f64> = ran.ok().trim().rsplit(',').take(2).map(|it| it.parse().unwrap()).collect();
+    let [low, high] = [-0.5_f64, 2.5].map(|margin| 1.0 / (1.0 + (-margin).exp()));
+    assert!((numbers[0] - (low + high) / 2.0).abs() + (numbers[1] - (high - low) / 2.0).abs() < 1e-12);
+    assert_eq!(
+        explain("--background b.csv --interactions").ok(),
+        "feature,partner,mean_abs_interaction\nage,age,1.5\n"
+    );
+
+    explain("--output probability").meets(&[Refuses("needs --background")]);
+    explain("--background b.csv --output probability --interactions").meets(&[Refuses("raw scale")]);
+    folder.write("b.csv", "other,more\n1,2\n");
+    explain("--background b.csv").meets(&[Refuses("--background: the model needs a column \"age\"")]);
+    folder.write("model", stump().to_bytes());
+    explain("--background b.csv --output probability").meets(&[Refuses("explain its raw output")]);
+}

@@ -88,3 +88,19 @@ fn counts_keep_their_values_and_every_accepted_column_has_an_effect() {
     let values: Vec<_> = details.effects[120].bins.iter().map(|bin| bin.values.clone()).collect();
     assert_eq!(values, [0.0, 1.0, 2.0, 7.0].map(BinValues::Number));
 }
+
+#[test]
+fn the_pair_that_acts_together_is_the_strongest() {
+    let [a, b, c] = [1, 2, 3].map(|seed| uniform(1500, seed));
+    let y = (0..1500).map(|row| 8.0 * (a[row] - 0.5) * (b[row] - 0.5) + c[row]).collect();
+    let features = [("c", c), ("<a>", a), ("b", b)].map(|(name, values)| feature(name, values));
+    let data = Data::builder("y", Column::Numbers(y)).features(features).build().unwrap();
+    let results = accepting(&data, &["<a>", "b", "c"]);
+    let details = data.details(&results, None, &()).unwrap();
+    let [first, second, _] = &details.pairs[..] else { panic!("{:?}", details.pairs) };
+    // The product has a mean size of 1/2, and the third column of 1/4.
+    assert!(!first.features.contains(&"c".to_owned()) && (0.5..0.7).contains(&first.together), "{first:?}");
+    assert!(second.together < 0.1 && first.alone.iter().all(|&alone| alone < 0.1));
+    let page = results.to_html(Some(&details));
+    assert!(page.contains("it is not a test") && !page.contains("<a>"));
+}

@@ -51,7 +51,7 @@ class FittedModel:
             values = values.reshape(len(values), -1, values.shape[-1])[..., :-1].transpose(0, 2, 1)
         else:
             explainer = _TrialExplainer(model, n_jobs=self.threads, dtype=np.float32)
-            values = np.atleast_3d(explainer.shap_values(rows))
+            values = np.atleast_3d(explainer.shap_values(rows, check_additivity=False))
         if not self.classes:
             return values.astype(np.float64)
         # A lone output is the score of the model's second class.

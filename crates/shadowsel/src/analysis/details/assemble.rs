@@ -52,6 +52,7 @@ impl Data {
             correlated::add(&mut details, table, results)?;
             scores::add(&mut details, self, results, cancellation)?;
             cancellation.check()?;
+            details.pairs = super::pairs::strongest(table, results, seed)?;
             let rows = draw(effects::affordable_rows(table, modelled.len()).min(MOST_ROWS));
             for (target, name) in table.roles.targets.iter().enumerate() {
                 // Of several targets, a column's chart is about the one that it tells most about.

@@ -4,4 +4,5 @@ mod assemble;
 mod correlated;
 mod effects;
 mod limits;
+mod pairs;
 mod scores;

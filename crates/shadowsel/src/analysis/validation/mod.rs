@@ -13,5 +13,5 @@ pub use cross_validation::CrossValidation;
 pub(crate) use folds::{Effort, Folds, model_columns};
 pub(crate) use forward::ranked_accepted;
 pub(crate) use held_out::HeldOut;
-pub(crate) use judge::soften_votes;
+pub(crate) use judge::{Judge, soften_votes};
 pub(crate) use model::RowSample;

@@ -130,7 +130,7 @@ pub struct Subset {
 pub struct Explain {
     /// The rows to explain: CSV, TSV, Parquet, Feather or xlsx, or - for standard input
     pub file: PathBuf,
-    /// A model saved by XGBoost (JSON or UBJSON), LightGBM (text) or shadowsel
+    /// A model saved by XGBoost (JSON or UBJSON), LightGBM (text), CatBoost (JSON) or shadowsel
     #[arg(long, value_name = "FILE")]
     pub model: PathBuf,
     /// A column to copy to the output, to name the rows
@@ -139,6 +139,21 @@ pub struct Explain {
     /// Columns to leave out, for a model that stores no names and takes the others in order
     #[arg(long, value_name = "COLUMNS")]
     pub drop: Vec<String>,
+    /// Explain against all rows of this table, and not against the model's own counts of its training rows
+    #[arg(long, value_name = "FILE")]
+    pub background: Option<PathBuf>,
+    /// What the values add up to; probability needs --background
+    #[arg(long, value_name = "SCALE", default_value = "raw")]
+    pub output: Explained,
+    /// Print the mean size of each pair's interaction, in place of each row's values
+    #[arg(long)]
+    pub interactions: bool,
     #[command(flatten, next_help_heading = "Reading")]
     pub reading: Reading,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Explained {
+    Raw,
+    Probability,
 }
