@@ -106,7 +106,8 @@ pub(crate) struct Interactions(Arc<treeshap::Interactions>);
 impl Interactions {
     #[new]
     fn new(py: Python<'_>, model: &Model, background: Option<Rows>, threads: usize) -> PyResult<Self> {
-        let (model, cells) = (Arc::clone(&model.0), background.map(|rows| rows.as_slice().map(<[f64]>::to_vec)).transpose()?);
+        let (model, cells) =
+            (Arc::clone(&model.0), background.map(|rows| rows.as_slice().map(<[f64]>::to_vec)).transpose()?);
         let prepare = move || match cells {
             Some(cells) => treeshap::Interactions::interventional(model.ensemble(), &cells),
             None => Ok(treeshap::Interactions::path_dependent(model.ensemble())),

@@ -25,6 +25,9 @@ pub(super) struct Model {
     pub terms: Vec<[usize; 2]>,
     /// The most conditions above a leaf.
     pub most_conditions: usize,
+    /// Whether there are two outputs with a constant sum, as in a forest of two classes. The first's raw values are
+    /// then the second's, negated.
+    is_mirrored: bool,
     used: Vec<usize>,
 }
 
@@ -75,8 +78,17 @@ impl Model {
         }
         let mut terms = Vec::from_iter(terms);
         terms.sort_unstable();
+        let is_mirrored = ensemble.outputs() == 2 && ensemble.trees().iter().all(has_a_constant_sum);
         let used = terms.iter().filter(|[a, b]| a == b).map(|[feature, _]| *feature).collect();
-        Self { ensemble: ensemble.clone(), level: Level::new(), order, terms, most_conditions, used }
+        Self {
+            ensemble: ensemble.clone(),
+            level: Level::new(),
+            order,
+            terms,
+            most_conditions,
+            is_mirrored,
+            used,
+        }
     }
 
     pub fn columns<X: Float>(&self, cells: &[X]) -> Columns {
@@ -103,6 +115,28 @@ impl Model {
         first..first + self.ensemble.trees()[tree].outputs()
     }
 
+    /// Those of them that must be worked out on the raw scale.
+    pub fn distinct_outputs(&self, tree: usize) -> Range<usize> {
+        if self.is_mirrored { 1..2 } else { self.own_outputs(tree) }
+    }
+
+    /// A leaf's values for those, unless all are 0.
+    #[inline(always)]
+    pub fn distinct_values(&self, tree: usize, leaf: usize) -> Option<&[f64]> {
+        let values = &self.ensemble.trees()[tree].values(leaf)[usize::from(self.is_mirrored)..];
+        values.iter().any(|&value| value != 0.0).then_some(values)
+    }
+
+    /// The values on the raw scale, by a player that adds to the [distinct outputs](Self::distinct_outputs).
+    pub fn explain_raw(&self, columns: &Columns, player: &mut impl Player) -> Values {
+        let mut values = self.explain(columns, self.ensemble.outputs(), Grouping::ByPattern, player);
+        for both in values.cells.chunks_exact_mut(2 * columns.rows).filter(|_| self.is_mirrored) {
+            let (first, second) = both.split_at_mut(columns.rows);
+            first.iter_mut().zip(second).for_each(|(first, second)| *first = 0.0 - *second);
+        }
+        values
+    }
+
     pub fn explain(
         &self,
         columns: &Columns,
@@ -121,6 +155,14 @@ impl Model {
         }
         values
     }
+}
+
+fn has_a_constant_sum(tree: &Tree) -> bool {
+    let mut leaves = (0..tree.nodes()).map(|node| tree.values(node)).filter(|values| !values.is_empty());
+    let sum = |values: &[f64]| values.iter().sum::<f64>();
+    let first = leaves.next().map_or(0.0, sum);
+    tree.outputs() == 2
+        && leaves.all(|values| (sum(values) - first).abs() <= 4.0 * f64::EPSILON * first.abs())
 }
 
 fn ascending(a: usize, b: usize) -> [usize; 2] {

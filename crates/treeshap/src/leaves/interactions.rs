@@ -9,7 +9,7 @@ use super::batch::{Model, Player, Values};
 use super::games::{Game, Order};
 use super::interventional::AgainstBackground;
 use super::lanes::Lanes;
-use super::walk::{Branch, Grouping};
+use super::walk::Branch;
 use crate::error::count_rows;
 use crate::quadrature::gauss_legendre;
 use crate::{ExplainError, Float, ShapeError, SimdLevel};
@@ -143,14 +143,11 @@ impl Interactions {
 
     fn explain<X: Float>(&self, cells: &[X]) -> Values {
         let (model, columns, game) = (&self.model, self.model.columns(cells), Game::default());
-        let outputs = model.ensemble.outputs();
         let mut values = match &self.unknowns {
-            Unknowns::Covers(rules) => {
-                model.explain(&columns, outputs, Grouping::ByPattern, &mut ByCovers { model, rules, game })
-            }
+            Unknowns::Covers(rules) => model.explain_raw(&columns, &mut ByCovers { model, rules, game }),
             Unknowns::Background { patterns, rows } => {
                 let mut player = AgainstBackground { model, patterns, background: *rows, game };
-                model.explain(&columns, outputs, Grouping::ByPattern, &mut player)
+                model.explain_raw(&columns, &mut player)
             }
         };
         // So far the diagonal holds whole SHAP values.
@@ -173,7 +170,7 @@ struct ByCovers<'a> {
 
 impl Player for ByCovers<'_> {
     fn outputs_of(&self, tree: usize) -> Range<usize> {
-        self.model.own_outputs(tree)
+        self.model.distinct_outputs(tree)
     }
 
     fn add_leaf(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
@@ -184,8 +181,8 @@ impl Player for ByCovers<'_> {
 impl ByCovers<'_> {
     #[inline(always)]
     fn play(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
+        let Some(values) = self.model.distinct_values(tree, leaf.node) else { return };
         self.game.play_by_covers(leaf, &self.rules[leaf.features.len().div_ceil(2)]);
-        let values = self.model.ensemble.trees()[tree].values(leaf.node);
         for (output, &value) in values.iter().enumerate().filter(|&(_, &value)| value != 0.0) {
             self.game.add_to(sums, leaf.blocks(), (output, values.len()), value);
         }

@@ -138,7 +138,7 @@ impl Interventional {
         if self.scale == Scale::Raw {
             let mut player =
                 AgainstBackground { model, patterns: &self.patterns, background, game: Game::default() };
-            return model.explain(&columns, self.outputs(), Grouping::ByPattern, &mut player);
+            return model.explain_raw(&columns, &mut player);
         }
         let (blocks, mut of_pair) = (columns.rows.div_ceil(LANES), Vec::new());
         let mut slopes = vec![ZEROS; self.slopes_a_row() * blocks];
@@ -181,7 +181,7 @@ pub(super) struct AgainstBackground<'a> {
 
 impl Player for AgainstBackground<'_> {
     fn outputs_of(&self, tree: usize) -> Range<usize> {
-        self.model.own_outputs(tree)
+        self.model.distinct_outputs(tree)
     }
 
     fn add_leaf(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
@@ -192,9 +192,9 @@ impl Player for AgainstBackground<'_> {
 impl AgainstBackground<'_> {
     #[inline(always)]
     fn play(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
+        let Some(values) = self.model.distinct_values(tree, leaf.node) else { return };
         let count = |pattern: &Pattern, _| [pattern.rows as f64; LANES];
         self.game.play_against(leaf, self.model.order, self.patterns[tree].at(leaf.node), count);
-        let values = self.model.ensemble.trees()[tree].values(leaf.node);
         for (output, value) in values.iter().enumerate().filter(|&(_, &value)| value != 0.0) {
             self.game.add_to(sums, leaf.blocks(), (output, values.len()), value / self.background as f64);
         }
