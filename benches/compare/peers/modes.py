@@ -45,7 +45,18 @@ def their_values(peer: str, model: Any, x: Any, background: Any) -> Callable[[],
 
     if background is None:
         return lambda: TreeExplainer(model).shap_interaction_values(x[:ROWS_FOR_SHAPS_INTERACTIONS])
-    return lambda: TreeExplainer(model, background).shap_values(x, check_additivity=False)
+
+    def against_background() -> Any:
+        explainer = TreeExplainer(model, background)
+        # In this mode shap rounds each threshold to the nearest float32, which can send a row another way
+        # than the model does. Rounded down, they part float32 rows as the model's own do.
+        exact = explainer.model.thresholds
+        nearest = exact.astype(np.float32)
+        below = np.nextafter(nearest, np.float32(-np.inf))
+        explainer.model.thresholds = np.where(nearest > exact, below, nearest).astype(exact.dtype)
+        return explainer.shap_values(x, check_additivity=False)
+
+    return against_background
 
 
 def main(table: str, threads: str, repeats: str, kind: str, mode: str, peer: str) -> None:

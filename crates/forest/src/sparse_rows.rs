@@ -56,7 +56,7 @@ mod tests {
         let mut column = |number: usize| {
             let one_in = if number == 7 { 2 } else { 60 };
             let cells = (0..rows).map(|_| if random.below(one_in) == 0 { random.below(6) as u8 } else { 3 });
-            (if number % 9 == 0 { Codes::categorical } else { Codes::ordered })(cells.collect())
+            (if number.is_multiple_of(9) { Codes::categorical } else { Codes::ordered })(cells.collect())
         };
         let dense = Vec::from_iter((0..120).map(&mut column));
         let sparse = Vec::from_iter(dense.iter().map(|codes| codes.clone().compacted()));

@@ -17,8 +17,8 @@ pub(super) fn strongest(details: &Details) -> String {
     };
     let headings = ["pair", "together", "first alone", "second alone", "target"];
     note(
-        "Two features interact if the effect of one depends on the other. This is what a boosted model of the 50 most \
-         important accepted columns uses, and it is not a test: a model finds some interaction in any table. Each \
+        "Two features interact if the effect of one depends on the other. This is what a boosted model of up to 50 \
+         accepted columns uses, and it is not a test: a model finds some interaction in any table. Each \
          figure is a mean SHAP interaction value, as a share of all that the model does.",
     ) + &plain_table(&headings[..4 + usize::from(first.target.is_some())], details.pairs.iter().map(row))
 }
