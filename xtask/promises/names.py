@@ -86,8 +86,9 @@ def _described(line: str, value: Any) -> Iterator[str]:
     is_ours = callable(value) and getattr(value, "__module__", "").startswith("shadowsel")
     if is_ours and inspect.isroutine(value) or inspect.isclass(value) and not issubclass(value, Warning):
         for position, parameter in enumerate(inspect.signature(value).parameters.values()):
-            by_position = f" at {position}" if parameter.kind == parameter.POSITIONAL_OR_KEYWORD else ""
-            yield f"{line}({parameter.name}{by_position})"
+            yield f"{line}({parameter.name})"
+            if parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
+                yield f"{line}({parameter.name} at {position})"
             if parameter.default is not parameter.empty:
                 yield f"{line}({parameter.name} optional)"
 
