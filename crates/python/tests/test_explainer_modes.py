@@ -185,6 +185,7 @@ def test_a_pickle_keeps_the_background_and_the_scale(booster):
         (lambda model: TreeExplainer(model).shap_values(X, approximate=True), "approximate=True"),
         (lambda model: TreeExplainer(model).shap_values(X, tree_limit=0), "tree_limit is 0"),
         (lambda model: TreeExplainer(model).shap_values(xgboost.DMatrix(X[list("dcba")])), "another order"),
+        (lambda model: TreeExplainer(model)(xgboost.DMatrix(X[list("dcba")])), "another order"),
         (lambda model: TreeExplainer(model, X[:5], "log_loss").shap_values(X), "give them as y"),
         (lambda model: TreeExplainer(model, X[:5], "log_loss").shap_values(X, THREE), "from 0 to 1"),
         (lambda model: TreeExplainer(model, X[:5], "log_loss").shap_values(X, TWO[:3]), "3 for 300 rows"),

@@ -1,6 +1,5 @@
 """Exact SHAP values of a tree model."""
 
-import copy
 import time
 import warnings
 from dataclasses import dataclass
@@ -211,13 +210,14 @@ class TreeExplainer:
         import shap
 
         refuse_approximation(approximate)
-        start, X = time.perf_counter(), as_table(X)
-        table = read_table(X)
+        start = time.perf_counter()
         values = (
             self.shap_interaction_values(X)
             if interactions
             else self.shap_values(X, y, None, False, check_additivity)
         )
+        X = as_table(X)
+        table = read_table(X)
         expected = self._base_values(table.rows, self._labels(y))
         return shap.Explanation(
             values,
@@ -260,9 +260,8 @@ class TreeExplainer:
         kernel = self._explainer
         assert isinstance(kernel, Interventional)
         labels, places = np.unique(np.asarray(y, dtype=np.float64), return_inverse=True)
-        return np.array([kernel.expected_value(label)[0] for label in labels])[places].reshape(np.shape(y))[
-            ()
-        ]
+        losses = np.array([kernel.expected_value(label)[0] for label in labels])
+        return losses[places].reshape(np.shape(y))[()]
 
     def _labels(self, y: Any) -> NDArray[np.float64]:
         if self.model_output != "log_loss":
@@ -292,7 +291,9 @@ class TreeExplainer:
             raise ValueError(
                 f"tree_limit is {tree_limit!r}, but must be at least {a_round // trees_a_unit}, or -1 for all"
             )
-        limited = copy.copy(self)
+        # `copy.copy` would go through the pickled state, and so prepare the whole model again.
+        limited = object.__new__(type(self))
+        vars(limited).update(vars(self))
         limited._model = self._model.first_trees(int(tree_limit) * trees_a_unit // a_round * a_round)
         limited._prepare()
         self._whole_expected_value, self.expected_value = self.expected_value, limited.expected_value
