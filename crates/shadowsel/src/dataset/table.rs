@@ -108,7 +108,7 @@ impl Table {
     }
 
     /// The share of the tested cells that are stored, which is all but the common codes of sparse columns.
-    pub fn density(&self) -> f64 {
+    fn density(&self) -> f64 {
         let stored = |codes: &Codes| codes.sparse().map_or(codes.rows(), |sparse| sparse.exceptions().len());
         let varying = || self.tested.iter().map(|column| &column.codes).filter(|codes| !codes.is_constant());
         varying().map(stored).sum::<usize>().max(1) as f64 / (varying().count() * self.rows()).max(1) as f64

@@ -19,8 +19,7 @@ pub(crate) struct Term<'a> {
 impl<'a> Term<'a> {
     /// The line has about so many segments, with equal rows. Missing values get a coefficient of their own.
     pub fn new(codes: &'a Codes, bins: &Bins, segments: usize) -> Self {
-        let mut counts = [0; 256];
-        codes.cells().iter().for_each(|&code| counts[usize::from(code)] += 1);
+        let counts = codes.counts();
         let present: Vec<u8> = (1..=u8::MAX).filter(|&code| counts[usize::from(code)] > 0).collect();
         let knots = match codes.is_categorical() || present.len() <= segments + 1 {
             true => present.clone(),

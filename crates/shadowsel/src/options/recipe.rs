@@ -79,6 +79,11 @@ impl Recipe {
         }
     }
 
+    /// Whether the scored rows are picked by a sampler, which looks at the whole table.
+    pub fn has_sampler(&self) -> bool {
+        !matches!(self.sample, SampleChoice::Auto | SampleChoice::All | SampleChoice::Count(_))
+    }
+
     /// The most rows that a trial works on, if there is a bound. It bounds a trial's time and memory,
     /// whatever the table's length.
     pub fn pool_rows(&self) -> Option<usize> {

@@ -3,7 +3,7 @@
 use shadowsel_core::memory;
 
 use crate::trial::Model;
-use crate::{Error, SampleChoice, Scorer};
+use crate::{Error, Scorer};
 
 /// Trials in flight may hold this share of the memory between them, unless one alone needs more.
 const SHARE_FOR_TRIALS: f64 = 0.25;
@@ -20,7 +20,7 @@ const BYTES_A_LEAF_VALUE: f64 = 12.0;
 pub(super) fn check(scorer: &Scorer) -> Result<(), Error> {
     let table = &scorer.data.table;
     let features = table.varying_features();
-    let held = table.density() * table.tested.len() as f64 * table.rows() as f64;
+    let held = scorer.shape.density * table.tested.len() as f64 * table.rows() as f64;
     let more = trial_bytes(scorer, features) + BYTES_A_FEATURE * features as f64;
     Ok(memory::check(held as u64, more as u64)?)
 }
@@ -43,10 +43,8 @@ fn trial_bytes(scorer: &Scorer, live: usize) -> f64 {
     // A trial holds its columns twice: as drawn, and laid out for the learner. A sparse column takes eight bytes for
     // an exception in the one, and at most a row of a tile in the other.
     let bytes_a_cell = (24.0 * shape.density).min(2.0);
-    let sampler = match recipe.sample {
-        SampleChoice::Auto | SampleChoice::All | SampleChoice::Count(_) => 0.0,
-        _ => size_of::<f32>() as f64 * shape.columns as f64 * table.rows() as f64,
-    };
+    let sampled_cells = if recipe.has_sampler() { shape.columns as f64 * table.rows() as f64 } else { 0.0 };
+    let sampler = size_of::<f32>() as f64 * sampled_cells;
     // Pure nodes are not split, so a tree has far fewer leaves than rows, even without a limit.
     let by_rows = recipe.tree_rows.unwrap_or(rows).min(rows) as f64 / (2 * recipe.min_leaf.max(4)) as f64;
     let leaves = by_rows.min(recipe.max_depth.map_or(f64::INFINITY, |depth| (depth as f64).exp2()));

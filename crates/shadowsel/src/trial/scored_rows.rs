@@ -55,9 +55,7 @@ impl RowPicker {
 
     /// Whether the next trial would have to make the sampler.
     pub fn lacks_sampler(&self, plan: &Plan) -> bool {
-        let is_plain =
-            matches!(plan.recipe.sample, SampleChoice::Auto | SampleChoice::All | SampleChoice::Count(_));
-        !is_plain && self.0.get().is_none()
+        plan.recipe.has_sampler() && self.0.get().is_none()
     }
 
     fn sampler(&self, table: &Table, plan: &Plan) -> Result<&dyn RowSampler, Error> {

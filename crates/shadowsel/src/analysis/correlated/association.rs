@@ -24,8 +24,7 @@ pub(super) struct Compared {
 
 impl Compared {
     pub fn new(codes: Codes) -> Self {
-        let mut counts = [0.0; CODES];
-        codes.cells().iter().for_each(|&code| counts[usize::from(code)] += 1.0);
+        let counts = codes.counts().map(|count| count as f64);
         let present = codes.cells().len() - counts[usize::from(Codes::GAP)] as usize;
         let (mut rank_of, mut below) = ([0.0; CODES], -(present as f64) / 2.0);
         for (rank, count) in rank_of.iter_mut().zip(counts).skip(1) {

@@ -31,8 +31,7 @@ pub(super) struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     pub fn new(codes: &'a Codes, strata: &[usize]) -> Self {
-        let mut counts = [0; 256];
-        codes.cells().iter().for_each(|&code| counts[usize::from(code)] += 1);
+        let counts = codes.counts();
         let present: usize = counts[1..].iter().sum();
         // Scores of a few evenly spread ranks serve as a table of normal quantiles.
         let quantiles = normal_scores(&Vec::from_iter((0..256).map(f64::from)));
