@@ -17,7 +17,7 @@ from .one_fit import messy, sparse
 from .parts import explainer, explainer_mode, fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
-from .selections import against_peer, growth, huge, many_classes, strict, survival, very_wide
+from .selections import against_peer, growth, huge, inside_r, many_classes, strict, survival, very_wide
 from .threads import against_one_thread
 
 TABLES = ["madelon", "wide", "tall"]
@@ -68,6 +68,7 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "lightgbm-messy": partial(messy, rows=100_000, columns=400),
     "lightgbm-sparse": sparse,
     "strict": strict,
+    "r-package": inside_r,
 }
 
 
@@ -107,7 +108,7 @@ def parse_options() -> argparse.Namespace:
     add("--smoke", action="store_true", help="use tiny tables, to check that each row works")
     add("--reuse-peers", action="store_true", help="time only our side where a peer's figures are kept")
     add("--python", default="python3", help="an interpreter that has the Python peers")
-    add("--rscript", default="Rscript", help="an Rscript that has Boruta and ranger")
+    add("--rscript", default="Rscript", help="an Rscript that has shadowsel, Boruta and ranger")
     add("--binaries", type=Path, required=True, help="a folder with shadowsel and parts, in place of a build")
     return parser.parse_args()
 

@@ -33,7 +33,7 @@ def against_peer(bench: Bench, tool: str, name: str, target: float) -> Iterator[
 
     def run_script(tool: str) -> Figures:
         is_r = tool == "r"
-        program = [bench.rscript, R_SCRIPT] if is_r else [*bench.script("selection"), tool]
+        program = [bench.rscript, R_SCRIPT, "Boruta"] if is_r else [*bench.script("selection"), tool]
         return bench.selections(
             lambda seed: [*program, table, bench.threads, seed, *[SMOKE_TRIALS] * bench.smoke]
         )
@@ -66,11 +66,22 @@ def survival(bench: Bench, target: float) -> Iterator[Row]:
     table = bench.scratch / "pbc.csv"
     bench.run(bench.rscript, R_SCRIPT.with_name("pbc.R"), table)
     ours = bench.select(table, "--event", "event")
-    command = [bench.rscript, R_SCRIPT, table, bench.threads]
+    command = [bench.rscript, R_SCRIPT, "Boruta", table, bench.threads]
     trials = [SMOKE_TRIALS] * bench.smoke
     theirs = bench.peer("r-pbc", partial(bench.selections, lambda seed: [*command, seed, *trials]))
     quality = both(lambda figures: f"{sum(count_accepted(figures)):.3g} accepted", ours, theirs)
     yield race("Whole run, survival on pbc", NAMES["r"], ours, theirs, target, quality)
+
+
+def inside_r(bench: Bench) -> Iterator[Row]:
+    """The call in R is given a data frame, and the command line reads its file too."""
+    table = bench.table("madelon")
+    command_line = bench.select(table, "--alpha", 0.01)
+    ours = bench.selections(lambda seed: [bench.rscript, R_SCRIPT, "shadowsel", table, bench.threads, seed])
+    ratio, most = ours["seconds"] / command_line["seconds"], 1.2
+    times = describe_time(ours), describe_time(command_line)
+    judged = f"{ratio:.2f} times", f"≤ {most} times", verdict(ratio <= most)
+    yield Row("Our `Boruta()` in R, madelon", "our command line", *times, *judged, describe_accepted(ours))
 
 
 def peak_bytes(figures: Figures) -> int:

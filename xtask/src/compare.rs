@@ -1,12 +1,12 @@
 //! `cargo xtask compare`: builds our programs and installs the peers, for the scoreboard in benches/compare.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 
-use crate::python::{Environment, SYSTEM_PYTHON, outside};
-use crate::shell::{cargo, command, micromamba, root, run, target};
+use crate::python::{Environment, SYSTEM_PYTHON};
+use crate::shell::{cargo, command, micromamba, outside, root, run, target};
 
 pub fn compare(arguments: &[String]) -> Result<()> {
     let is_given = |flag: &str| arguments.iter().any(|argument| argument.split('=').next() == Some(flag));
@@ -27,7 +27,14 @@ pub fn compare(arguments: &[String]) -> Result<()> {
         scoreboard.arg("--python").arg(python);
     }
     if is_timing && !is_given("--rscript") {
-        scoreboard.arg("--rscript").arg(install("r", r_peers).join("bin/Rscript"));
+        let programs = install("r", r_peers).join("bin");
+        if programs.exists() {
+            // This R compiles with the programs beside it.
+            let inherited = env::var_os("PATH").unwrap_or_default();
+            let path = env::join_paths([programs.clone()].into_iter().chain(env::split_paths(&inherited)))?;
+            run(command(programs.join("R"), ["CMD", "INSTALL", "--clean", "crates/r"]).env("PATH", path))?;
+        }
+        scoreboard.arg("--rscript").arg(programs.join("Rscript"));
     }
     run(scoreboard.args(arguments))
 }

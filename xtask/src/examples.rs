@@ -9,10 +9,11 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::python::Environment;
-use crate::shell::{cargo, command, empty_folder, files_in, output, root, run, target};
+use crate::r;
+use crate::shell::{cargo, command, copy_folder, empty_folder, files_in, output, root, run, target};
 
 /// Commands that would recurse or install. `cargo xtask package` covers installing.
-const SKIPPED: [&str; 4] = ["cargo xtask", "cargo install", "cargo bench", "pip install"];
+const SKIPPED: [&str; 5] = ["cargo xtask", "cargo install", "cargo bench", "pip install", "R CMD INSTALL"];
 
 /// Other people's crates whose types or traits are part of our interface.
 const PUBLIC_DEPENDENCIES: [&str; 3] = ["ndarray", "serde", "serde_json"];
@@ -35,7 +36,7 @@ pub fn check_pages(environment: &Environment, pages: &[PathBuf]) -> Result<()> {
         let text = fs::read_to_string(page).with_context(|| format!("could not read {}", page.display()))?;
         // Inside the checkout, so that `cargo run` finds the workspace.
         let scratch = empty_folder(root().join("target/examples"))?;
-        copy_files(&root().join("datasets"), &scratch.join("datasets"))?;
+        copy_folder(&root().join("datasets"), &scratch.join("datasets"))?;
         for mut example in commands(page, &text, &scratch, &libraries)? {
             example.current_dir(&scratch).env("PATH", &path).env("MPLBACKEND", "agg").stdin(Stdio::null());
             run(&mut example).with_context(|| format!("an example in {} failed", page.display()))?;
@@ -44,7 +45,7 @@ pub fn check_pages(environment: &Environment, pages: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Each shell block runs alone. A page's Python blocks are one program, as in a notebook.
+/// Each shell block runs alone. A page's Python blocks are one program, as in a notebook, and so are its R blocks.
 fn commands(page: &Path, text: &str, scratch: &Path, libraries: &[String]) -> Result<Vec<Command>> {
     let shell = |block: &String| command("sh", ["-ec", &without_skipped(block)]);
     let mut commands: Vec<Command> = blocks(text, "sh").iter().map(shell).collect();
@@ -52,6 +53,11 @@ fn commands(page: &Path, text: &str, scratch: &Path, libraries: &[String]) -> Re
     if !python.is_empty() {
         fs::write(scratch.join("example.py"), python.join("\n"))?;
         commands.push(command("python", ["example.py"]));
+    }
+    let r = blocks(text, "r");
+    if !r.is_empty() && r::has("shadowsel", "the page's R code") {
+        fs::write(scratch.join("example.R"), r.join("\n"))?;
+        commands.push(r::rscript(&["example.R"]));
     }
     if !blocks(text, "rust").is_empty() {
         let mut rustdoc = command("rustdoc", ["--edition", "2024", "--test"]);
@@ -74,15 +80,6 @@ pub fn build_libraries() -> Result<Vec<String>> {
     };
     let search_path = format!("-L{}", target().join("release/deps").display());
     Ok(messages.lines().filter_map(flag).chain([search_path]).collect())
-}
-
-fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        fs::copy(entry.path(), to.join(entry.file_name()))?;
-    }
-    Ok(())
 }
 
 /// The fenced blocks of a language, without the indent of their fences.

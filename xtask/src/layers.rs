@@ -30,6 +30,7 @@ mod tests {
         match user {
             "bench-suite" | "benches" => true,
             "python" => ["shadowsel", "import", "report", "treeshap"].contains(&used),
+            "r" => ["shadowsel", "report"].contains(&used),
             "shadowsel" => LIBRARIES.iter().any(|&(library, _)| library == used),
             _ => LIBRARIES.iter().any(|&(library, allowed)| library == user && allowed.contains(&used)),
         }

@@ -10,7 +10,17 @@ const RUFF: &str = "ruff~=0.17.8";
 const MYPY: &str = "mypy~=2.5.0";
 
 pub fn lint(wanted: &[String]) -> Result<()> {
-    run_steps(&[("fmt", &fmt), ("ruff", &ruff), ("clippy", &clippy), ("doc", &doc), ("mypy", &mypy)], wanted)
+    run_steps(
+        &[
+            ("fmt", &fmt),
+            ("ruff", &ruff),
+            ("lintr", &crate::r::lint),
+            ("clippy", &clippy),
+            ("doc", &doc),
+            ("mypy", &mypy),
+        ],
+        wanted,
+    )
 }
 
 fn fmt() -> Result<()> {

@@ -9,6 +9,7 @@ mod lint;
 mod package;
 mod promises;
 mod python;
+mod r;
 mod shell;
 mod test;
 mod versions;

@@ -11,10 +11,10 @@ use serde_json::Value;
 
 use crate::examples::blocks;
 use crate::layers::COMMAND_LINE_ONLY;
-use crate::python::{Environment, outside};
-use crate::shell::{cargo, command, empty_folder, files_in, output, root, run, run_steps};
+use crate::python::Environment;
+use crate::r;
+use crate::shell::{VERSION, cargo, command, empty_folder, files_in, output, outside, root, run, run_steps};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 const STANDALONE: [&str; 5] = ["treeshap", "sampling", "forest", "boruta", "scan"];
 
 const PYTHON_SELECTION: &str = "
@@ -36,6 +36,7 @@ pub fn package(wanted: &[String]) -> Result<()> {
             ("cargo-git", &cargo_git),
             ("wheel", &wheel),
             ("sdist", &sdist),
+            ("r", &r_archive),
             ("pip-git", &|| pip_install(format!("git+{}", git_url()))),
         ],
         wanted,
@@ -60,6 +61,12 @@ fn git_url() -> String {
     format!("file://{}", root().display())
 }
 
+fn r_archive() -> Result<()> {
+    let archive = r::check_archive(&unpack_crates()?, &folder("r")?)?;
+    eprintln!("The R package's source archive is {}", archive.display());
+    Ok(())
+}
+
 fn cargo_git() -> Result<()> {
     let home = folder("cargo-git")?;
     let mut install = cargo(["install", "--locked", "--git", &git_url(), "shadowsel", "--root"]);
@@ -78,7 +85,8 @@ fn crates() -> Result<()> {
 fn unpack_crates() -> Result<PathBuf> {
     let (unpacked, packed) = (folder("crates")?, empty_folder(target().join("package"))?);
     // Building the unpacked crates verifies them.
-    run(within(&mut cargo(["package", "--workspace", "--no-verify", "--allow-dirty"]), root()))?;
+    let mut package = cargo(["package", "--workspace", "--no-verify", "--allow-dirty", "--exclude-lockfile"]);
+    run(within(&mut package, root()))?;
     let mut patches = String::from("[patch.crates-io]\n");
     for archive in files_in(&packed, "crate")? {
         // With the archive's fixed dates, Cargo would take an earlier build for fresh.

@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::examples::{self, build_libraries};
-use crate::python::{Environment, outside};
-use crate::shell::{cargo, command, empty_folder, files_in, root, run, run_steps, target};
+use crate::python::Environment;
+use crate::shell::{cargo, command, empty_folder, files_in, outside, program, root, run, run_steps, target};
 
 pub fn promises(wanted: &[String]) -> Result<()> {
     let checkout = Checkout::build()?;
@@ -99,8 +99,7 @@ impl Checkout {
 
     fn python(&self) -> Command {
         let mut python = self.environment.python(["-B"]);
-        let binary = target().join(format!("release/shadowsel{EXE_SUFFIX}"));
-        python.env("SHADOWSEL_BINARY", binary).current_dir(&self.scratch);
+        python.env("SHADOWSEL_BINARY", program("shadowsel")).current_dir(&self.scratch);
         python
     }
 }

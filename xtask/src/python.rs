@@ -1,25 +1,14 @@
 //! Virtual environments, and the Python package in them.
 
-use std::env;
 use std::ffi::OsStr;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{command, empty_folder, files_in, micromamba, root, run};
+use crate::shell::{command, empty_folder, files_in, micromamba, outside, root, run};
 
 pub const SYSTEM_PYTHON: &str = "python3";
-
-/// This checkout's folder in the user's cache. From there, Python cannot import the source by accident.
-pub fn outside() -> PathBuf {
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache"))).unwrap_or_else(env::temp_dir);
-    let mut checkout = DefaultHasher::new();
-    root().hash(&mut checkout);
-    cache.join(format!("shadowsel-xtask/{:016x}", checkout.finish()))
-}
 
 pub fn package_folder() -> PathBuf {
     root().join("crates/python")

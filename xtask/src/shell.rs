@@ -1,12 +1,16 @@
 //! Running other programs.
 
+use std::env;
 use std::ffi::OsStr;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The repository's top folder.
 pub fn root() -> &'static Path {
@@ -50,7 +54,33 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 /// Where Cargo puts what it builds.
 pub fn target() -> PathBuf {
-    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// One of our programs, as the release build leaves it.
+pub fn program(name: &str) -> PathBuf {
+    target().join(format!("release/{name}{}", env::consts::EXE_SUFFIX))
+}
+
+/// This checkout's folder in the user's cache. From there, Python cannot import the source by accident.
+pub fn outside() -> PathBuf {
+    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache"))).unwrap_or_else(env::temp_dir);
+    let mut checkout = DefaultHasher::new();
+    root().hash(&mut checkout);
+    cache.join(format!("shadowsel-xtask/{:016x}", checkout.finish()))
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from).with_context(|| format!("could not read {}", from.display()))? {
+        let entry = entry?;
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name()))?,
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name()))?),
+        }
+    }
+    Ok(())
 }
 
 /// Makes the folder, and empties it if it was there.

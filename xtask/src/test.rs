@@ -1,13 +1,12 @@
 //! `cargo xtask test`: every test that the project has.
 
 use std::cell::OnceCell;
-use std::env::consts::EXE_SUFFIX;
 
 use anyhow::Result;
 
-use crate::examples;
-use crate::python::{Environment, outside, package_folder};
-use crate::shell::{cargo, empty_folder, run, run_steps, target};
+use crate::python::{Environment, package_folder};
+use crate::shell::{cargo, empty_folder, outside, program, run, run_steps};
+use crate::{examples, r};
 
 pub fn test(wanted: &[String]) -> Result<()> {
     let installed = OnceCell::new();
@@ -23,6 +22,7 @@ pub fn test(wanted: &[String]) -> Result<()> {
         &[
             ("rust", &rust),
             ("python", &|| pytest(environment()?, &[])),
+            ("r", &r),
             ("docs", &|| examples::check(environment()?)),
         ],
         wanted,
@@ -35,9 +35,20 @@ fn rust() -> Result<()> {
         "--workspace",
         "--exclude",
         "shadowsel-python",
+        "--exclude",
+        "shadowsel-r",
         "--all-features",
         "--no-fail-fast",
     ]))
+}
+
+fn r() -> Result<()> {
+    if !r::has("testthat", "the R package's tests") {
+        return Ok(());
+    }
+    run(&mut cargo(["build", "--release"]))?;
+    r::install()?;
+    r::test()
 }
 
 /// Runs these files of Python tests, or all if none is named.
@@ -48,6 +59,6 @@ pub fn pytest(environment: &Environment, files: &[&str]) -> Result<()> {
     run(environment
         .python(["-m", "pytest", "-p", "no:cacheprovider"])
         .args(files.iter().map(|file| tests.join(file)).chain(files.is_empty().then(|| tests.clone())))
-        .env("SHADOWSEL_BINARY", target().join(format!("release/shadowsel{EXE_SUFFIX}")))
+        .env("SHADOWSEL_BINARY", program("shadowsel"))
         .current_dir(empty_folder(outside().join("pytest"))?))
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::python::{Environment, outside};
-use crate::shell::{run, run_steps, target};
+use crate::python::Environment;
+use crate::shell::{outside, run, run_steps, target};
 use crate::test::pytest;
 
 /// The least that `pyproject.toml` and the manual allow.

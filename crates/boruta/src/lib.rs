@@ -39,6 +39,7 @@ mod evidence;
 mod ledger;
 mod outcome;
 mod quantile;
+mod rough_fix;
 mod rule;
 mod run;
 mod scores;
@@ -51,6 +52,8 @@ mod trial;
 pub use error::{RunError, SelectionError, SettingsError};
 pub use evidence::Evidence;
 pub use outcome::{Advice, FeatureOutcome, Outcome};
+#[doc(hidden)]
+pub use rough_fix::rough_fix;
 pub use rule::Correction;
 pub use run::{ImportanceSource, Observer};
 pub use scores::{Record, Scores, ShadowSummary};

@@ -18,5 +18,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<leaf_explainers::Interactions>()?;
     module.add_class::<leaf_explainers::Interventional>()?;
     module.add_class::<model::Model>()?;
+    module.add_function(wrap_pyfunction!(column::text_meaning, module)?)?;
     selection::register(module)
 }

@@ -5,9 +5,11 @@
 
 use serde_json::{Map, Value};
 use shadowsel_boruta::{Scores, Trial};
-pub use shadowsel_core::memory;
+pub use shadowsel_core::{DataError, memory};
 use shadowsel_scan::Sums;
 
+pub use crate::analysis::rough_fixed;
+pub use crate::dataset::TextMeaning;
 use crate::dataset::target_number;
 pub use crate::options::MOST_THREADS;
 use crate::options::Options;

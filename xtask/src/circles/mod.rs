@@ -37,8 +37,10 @@ fn among_packages(files: &Graph) -> Graph {
 #[test]
 fn no_rust_files_form_a_circle() {
     let crates = fs::read_dir(root().join("crates")).unwrap().map(|entry| entry.unwrap().path().join("src"));
+    let crates = crates.filter(|folder| folder.join("lib.rs").exists());
+    let others = ["crates/r/src/rust/src", "crates/shadowsel/src/bin/shadowsel"].map(|it| root().join(it));
     let mut found = Vec::new();
-    for folder in crates.chain([root().join("crates/shadowsel/src/bin/shadowsel")]) {
+    for folder in crates.chain(others) {
         let mut files = sources(&folder, &[".rs"]);
         files.retain(|(file, _)| !file.starts_with("bin/"));
         let graph = dependencies(&rust::read(&files));

@@ -66,7 +66,7 @@ struct Estimator(Py<PyAny>);
 
 impl binding::Estimator for Estimator {
     fn fit(&self, training: TrainingRows) -> Result<Box<dyn binding::FittedEstimator>, Error> {
-        let TrainingRows { x, columns, rows, y, weights, validation, seed } = training;
+        let TrainingRows { x, columns, rows, y, weights, validation, seed, .. } = training;
         attached(|py| {
             let (rows, weights) = (rows.map(|it| it.into_pyarray(py)), weights.map(|it| it.into_pyarray(py)));
             let validation = validation.map(|it| it.into_pyarray(py));

@@ -3,12 +3,14 @@
 mod correlated;
 mod details;
 mod direction;
+mod rough_fix;
 mod short_list;
 mod stability;
 mod validation;
 
 pub(crate) use correlated::add_correlated;
 pub(crate) use direction::add_directions;
+pub use rough_fix::rough_fixed;
 pub(crate) use short_list::{OwnJudge, short_list};
 pub(crate) use stability::add_stability;
 pub use validation::CrossValidation;

@@ -13,6 +13,7 @@ mod roles;
 mod sets;
 mod table;
 mod target;
+mod text;
 
 pub use builder::DataBuilder;
 pub(crate) use checks::warnings;
@@ -23,3 +24,4 @@ pub(crate) use observations::{MIN_ROWS, Observations, Outcome, class_sizes, targ
 pub(crate) use reading::Reading;
 pub(crate) use table::{ColumnSet, Table};
 pub(crate) use target::{Relabelled, plain_response};
+pub use text::TextMeaning;

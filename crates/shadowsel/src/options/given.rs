@@ -147,8 +147,16 @@ impl Options {
         let read = |settings: Map<String, Value>| serde_json::from_value::<Self>(settings.into());
         for (key, value) in &settings {
             let Err(expected) = read(Map::from_iter([(key.clone(), value.clone())])) else { continue };
-            let name = Self::names().find(|name| name == key).unwrap_or("an option");
-            return Err(Error::Parameter { name, given: value.to_string(), allowed: expected.to_string() });
+            let name = Self::names().chain(["threads"]).find(|name| name == key).unwrap_or("an option");
+            let expected = expected.to_string();
+            // serde names the Rust type that it wanted.
+            let allowed = match expected.rsplit_once(", expected ").map(|(_, wanted)| wanted) {
+                Some("usize" | "u64") => "a whole number that is not negative".to_owned(),
+                Some("f64") => "a number".to_owned(),
+                Some("a boolean") => "true or false".to_owned(),
+                _ => expected,
+            };
+            return Err(Error::Parameter { name, given: value.to_string(), allowed });
         }
         Ok(read(settings).expect("each option was read alone"))
     }

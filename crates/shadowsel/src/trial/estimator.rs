@@ -42,6 +42,8 @@ pub struct TrainingRows {
     pub x: Array2<f64>,
     /// For each column of `x`, the number of the tested or kept column whose values it holds.
     pub columns: Vec<usize>,
+    /// For each column of `x`, whether it is a shadow.
+    pub is_shadow: Vec<bool>,
     /// Each row's number in the user's table, unless that is partitioned.
     pub rows: Option<Vec<u32>>,
     /// Each row's quantity, or the number of its class.
@@ -121,6 +123,7 @@ impl OwnEstimator {
         let model = self.estimator.fit(TrainingRows {
             x,
             columns: order.iter().map(|&column| trial.columns[column].number).collect(),
+            is_shadow: order.iter().map(|&column| trial.columns[column].is_shadow()).collect(),
             rows: values.user_rows.map(|user_rows| source_rows.map(|row| user_rows[row]).collect()),
             y: training.iter().map(|&row| target_number(target, row as usize)).collect(),
             weights: weights.map(|all| training.iter().map(|&row| all[row as usize]).collect()),

@@ -10,11 +10,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .._native import text_meaning
 from .._optional import is_instance, is_pandas_gap
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
-# With at least this share of numbers, the rest of a text column are mistakes and not levels.
-_MOSTLY = 0.9
 _EXACT_IN_FLOAT = 2**53
 
 
@@ -59,14 +58,11 @@ def understood(column: Column) -> Column:
     # The extra last entry is the one that -1 picks.
     is_blank = np.array([not level.strip() for level in levels] + [True])
     codes = np.where(is_blank[codes], -1, codes).astype(np.int32)
-    spelled = [_number_in(level) for level in levels] + [None]
-    values = np.array(spelled, dtype=np.float64)
-    is_number = np.array([number is not None for number in spelled])[codes]
-    strays = np.flatnonzero(~is_number & (codes >= 0))
-    if len(strays) == 0 and not all(number is None or number.is_integer() for number in spelled):
-        return Column(name, values[codes])
-    if len(strays) > 0 and is_number.sum() >= _MOSTLY * (codes >= 0).sum():
-        raise _stray_text(name, strays[0], levels[codes[strays[0]]])
+    measurements, stray_row = text_meaning(codes, levels)
+    if stray_row is not None:
+        raise _stray_text(name, stray_row, levels[codes[stray_row]])
+    if measurements is not None:
+        return Column(name, np.array([*measurements, np.nan])[codes])
     return Column(name, codes, levels)
 
 
@@ -104,14 +100,6 @@ def from_numpy(name: str, values: NDArray[Any]) -> Column:
 def _seconds(times: Any) -> Any:
     elapsed = times - np.datetime64(0, "s") if times.dtype.kind == "M" else times
     return elapsed / np.timedelta64(1, "s")
-
-
-def _number_in(text: str) -> float | None:
-    try:
-        # Python alone reads 1_2 as a number.
-        return None if "_" in text else float(text)
-    except ValueError:
-        return None
 
 
 def _stray_text(name: str, row: object, text: str) -> ValueError:

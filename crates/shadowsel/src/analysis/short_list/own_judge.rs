@@ -37,6 +37,7 @@ impl OwnJudge<'_> {
             let model = self.own.estimator.fit(TrainingRows {
                 x: matrix(&training.rows),
                 columns: numbers.clone(),
+                is_shadow: vec![false; numbers.len()],
                 rows: Some(self.data.given_rows(&training.rows)),
                 y: (0..training.rows.len()).map(|index| target_number(&training.target, index)).collect(),
                 weights: training.weights.clone(),

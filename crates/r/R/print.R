@@ -1,0 +1,56 @@
+# A result as text, and as a data frame.
+
+print.shadowsel <- function(x, ...) {
+  fields <- fields_of(x)
+  source <- paste0("Scored by ", encodeString(x$impSource), ".")
+  if (length(fields$evidence) > 0) source <- paste(source, "For the original Boruta's method, give preset = \"r\".")
+  ranked <- features_named(fields, fields$ranked)
+  list_of <- function(title, names) {
+    if (length(names) > 0) paste0(title, ": ", listed(names, most = 20, quote = ""))
+  }
+  with_decision <- function(decision) {
+    list_of(decision_words[[decision]], fields$ranked[field_of(ranked, "decision", "") == decision])
+  }
+  paragraphs <- c(
+    sprintf("shadowsel ran %d trials in %s.", fields$trials, format(x$timeTaken, digits = 2)),
+    source,
+    strsplit(fields$verdict, "\n")[[1]],
+    if (x$roughfixed) "The rough fix settled the tentative features, so this list has no error rate.",
+    unlist(lapply(c("accepted", "tentative", "rejected"), with_decision)),
+    list_of("Kept without a test", fields$kept),
+    list_of("Set aside without a test", field_of(fields$set_aside, "name", "")),
+    list_of("Short list", field_of(fields$minimal$steps, "feature", ""))
+  )
+  writeLines(strwrap(paragraphs, width = getOption("width"), exdent = 2))
+  invisible(x)
+}
+
+summary.shadowsel <- function(object, ...) {
+  check_result(object)
+  structure(.Call("result_table", object$json, PACKAGE = "shadowsel"), class = "summary.shadowsel")
+}
+
+print.summary.shadowsel <- function(x, ...) {
+  cat(x)
+  invisible(x)
+}
+
+as.data.frame.shadowsel <- function(x, row.names = NULL, optional = FALSE, ...) { # nolint: object_name_linter.
+  fields <- fields_of(x)
+  features <- features_named(fields, fields$ranked)
+  columns_of <- function(names, absent) sapply(names, field_of, records = features, absent, simplify = FALSE)
+  groups <- fields$correlated
+  columns <- c(
+    columns_of(c("name", "decision"), ""),
+    columns_of("q_value", NA_real_),
+    list(found_by = vapply(features, function(feature) paste(feature$found_by, collapse = " "), "")),
+    columns_of(c("partner", "direction", "marks", "level", "target"), NA_character_),
+    columns_of(c("hits", "trials", "median_importance", "hit_p_value", "adjusted_p_value", "stability"), NA_real_),
+    columns_of("rough_fixed", FALSE),
+    list(
+      correlated_group = rep(seq_along(groups), lengths(groups))[match(fields$ranked, unlist(groups))],
+      short_list = match(fields$ranked, field_of(fields$minimal$steps, "feature", ""))
+    )
+  )
+  data.frame(columns, row.names = row.names)
+}

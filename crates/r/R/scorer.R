@@ -1,0 +1,49 @@
+# Scores trials with a user's importance function.
+
+# Stands for an infinite score. A sum of many such is still finite.
+largest_score <- 1e300
+
+check_scorer <- function(design) {
+  beyond <- names(Filter(Negate(is.null), design$arguments[c("adjust", "weights", "event")]))
+  if (length(beyond) > 0 || length(design$targets) > 1) {
+    what <- if (length(beyond) > 0) paste0("`", beyond[1], "`") else "several targets"
+    refuse("an importance function gets only `x` and one `y`, which may be a Surv, so it cannot run with ", what)
+  }
+}
+
+# A function from a trial, which holds only row numbers, to its scores.
+trial_scorer <- function(importance, table, target) {
+  function(trial) {
+    about <- trial$about
+    cells <- matrix(trial$cells, nrow = length(about$rows))
+    sources <- match(about$sources, table$names)
+    x <- lapply(seq_along(sources), function(column) table$values(sources[column])[cells[, column]])
+    is_shadow <- about$is_shadow == 1
+    unused <- setdiff(paste0("shadow", seq_along(c(sources, table$names))), table$names)
+    names(x) <- replace(about$sources, is_shadow, unused[seq_len(sum(is_shadow))])
+    scores <- with_seed(about$seed, importance(as_frame(x, nrow(cells)), target[about$rows]))
+    check_scores(scores, names(x))
+  }
+}
+
+# Each trial has its own seed, so that a run that resumes ends as an unbroken one. R's own stream is left as it was.
+with_seed <- function(seed, code) {
+  before <- globalenv()[[".Random.seed"]]
+  session <- globalenv()
+  on.exit(if (is.null(before)) rm(".Random.seed", envir = session) else session[[".Random.seed"]] <- before)
+  set.seed(seed)
+  code
+}
+
+check_scores <- function(scores, columns) {
+  if (!is.numeric(scores) || length(scores) != length(columns)) {
+    refuse(
+      "the importance function must give ", length(columns), " numbers, one for each column of its `x`, but gave ",
+      length(scores), " of class ", listed(class(scores)[1])
+    )
+  }
+  # Some libraries sort their scores.
+  if (setequal(names(scores), columns)) scores <- scores[columns]
+  if (anyNA(scores)) warn("The importance function gave NA or NaN, which counts as 0.")
+  pmin(pmax(replace(as.double(scores), is.na(scores), 0), -largest_score), largest_score)
+}

@@ -1,0 +1,50 @@
+# The two ways to call a selection, and the one way to run it.
+
+shadowsel <- function(x, ...) UseMethod("shadowsel")
+
+shadowsel.default <- function(x, y, ...) {
+  if (missing(y)) refuse("`y`, the target, is missing; give it, or a formula such as `y ~ .`")
+  run_selection(xy_design(x, y, list(...)), generic_call(match.call(), "shadowsel"))
+}
+
+shadowsel.formula <- function(formula, data = NULL, ...) {
+  run_selection(formula_design(formula, data, list(...)), generic_call(match.call(), "shadowsel"))
+}
+
+# The methods are not exported, so update() needs the generic's name.
+generic_call <- function(call, generic) {
+  call[[1]] <- as.name(generic)
+  call
+}
+
+# `show` takes each event of progress, and NULL at the end.
+run_selection <- function(design, call, show = NULL) {
+  started <- Sys.time()
+  given <- design$arguments
+  importance <- if (is.function(given[["importance"]])) given[["importance"]]
+  not_options <- c(all_roles, "checkpoint", "progress", if (!is.null(importance)) "importance")
+  options <- check_options(if (is.null(names(given))) given else given[!names(given) %in% not_options])
+  if (is.null(options[["seed"]])) options$seed <- sample.int(.Machine$integer.max, 1)
+  checkpoint <- if (!is.null(given[["checkpoint"]])) check_path(given[["checkpoint"]], "checkpoint")
+  if (is.null(show)) {
+    wanted <- if (is.null(given[["progress"]])) interactive() else check_switch(given[["progress"]], "progress")
+    show <- if (wanted) progress_line() else function(event) NULL
+  }
+  on.exit(show(NULL))
+  if (!is.null(importance)) check_scorer(design)
+
+  problem <- new_problem(design, options)
+  scorer <- if (!is.null(importance)) c(comment(importance), "an importance function")[1]
+  code <- if (!is.null(importance)) deparse1(importance)
+  job <- .Call("Problem_select", problem$handle, checkpoint, scorer, code, PACKAGE = "shadowsel")
+  json <- await(job, show, trial_scorer(importance, problem$table, design$targets[[1]]))
+
+  result <- new_result(json, problem$columns)
+  result$timeTaken <- Sys.time() - started
+  result$call <- call
+  result$response <- design$response
+  result$calls <- design$calls
+  # A report reads the table again in the same way. A role's values are data, which an object never holds.
+  result$roles <- c(given[intersect(names(given), setdiff(all_roles, row_roles))], Filter(is_word, given[row_roles]))
+  result
+}

@@ -1,0 +1,137 @@
+//! A table with the roles of its columns, and the options of a selection on it.
+
+use rayon::prelude::*;
+use savvy::{IntegerSexp, ListSexp, Result, Sexp, savvy, savvy_err};
+use serde_json::{Map, Value, json};
+use shadowsel::{Binner, Data, DataBuilder, Error, Results, binding};
+
+use crate::column::{Unbinned, read_column};
+use crate::errors::{R, argument, message, selection_error};
+use crate::job::{Job, Link};
+use crate::scorer::scored_in_r;
+use crate::values::{field, optional, scalar, strings, to_r};
+
+#[savvy]
+struct Problem {
+    /// The one job that a problem starts takes it.
+    builder: Option<DataBuilder>,
+    binner: Binner,
+    row_numbers: Vec<i32>,
+    options: Map<String, Value>,
+}
+
+/// The names of the options, as arguments.
+#[savvy]
+fn option_names() -> Result<Sexp> {
+    to_r(&json!(Vec::from_iter(binding::option_names().chain(["threads"]).map(argument))))
+}
+
+#[savvy]
+impl Problem {
+    /// `roles` is what `read_roles()` gives.
+    fn new(roles: ListSexp, options: ListSexp) -> Result<Self> {
+        let by_key = |(name, value): (&str, Sexp)| Ok((name.replace('_', "-"), scalar(value)?));
+        let options: Map<String, Value> = options.iter().map(by_key).collect::<Result<_>>()?;
+        binding::selector(options.clone(), None).and_then(|it| it.check()).map_err(selection_error)?;
+        let row_numbers = field::<IntegerSexp>(&roles, "row_numbers")?.to_vec();
+        let builder = builder_for(&roles, &row_numbers)?;
+        Ok(Self { binner: builder.binner(), builder: Some(builder), row_numbers, options })
+    }
+
+    /// Bins some more columns, so that only a few are ever held twice.
+    fn add(&mut self, columns: ListSexp) -> Result<()> {
+        let read = |column| Unbinned::read(column, &self.row_numbers);
+        let columns: Vec<Unbinned> = columns.values_iter().map(read).collect::<Result<_>>()?;
+        let pool = self.thread_pool()?;
+        let features: std::result::Result<Vec<_>, Error> =
+            pool.install(|| columns.into_par_iter().map(|column| column.binned(&self.binner)).collect());
+        self.builder = Some(self.take_builder()?.features(features.map_err(selection_error)?));
+        Ok(())
+    }
+
+    /// Starts the selection, which ends in its JSON. If `scorer` names a function, R scores each trial with it, and
+    /// a checkpoint knows it by its `code`.
+    fn select(&mut self, checkpoint: Option<&str>, scorer: Option<&str>, code: Option<&str>) -> Result<Job> {
+        let [checkpoint, scorer, code] = [checkpoint, scorer, code].map(|text| text.map(str::to_owned));
+        let options = self.options.clone();
+        self.start(move |data, link| {
+            let estimator =
+                scorer.zip(code).map(|(name, code)| scored_in_r(link, data, name, code)).transpose()?;
+            let selector = binding::selector(options, estimator)?;
+            let mut run =
+                checkpoint.map_or_else(|| selector.start(data), |path| selector.resume(data, path))?;
+            link.warn(run.warnings());
+            run.advance(link)?;
+            let results = run.finish(link)?;
+            link.warn(&results.warnings[run.warnings().len()..]);
+            Ok(results.to_json())
+        })
+    }
+
+    /// Starts the report of a result on this table, which ends in its HTML.
+    fn report(&mut self, json: &str) -> Result<Job> {
+        let (results, threads) = (Results::from_json(json)?.with_spelling(R), self.threads());
+        self.start(move |data, link| Ok(results.to_html(Some(&data.details(&results, threads, link)?))))
+    }
+}
+
+impl Problem {
+    fn threads(&self) -> Option<usize> {
+        self.options.get("threads").and_then(Value::as_u64).map(|threads| threads as usize)
+    }
+
+    /// The global pool would hang in a process that was forked after using it.
+    fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads().unwrap_or(0)).build()?)
+    }
+
+    fn take_builder(&mut self) -> Result<DataBuilder> {
+        self.builder.take().ok_or_else(|| savvy_err!("this table was used already"))
+    }
+
+    fn start(
+        &mut self,
+        work: impl FnOnce(&Data, &Link) -> std::result::Result<String, Error> + Send + 'static,
+    ) -> Result<Job> {
+        let (builder, row_numbers) = (self.take_builder()?, std::mem::take(&mut self.row_numbers));
+        let pool = self.thread_pool()?;
+        Job::start(move |link| {
+            let data = pool.install(|| builder.build());
+            drop(pool);
+            data.and_then(|data| work(&data, link)).map_err(|error| message(error, &row_numbers))
+        })
+    }
+}
+
+fn builder_for(roles: &ListSexp, row_numbers: &[i32]) -> Result<DataBuilder> {
+    let targets: ListSexp = field(roles, "targets")?;
+    let mut targets = targets.values_iter().map(|target| read_column(&target.try_into()?, row_numbers));
+    let (name, first) = targets.next().ok_or_else(|| savvy_err!("there is no target"))??;
+    let mut builder = Data::builder(name, first)
+        .task(field::<&str>(roles, "task")?.parse().map_err(selection_error)?)
+        .keep(strings(roles, "keep")?)
+        .adjust(strings(roles, "adjust")?);
+    for target in targets {
+        let (name, target) = target?;
+        builder = builder.target(name, target);
+    }
+    for (role, give) in [
+        ("event", DataBuilder::event as fn(_, String, _) -> _),
+        ("weights", DataBuilder::weights),
+        ("groups", DataBuilder::groups),
+        ("strata", DataBuilder::strata),
+    ] {
+        if let Some(column) = optional(roles, role)? {
+            let (name, column) = read_column(&column, row_numbers)?;
+            builder = give(builder, name, column);
+        }
+    }
+    builder = strings(roles, "event_value")?.into_iter().fold(builder, DataBuilder::event_value);
+    if let Some(length) = optional::<i32>(roles, "block")? {
+        builder = builder.block(length.try_into()?);
+    }
+    for (name, columns) in field::<ListSexp>(roles, "sets")?.iter() {
+        builder = builder.set(name, savvy::StringSexp::try_from(columns)?.iter());
+    }
+    Ok(builder)
+}

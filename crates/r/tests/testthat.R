@@ -1,0 +1,4 @@
+library(testthat)
+library(shadowsel)
+
+test_check("shadowsel")
