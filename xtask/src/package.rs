@@ -85,7 +85,8 @@ fn crates() -> Result<()> {
 fn unpack_crates() -> Result<PathBuf> {
     let (unpacked, packed) = (folder("crates")?, empty_folder(target().join("package"))?);
     // Building the unpacked crates verifies them.
-    let mut package = cargo(["package", "--workspace", "--no-verify", "--allow-dirty", "--exclude-lockfile"]);
+    let mut package =
+        cargo(["package", "--quiet", "--workspace", "--no-verify", "--allow-dirty", "--exclude-lockfile"]);
     run(within(&mut package, root()))?;
     let mut patches = String::from("[patch.crates-io]\n");
     for archive in files_in(&packed, "crate")? {

@@ -34,9 +34,11 @@ run_boruta <- function(design_for, call, pValue, mcAdj, maxRuns, doTrace, holdHi
   }
   check_switch(holdHistory, "holdHistory")
   trace_level <- check_count(if (is.logical(doTrace)) +doTrace else doTrace, "doTrace", least = 0)
-  own <- list(alpha = pValue, trials = check_count(maxRuns, "maxRuns"))
+  own <- list(alpha = pValue, trials = check_count(maxRuns, "maxRuns", least = 2))
   if (!check_switch(mcAdj, "mcAdj")) own$correction <- "none"
   arguments <- if (is.function(getImp)) for_function(getImp, others) else for_built_in(getImp, others)
+  # The original stops one short of `maxRuns`.
+  if (identical(arguments[["preset"]], "r")) own$trials <- own$trials - 1
 
   design <- design_for(c(own[!names(own) %in% names(arguments)], arguments))
   # The original takes any numbers for a quantity, however few their values.
@@ -44,6 +46,7 @@ run_boruta <- function(design_for, call, pValue, mcAdj, maxRuns, doTrace, holdHi
   is_quantity <- length(design$targets) == 1 && is.numeric(target) && !inherits(target, "Surv")
   if (is_quantity && !any(c("task", "event") %in% names(arguments))) design$arguments$task <- "regression"
   result <- run_selection(design, call, if (trace_level > 0) progress_log(every_trial = trace_level > 1))
+  if (is.null(arguments[["trials"]])) result$maxRuns <- maxRuns
   if (!holdHistory) result["ImpHistory"] <- list(NULL)
   result
 }

@@ -39,6 +39,7 @@ impl Results {
         let which = match (accepted, others) {
             (1, 0) => "relies on the accepted feature".into(),
             (1, _) => "does not rely on the accepted feature".into(),
+            (2, 0) => "relies on both accepted features".into(),
             (_, 0) => format!("relies on all {} accepted", count(accepted)),
             _ if others == accepted => format!("relies on none of the {} accepted", count(accepted)),
             _ => format!("relies on {} of the {} accepted", count(accepted - others), count(accepted)),

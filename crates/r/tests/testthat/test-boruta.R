@@ -33,7 +33,6 @@ test_that("the original's functions accept our object, and agree with ours", {
   expect_warning(result <- Boruta(y ~ ., table, preset = "r", ntree = 50, maxRuns = 6, seed = 1), "trials")
   expect_s3_class(result, "Boruta")
   expect_equal(Boruta::attStats(result), attStats(result))
-  expect_identical(Boruta::getConfirmedFormula(result)[[3]], getConfirmedFormula(result)[[3]])
   expect_true(any(result$finalDecision == "Tentative"))
   for (last in c(Inf, 1, 3)) {
     theirs <- Boruta::TentativeRoughFix(result, last)
@@ -43,6 +42,7 @@ test_that("the original's functions accept our object, and agree with ours", {
   table$id <- paste0("row", 1:80)
   result <- suppressWarnings(Boruta(y ~ ., table))
   expect_identical(Boruta::getSelectedAttributes(result), getSelectedAttributes(result))
+  expect_identical(Boruta::getConfirmedFormula(result)[[3]], getConfirmedFormula(result)[[3]])
   expect_identical(Boruta::attStats(result)$decision, attStats(result)$decision)
   pdf(NULL)
   on.exit(dev.off())

@@ -35,6 +35,14 @@ test_that("a Surv target and a missing one are read as the command line reads th
   expect_true(all(c("sex", "ph.ecog") %in% getSelectedAttributes(ours, withTentative = TRUE)))
 })
 
+test_that("Boruta() with the preset is the command line's classic method", {
+  table <- round(planted(100), 4)
+  ours <- Boruta(y ~ ., table, preset = "r", seed = 0)
+  theirs <- on_command_line(table, "--target y --preset r")
+  expect_identical(figures(ours), figures(theirs))
+  expect_identical(fields(ours)$settings$trials, fields(theirs)$settings$trials)
+})
+
 test_that("the rough fix after a run decides as the option does within one", {
   table <- round(planted(60), 4)
   unsettled <- suppressWarnings(shadowsel(y ~ ., table, importance = "shap", trials = 4, seed = 0))

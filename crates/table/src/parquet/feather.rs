@@ -4,6 +4,7 @@ use std::io::{BufReader, Read};
 
 use arrow_array::RecordBatchReader;
 use arrow_ipc::reader::{FileReader, StreamReader};
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use super::write::writer;
 use crate::source::Input;
@@ -21,7 +22,9 @@ pub(super) fn to_parquet(input: &Input) -> Result<Input, Problem> {
         [b'A'] => Box::new(FileReader::try_new(bytes, None).map_err(damaged)?),
         _ => Box::new(StreamReader::try_new(bytes, None).map_err(damaged)?),
     };
-    let mut parquet = writer(tempfile::tempfile()?, batches.schema()).map_err(damaged)?;
+    // The file is read only once, so statistics would be of no use.
+    let properties = WriterProperties::builder().set_statistics_enabled(EnabledStatistics::None);
+    let mut parquet = writer(tempfile::tempfile()?, batches.schema(), properties).map_err(damaged)?;
     let mut cells: u64 = 0;
     for batch in batches {
         let batch = batch.map_err(damaged)?;
