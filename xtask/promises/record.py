@@ -21,7 +21,9 @@ import shadowsel
 def code_blocks(markdown: str, unlabelled: str = "text") -> str:
     found = re.findall(r"^( *)```([^\n]*)\n(.*?)^ *```$", markdown, re.MULTILINE | re.DOTALL)
     blocks = [(label or unlabelled, dedent(body)) for _, label, body in found]
-    return "".join(f"```{label}\n{body}```\n" for label, body in blocks if label in ["sh", "python", "rust"])
+    return "".join(
+        f"```{label}\n{body}```\n" for label, body in blocks if label in ["sh", "python", "r", "rust"]
+    )
 
 
 def record_examples(folder: Path) -> None:

@@ -1,12 +1,12 @@
 //! `cargo xtask compare`: builds our programs and installs the peers, for the scoreboard in benches/compare.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::Result;
 
-use crate::python::{Environment, SYSTEM_PYTHON};
-use crate::shell::{cargo, command, micromamba, outside, root, run, target};
+use crate::python::{SYSTEM_PYTHON, checkout_wheel};
+use crate::shell::{build_study, cargo, command, micromamba, path_with, root, run, target};
 
 pub fn compare(arguments: &[String]) -> Result<()> {
     let is_given = |flag: &str| arguments.iter().any(|argument| argument.split('=').next() == Some(flag));
@@ -15,12 +15,12 @@ pub fn compare(arguments: &[String]) -> Result<()> {
     scoreboard.arg(target().join("release")).env("PYTHONPATH", root().join("benches"));
     if is_timing && !is_given("--binaries") {
         run(&mut cargo(["build", "--release"]))?;
-        run(&mut cargo(["build", "--release", "--package", "shadowsel-bench-suite", "--bin", "parts"]))?;
+        build_study("parts")?;
     }
     if is_timing && !is_given("--python") {
         let python = install("python", python_peers).join("bin/python");
         if python.exists() {
-            let wheel = Environment::shared()?.build_wheel(outside().join("wheel"), &target())?;
+            let wheel = checkout_wheel()?;
             let install = ["-m", "pip", "install", "--quiet", "--force-reinstall", "--no-deps"];
             run(command(&python, install).arg(wheel))?;
         }
@@ -30,8 +30,7 @@ pub fn compare(arguments: &[String]) -> Result<()> {
         let programs = install("r", r_peers).join("bin");
         if programs.exists() {
             // This R compiles with the programs beside it.
-            let inherited = env::var_os("PATH").unwrap_or_default();
-            let path = env::join_paths([programs.clone()].into_iter().chain(env::split_paths(&inherited)))?;
+            let path = path_with(&[&programs])?;
             run(command(programs.join("R"), ["CMD", "INSTALL", "--clean", "crates/r"]).env("PATH", path))?;
         }
         scoreboard.arg("--rscript").arg(programs.join("Rscript"));

@@ -1,16 +1,18 @@
-//! Runs the code in the README and the manual.
+//! Runs the code in the README and the manual, and holds it to the output that they show.
 
-use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::markdown::{ANY_LINES, Block, blocks, is_shown};
 use crate::python::Environment;
 use crate::r;
-use crate::shell::{cargo, command, copy_folder, empty_folder, files_in, output, root, run, target};
+use crate::shell::{
+    cargo, command, copy_folder, empty_folder, files_in, output, path_with, program, root, target,
+};
 
 /// Commands that would recurse or install. `cargo xtask package` covers installing.
 const SKIPPED: [&str; 5] = ["cargo xtask", "cargo install", "cargo bench", "pip install", "R CMD INSTALL"];
@@ -18,53 +20,83 @@ const SKIPPED: [&str; 5] = ["cargo xtask", "cargo install", "cargo bench", "pip 
 /// Other people's crates whose types or traits are part of our interface.
 const PUBLIC_DEPENDENCIES: [&str; 3] = ["ndarray", "serde", "serde_json"];
 
+/// The README and the manual.
+pub fn pages() -> Result<Vec<PathBuf>> {
+    Ok([vec![root().join("README.md")], files_in(&root().join("docs"), "md")?].concat())
+}
+
 pub fn check(environment: &Environment) -> Result<()> {
-    check_pages(
-        environment,
-        &[vec![root().join("README.md")], files_in(&root().join("docs"), "md")?].concat(),
-    )
+    check_pages(environment, &pages()?)?;
+    let mut plot =
+        command(program("shadowsel"), ["select", "datasets/ozone.csv", "--target", "V4", "--plot"]);
+    output(plot.arg(scratch().join("ozone.svg")))?;
+    let is_fresh = fs::read(scratch().join("ozone.svg"))? == fs::read(root().join("docs/figures/ozone.svg"))?;
+    ensure!(is_fresh, "docs/figures/ozone.svg is not what the README's command draws");
+    Ok(())
+}
+
+/// Inside the checkout, so that `cargo run` finds the workspace.
+fn scratch() -> PathBuf {
+    root().join("target/examples")
 }
 
 pub fn check_pages(environment: &Environment, pages: &[PathBuf]) -> Result<()> {
     let libraries = build_libraries()?;
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let first = [target().join("release"), environment.programs()];
-    let path = env::join_paths(first.into_iter().chain(env::split_paths(&inherited)))?;
-
+    let path = path_with(&[&target().join("release"), environment.programs()])?;
     for page in pages {
         eprintln!("{}", page.display());
         let text = fs::read_to_string(page).with_context(|| format!("could not read {}", page.display()))?;
-        // Inside the checkout, so that `cargo run` finds the workspace.
-        let scratch = empty_folder(root().join("target/examples"))?;
-        copy_folder(&root().join("datasets"), &scratch.join("datasets"))?;
-        for mut example in commands(page, &text, &scratch, &libraries)? {
-            example.current_dir(&scratch).env("PATH", &path).env("MPLBACKEND", "agg").stdin(Stdio::null());
-            run(&mut example).with_context(|| format!("an example in {} failed", page.display()))?;
+        copy_folder(&root().join("datasets"), &empty_folder(scratch())?.join("datasets"))?;
+        for (mut example, shown) in examples(page, &text, environment, &libraries)? {
+            example.current_dir(scratch()).env("PATH", &path).stdin(Stdio::null());
+            example.env("MPLBACKEND", "agg").env("CARGO_TERM_QUIET", "true");
+            let ran = example.output().with_context(|| format!("could not start {example:?}"))?;
+            let [printed, errors] = [&ran.stdout, &ran.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+            ensure!(ran.status.success(), "an example in {} failed:\n{printed}{errors}", page.display());
+            ensure!(
+                is_shown(&printed, &shown),
+                "{} shows\n{shown}\nbut its code prints\n{printed}",
+                page.display()
+            );
         }
     }
     Ok(())
 }
 
-/// Each shell block runs alone. A page's Python blocks are one program, as in a notebook, and so are its R blocks.
-fn commands(page: &Path, text: &str, scratch: &Path, libraries: &[String]) -> Result<Vec<Command>> {
-    let shell = |block: &String| command("sh", ["-ec", &without_skipped(block)]);
-    let mut commands: Vec<Command> = blocks(text, "sh").iter().map(shell).collect();
-    let python = blocks(text, "python");
-    if !python.is_empty() {
-        fs::write(scratch.join("example.py"), python.join("\n"))?;
-        commands.push(command("python", ["example.py"]));
+/// Each command, with what the page shows of its output. A shell block runs alone. A page's Python blocks are one
+/// program, as in a notebook, and so are its R blocks.
+fn examples(
+    page: &Path,
+    text: &str,
+    python: &Environment,
+    libraries: &[String],
+) -> Result<Vec<(Command, String)>> {
+    let mut examples = Vec::new();
+    let shell = blocks(text, "sh");
+    if cfg!(windows) && !shell.is_empty() && command("sh", ["-c", ":"]).output().is_err() {
+        eprintln!("NOT RUN: the page's code, since no sh is on the PATH. Git for Windows has one.");
+        return Ok(examples);
     }
-    let r = blocks(text, "r");
-    if !r.is_empty() && r::has("shadowsel", "the page's R code") {
-        fs::write(scratch.join("example.R"), r.join("\n"))?;
-        commands.push(r::rscript(&["example.R"]));
+    for Block { code, shown } in shell {
+        examples.push((command("sh", ["-ec", &format!("exec 2>&1\n{}", without_skipped(&code))]), shown));
+    }
+    let programs = [
+        ("python", "example.py", python.python(["example.py"])),
+        ("r", "example.R", r::rscript(&["example.R"])),
+    ];
+    for (language, file, program) in programs {
+        let blocks = blocks(text, language);
+        if !blocks.is_empty() && (language != "r" || r::has("shadowsel", "the page's R code")) {
+            fs::write(scratch().join(file), String::from_iter(blocks.iter().map(|block| &*block.code)))?;
+            examples.push((program, blocks.into_iter().map(|block| block.shown).collect()));
+        }
     }
     if !blocks(text, "rust").is_empty() {
         let mut rustdoc = command("rustdoc", ["--edition", "2024", "--test"]);
         rustdoc.arg(page).args(libraries);
-        commands.push(rustdoc);
+        examples.push((rustdoc, ANY_LINES.to_owned()));
     }
-    Ok(commands)
+    Ok(examples)
 }
 
 /// Builds the command line, and returns the flags that let Rust examples use its libraries.
@@ -80,21 +112,6 @@ pub fn build_libraries() -> Result<Vec<String>> {
     };
     let search_path = format!("-L{}", target().join("release/deps").display());
     Ok(messages.lines().filter_map(flag).chain([search_path]).collect())
-}
-
-/// The fenced blocks of a language, without the indent of their fences.
-pub fn blocks(markdown: &str, language: &str) -> Vec<String> {
-    let (mut found, mut lines) = (Vec::new(), markdown.lines());
-    while let Some(line) = lines.next() {
-        let Some(label) = line.trim().strip_prefix("```") else { continue };
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let body = lines.by_ref().take_while(|line| line.trim() != "```");
-        let body: String = body.flat_map(|line| [line.strip_prefix(indent).unwrap_or(line), "\n"]).collect();
-        if label.split(',').next() == Some(language) {
-            found.push(body);
-        }
-    }
-    found
 }
 
 /// Drops single commands, so that the rest of their block still runs.
@@ -114,14 +131,6 @@ fn without_skipped(script: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn blocks_are_found_by_language_and_lose_their_indent() {
-        let page =
-            "```text\nno\n```\nprose\n```python\na\n```\n1. step\n   ```python\n   if b:\n       c\n   ```\n";
-        assert_eq!(blocks(page, "python"), ["a\n", "if b:\n    c\n"]);
-        assert!(blocks(page, "").is_empty());
-    }
 
     #[test]
     fn only_commands_that_recurse_or_install_are_dropped() {

@@ -5,19 +5,15 @@ use anyhow::Result;
 use crate::python::{Environment, package_folder};
 use crate::shell::{cargo, run, run_steps};
 
-/// Held to one minor version, since each new one brings new complaints.
-const RUFF: &str = "ruff~=0.17.8";
-const MYPY: &str = "mypy~=2.5.0";
-
 pub fn lint(wanted: &[String]) -> Result<()> {
     run_steps(
         &[
             ("fmt", &fmt),
             ("ruff", &ruff),
             ("lintr", &crate::r::lint),
+            ("mypy", &mypy),
             ("clippy", &clippy),
             ("doc", &doc),
-            ("mypy", &mypy),
         ],
         wanted,
     )
@@ -40,18 +36,12 @@ fn doc() -> Result<()> {
 
 fn ruff() -> Result<()> {
     let environment = Environment::shared()?;
-    run(environment.pip("install").arg(RUFF))?;
     run(&mut environment.python(["-m", "ruff", "check"]))?;
     run(&mut environment.python(["-m", "ruff", "format", "--check"]))
 }
 
 fn mypy() -> Result<()> {
     let environment = Environment::shared()?;
-    // mypy reads the types of the package's dependencies.
-    if !environment.has("shadowsel") {
-        environment.install_package()?;
-    }
-    run(environment.pip("install").arg(MYPY))?;
     run(environment.python(["-m", "mypy"]).current_dir(package_folder()))?;
     let scoreboard = ["benches/compare", "--strict", "--ignore-missing-imports", "--no-site-packages"];
     run(environment.python(["-m", "mypy"]).args(scoreboard))

@@ -6,25 +6,31 @@ mod compare;
 mod examples;
 mod layers;
 mod lint;
+mod markdown;
+mod old_linux;
 mod package;
+mod platforms;
 mod promises;
 mod python;
 mod r;
 mod shell;
 mod test;
+#[cfg(test)]
+mod tree;
 mod versions;
 
 use anyhow::{Result, bail};
 
-use shell::{cargo, run};
+use shell::{build_study, command, run};
 
 const USAGE: &str = "usage: cargo xtask CHORE [ARGUMENTS]
 
-  test        run the Rust and Python tests, and the code in the manual
+  test        run the Rust, Python and R tests, and the code in the manual
   versions    run Python tests with the oldest and the newest libraries
   promises    hold the code to what each release offered and wrote
   lint        check format, lints, types and API docs
   package     install and use the product in every way that a user can
+  platforms   run on emulated ARM, and type-check for macOS and Windows
   compare     time shadowsel beside other tools
   reproduce   run the experiments of the BorutaShap article
   calibrate   measure error rates and power on tables with known answers";
@@ -38,14 +44,9 @@ fn main() -> Result<()> {
         "promises" => promises::promises(rest),
         "lint" => lint::lint(rest),
         "package" => package::package(rest),
+        "platforms" => platforms::platforms(rest),
         "compare" => compare::compare(rest),
-        "reproduce" | "calibrate" => study(chore, rest),
+        "reproduce" | "calibrate" => run(&mut command(build_study(chore)?, rest)),
         _ => bail!(USAGE),
     }
-}
-
-/// Runs one of bench-suite's programs, built as users build the product.
-fn study(name: &str, arguments: &[String]) -> Result<()> {
-    run(cargo(["run", "--release", "--package", "shadowsel-bench-suite", "--bin", name, "--"])
-        .args(arguments))
 }

@@ -9,12 +9,13 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::examples::blocks;
 use crate::layers::COMMAND_LINE_ONLY;
+use crate::markdown::blocks;
 use crate::python::Environment;
-use crate::r;
 use crate::shell::{VERSION, cargo, command, empty_folder, files_in, output, outside, root, run, run_steps};
+use crate::{old_linux, r};
 
+const ZIG: &str = "ziglang==0.15.2";
 const STANDALONE: [&str; 5] = ["treeshap", "sampling", "forest", "boruta", "scan"];
 
 const PYTHON_SELECTION: &str = "
@@ -27,8 +28,7 @@ assert support[[1, 4]].all() and support.sum() <= 3, support
 ";
 
 pub fn package(wanted: &[String]) -> Result<()> {
-    let wheel = || pip_install(Environment::shared()?.build_wheel(folder("wheel")?, &target())?);
-    let sdist = || pip_install(Environment::shared()?.build_sdist(folder("sdist")?, &target())?);
+    let sdist = || pip_install(Environment::shared()?.maturin(&["sdist"], folder("sdist")?, &target())?);
     run_steps(
         &[
             ("standalone", &standalone),
@@ -61,7 +61,27 @@ fn git_url() -> String {
     format!("file://{}", root().display())
 }
 
+/// On Linux, zig links it against the old glibc that manylinux2014 stands for.
+fn wheel() -> Result<()> {
+    let (environment, is_linux) = (Environment::shared()?, cfg!(target_os = "linux"));
+    let mut build = vec!["build", "--release"];
+    if is_linux {
+        run(environment.pip("install").arg(ZIG))?;
+        build.extend(["--zig", "--compatibility", "manylinux2014"]);
+    }
+    let wheel = environment.maturin(&build, folder("wheel")?, &target())?;
+    pip_install(&wheel)?;
+    if is_linux && cfg!(target_arch = "x86_64") {
+        old_linux::run_python(&wheel, PYTHON_SELECTION, &folder("old-linux")?)?;
+    }
+    eprintln!("The wheel is {}", wheel.display());
+    Ok(())
+}
+
 fn r_archive() -> Result<()> {
+    if !r::has("testthat", "the check of R's source archive") {
+        return Ok(());
+    }
     let archive = r::check_archive(&unpack_crates()?, &folder("r")?)?;
     eprintln!("The R package's source archive is {}", archive.display());
     Ok(())
@@ -133,7 +153,7 @@ fn standalone() -> Result<()> {
 fn front_page_program(library: &str) -> Result<String> {
     let page: Vec<&str> = library.lines().filter_map(|line| line.strip_prefix("//!")).collect();
     let example = blocks(&page.join("\n"), "").into_iter().next().context("the front page has no example")?;
-    let lines: Vec<&str> = example.lines().map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
+    let lines: Vec<&str> = example.code.lines().map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
     Ok(format!("fn main() -> impl std::process::Termination {{\n{}\n}}\n", lines.join("\n")))
 }
 

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::examples::{self, build_libraries};
-use crate::python::Environment;
+use crate::python::{self, Environment};
 use crate::shell::{cargo, command, empty_folder, files_in, outside, program, root, run, run_steps, target};
 
 pub fn promises(wanted: &[String]) -> Result<()> {
@@ -49,8 +49,7 @@ struct Checkout {
 impl Checkout {
     /// These are the builds that `cargo xtask test` makes, so after it nothing compiles.
     fn build() -> Result<Self> {
-        let environment = Environment::shared()?;
-        environment.install_package()?;
+        let environment = python::with_package()?;
         let scratch = empty_folder(outside().join("promises"))?;
         Ok(Self { environment, libraries: build_libraries()?, scratch })
     }

@@ -1,14 +1,15 @@
-//! Virtual environments, and the Python package in them.
+//! Python environments, and our package in them.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{command, empty_folder, files_in, micromamba, outside, root, run};
+use crate::shell::{command, empty_folder, files_in, micromamba, outside, root, run, target};
 
-pub const SYSTEM_PYTHON: &str = "python3";
+pub const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub fn package_folder() -> PathBuf {
     root().join("crates/python")
@@ -16,18 +17,21 @@ pub fn package_folder() -> PathBuf {
 
 pub struct Environment {
     folder: PathBuf,
+    /// The folder of its interpreter.
+    programs: PathBuf,
 }
 
 impl Environment {
     /// The environment that the chores share, and keep between runs.
     pub fn shared() -> Result<Self> {
-        Self::open(outside().join("venv"))
+        Self::open(outside().join("venv"))?.with_pinned("tools")
     }
 
-    /// Makes the environment, unless a working one is there.
+    /// Makes a virtual environment, unless a working one is there.
     pub fn open(folder: PathBuf) -> Result<Self> {
-        let environment = Self { folder };
-        if !environment.has("pip") {
+        let environment =
+            Self { programs: folder.join(if cfg!(windows) { "Scripts" } else { "bin" }), folder };
+        if !environment.works() {
             run(command(SYSTEM_PYTHON, ["-m", "venv", "--clear"]).arg(&environment.folder))
                 .context("this needs Python 3.10 or later with its venv module (on Debian, python3-venv)")?;
         }
@@ -36,46 +40,55 @@ impl Environment {
 
     /// An environment with another Python than the system's, which is kept between runs.
     pub fn of_version(python: &str) -> Result<Self> {
-        let environment = Self { folder: outside().join(format!("python-{python}")) };
-        if !environment.has("pip") {
+        let folder = outside().join(format!("python-{python}"));
+        let environment =
+            Self { programs: if cfg!(windows) { folder.clone() } else { folder.join("bin") }, folder };
+        if !environment.works() {
             micromamba(&environment.folder, &[&format!("python={python}"), "pip"])
                 .with_context(|| format!("this needs micromamba on PATH, to install Python {python}"))?;
         }
         Ok(environment)
     }
 
-    pub fn programs(&self) -> PathBuf {
-        self.folder.join(if cfg!(windows) { "Scripts" } else { "bin" })
+    /// Installs one of the lists in `xtask/requirements`, unless it is the one that was last installed.
+    pub fn with_pinned(self, list: &str) -> Result<Self> {
+        let (pins, installed) =
+            (root().join(format!("xtask/requirements/{list}.txt")), self.folder.join("pins.txt"));
+        if fs::read(&installed).ok() != Some(fs::read(&pins)?) {
+            run(self.pip("install").args(["--no-deps", "--no-compile", "--requirement"]).arg(&pins))?;
+            fs::copy(pins, installed)?;
+        }
+        Ok(self)
+    }
+
+    fn works(&self) -> bool {
+        self.python(["-c", "import pip"]).output().is_ok_and(|output| output.status.success())
+    }
+
+    pub fn programs(&self) -> &Path {
+        &self.programs
     }
 
     pub fn python(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        command(self.programs().join("python"), arguments)
-    }
-
-    pub fn has(&self, module: &str) -> bool {
-        let import = self.python(["-c", &format!("import {module}")]).output();
-        import.is_ok_and(|output| output.status.success())
+        let mut python = command(self.programs.join("python"), arguments);
+        // On Windows, Python would read and write text in the locale's code page.
+        python.env("PYTHONUTF8", "1");
+        python
     }
 
     pub fn pip(&self, action: &str) -> Command {
         self.python(["-m", "pip", action, "--quiet", "--disable-pip-version-check"])
     }
 
-    /// Builds the wheel in `out`. It is optimised, as users get it.
-    pub fn build_wheel(&self, out: PathBuf, target: &Path) -> Result<PathBuf> {
-        self.maturin(&["build", "--release"], out, "whl", target)
-    }
-
-    pub fn build_sdist(&self, out: PathBuf, target: &Path) -> Result<PathBuf> {
-        self.maturin(&["sdist"], out, "gz", target)
-    }
-
-    fn maturin(&self, arguments: &[&str], out: PathBuf, extension: &str, target: &Path) -> Result<PathBuf> {
-        run(self.pip("install").arg("maturin>=1.9.4,<2"))?;
+    /// Runs maturin, and gives the one file that it writes in `out`.
+    pub fn maturin(&self, arguments: &[&str], out: PathBuf, target: &Path) -> Result<PathBuf> {
         let out = empty_folder(out)?;
-        let mut maturin = command(self.programs().join("maturin"), arguments);
-        run(maturin.arg("--out").arg(&out).env("CARGO_TARGET_DIR", target).current_dir(package_folder()))?;
-        files_in(&out, extension)?.pop().context("maturin wrote no package")
+        let mut maturin = command(self.programs.join("maturin"), arguments);
+        maturin.arg("--out").arg(&out).current_dir(package_folder());
+        run(maturin
+            .env("CARGO_TARGET_DIR", target)
+            .env("PATH", crate::shell::path_with(&[&self.programs])?))?;
+        [files_in(&out, "whl")?, files_in(&out, "gz")?].concat().pop().context("maturin wrote no package")
     }
 
     /// pip keeps an installed package that has the same version, whatever its code.
@@ -83,11 +96,23 @@ impl Environment {
         run(self.pip("uninstall").args(["--quiet", "--yes", "shadowsel"]))
     }
 
-    /// Installs the checkout's package from a wheel, with all that its tests need.
-    pub fn install_package(&self) -> Result<()> {
-        let mut wheel = self.build_wheel(outside().join("wheel"), &crate::shell::target())?.into_os_string();
-        wheel.push("[test,dask]");
+    /// Installs the checkout's package from an optimised wheel. This fails if the pins lack what it needs.
+    pub fn install_package(&self, extras: &str) -> Result<()> {
+        let mut wheel = checkout_wheel()?.into_os_string();
+        wheel.push(extras);
         self.uninstall_package()?;
-        run(self.pip("install").arg(wheel))
+        run(self.pip("install").arg("--no-index").arg(wheel))
     }
+}
+
+/// A wheel for this machine.
+pub fn checkout_wheel() -> Result<PathBuf> {
+    Environment::shared()?.maturin(&["build", "--release"], outside().join("wheel"), &target())
+}
+
+/// The shared environment, with the checkout's package in it.
+pub fn with_package() -> Result<Environment> {
+    let environment = Environment::shared()?;
+    environment.install_package("[test,dask]")?;
+    Ok(environment)
 }

@@ -24,7 +24,7 @@ pub fn rscript(arguments: &[&str]) -> Command {
     rscript
 }
 
-pub fn library_path() -> std::ffi::OsString {
+fn library_path() -> std::ffi::OsString {
     let inherited = std::env::var_os("R_LIBS").unwrap_or_default();
     let folders = [library()].into_iter().chain(std::env::split_paths(&inherited));
     std::env::join_paths(folders).unwrap_or_else(|_| library().into())

@@ -1,7 +1,7 @@
 //! Running other programs.
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -38,9 +38,16 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// The `PATH`, with these folders first.
+pub fn path_with(first: &[&Path]) -> Result<OsString> {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(first.iter().map(PathBuf::from).chain(env::split_paths(&inherited)))?)
+}
+
 /// Installs packages from conda-forge in a folder.
 pub fn micromamba(folder: &Path, packages: &[&str]) -> Result<()> {
-    let create = ["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
+    let create =
+        ["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"];
     run(command("micromamba", create).arg(folder).args(packages))
 }
 
@@ -60,6 +67,13 @@ pub fn target() -> PathBuf {
 /// One of our programs, as the release build leaves it.
 pub fn program(name: &str) -> PathBuf {
     target().join(format!("release/{name}{}", env::consts::EXE_SUFFIX))
+}
+
+/// Builds one of bench-suite's programs. Beside the command line, it shares that one's compiled crates.
+pub fn build_study(name: &str) -> Result<PathBuf> {
+    let packages = ["--package", "shadowsel", "--package", "shadowsel-bench-suite"];
+    run(cargo(["build", "--release", "--bin", name]).args(packages))?;
+    Ok(program(name))
 }
 
 /// This checkout's folder in the user's cache. From there, Python cannot import the source by accident.

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use anyhow::Result;
 
-use crate::python::{Environment, package_folder};
+use crate::python::{self, Environment, package_folder};
 use crate::shell::{cargo, empty_folder, outside, program, run, run_steps};
 use crate::{examples, r};
 
@@ -14,8 +14,7 @@ pub fn test(wanted: &[String]) -> Result<()> {
         if let Some(environment) = installed.get() {
             return anyhow::Ok(environment);
         }
-        let environment = Environment::shared()?;
-        environment.install_package()?;
+        let environment = python::with_package()?;
         Ok(installed.get_or_init(|| environment))
     };
     run_steps(
@@ -57,7 +56,15 @@ pub fn pytest(environment: &Environment, files: &[&str]) -> Result<()> {
     run(&mut cargo(["build", "--release"]))?;
     let tests = package_folder().join("tests");
     run(environment
-        .python(["-m", "pytest", "-p", "no:cacheprovider"])
+        .python([
+            "-m",
+            "pytest",
+            "-p",
+            "no:cacheprovider",
+            "--numprocesses=auto",
+            "--maxprocesses=4",
+            "--dist=loadfile",
+        ])
         .args(files.iter().map(|file| tests.join(file)).chain(files.is_empty().then(|| tests.clone())))
         .env("SHADOWSEL_BINARY", program("shadowsel"))
         .current_dir(empty_folder(outside().join("pytest"))?))

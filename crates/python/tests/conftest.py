@@ -16,9 +16,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(scope="session")
 def shadowsel_command():
     """Runs the command line, and gives the finished process."""
-    built = sorted(
-        Path(__file__).parents[3].glob("target/*/shadowsel"), key=lambda path: path.stat().st_mtime
-    )
+    name = "shadowsel.exe" if os.name == "nt" else "shadowsel"
+    built = sorted(Path(__file__).parents[3].glob(f"target/*/{name}"), key=lambda path: path.stat().st_mtime)
     binary = os.environ.get("SHADOWSEL_BINARY") or (built and built[-1])
     if not binary:
         pytest.skip("build the command line, or name it in SHADOWSEL_BINARY")

@@ -59,7 +59,7 @@ def both_boruta_shaps():
 def test_the_manual_lists_each_name_that_boruta_shap_lacks(both_boruta_shaps):
     theirs, ours = both_boruta_shaps
     paragraph = re.search(
-        r"BorutaShap's working parts are left out.*?\n\n", MANUAL.read_text() + "\n", re.DOTALL
+        r"BorutaShap's working parts are left out.*?\n\n", MANUAL.read_text("utf-8") + "\n", re.DOTALL
     )[0]
     assert public_names(theirs) - public_names(ours) == set(re.findall(r"`(\w+)`", paragraph))
 

@@ -39,6 +39,10 @@ impl Destination {
         if path == Path::new("-") {
             return Ok(Self::StandardOutput);
         }
+        // Windows gives no metadata for its null device.
+        if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") {
+            return Ok(Self::Stream);
+        }
         let mut target = path.to_owned();
         for _ in 0..MOST_LINKS {
             if ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| target == Path::new(name)) {

@@ -12,7 +12,14 @@ from ._models import to_native
 from ._native import Explainer, Interactions, Interventional
 from ._optional import is_instance
 from ._rows import model_rows
-from ._shap_arguments import ABSENT, as_table, background_of, perturbation_for, refuse_approximation
+from ._shap_arguments import (
+    ABSENT,
+    as_table,
+    background_of,
+    check_names,
+    perturbation_for,
+    refuse_approximation,
+)
 from ._table import Table, read_table
 from ._threads import thread_count
 
@@ -106,6 +113,7 @@ class TreeExplainer:
             )
         self.data: NDArray[np.float64] | None = None
         if data is not None:
+            check_names(data, self._model.feature_names)
             table, used = background_of(data, max_samples)
             rows = self._read(table)
             self.data = np.array(rows.cells[used], dtype=np.float64, order="C")
@@ -300,12 +308,8 @@ class TreeExplainer:
         return limited
 
     def _read(self, X: Any) -> _Rows:
-        names = X.feature_names if is_instance(X, "xgboost", "DMatrix") else None
+        check_names(X, self._model.feature_names)
         X = as_table(X)
-        if names is not None and self._model.feature_names not in (None, list(names)):
-            raise ValueError(
-                "the DMatrix has other feature names than the model, or has them in another order"
-            )
         is_one_row = np.ndim(X) == 1 if isinstance(X, list | tuple) else getattr(X, "ndim", None) == 1
         table = read_table(_as_one_row(X) if is_one_row else X)
         return _Rows(table, model_rows(self._model, table, self._warn), is_one_row)

@@ -82,6 +82,18 @@ def background_of(data: Any, most: int | None) -> tuple[Any, Any]:
     return table, shuffle(np.arange(rows), n_samples=most, random_state=0)
 
 
+def check_names(X: Any, expected: list[str] | None) -> None:
+    """A `DMatrix` or a `Pool` is read by position, so any names that it has must be the model's."""
+    if is_instance(X, "xgboost", "DMatrix"):
+        names = X.feature_names or []
+    else:
+        names = X.get_feature_names() if is_instance(X, "catboost", "Pool") else []
+    if any(names) and expected not in (None, list(names)):
+        raise ValueError(
+            f"the {type(X).__name__} has other feature names than the model, or has them in another order"
+        )
+
+
 def as_table(X: Any) -> Any:
     """The cells of an XGBoost `DMatrix` or a CatBoost `Pool`. Any other table stays as it is."""
     if is_instance(X, "catboost", "Pool"):

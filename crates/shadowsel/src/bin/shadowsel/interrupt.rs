@@ -27,8 +27,8 @@ fn answer(status: u8) {
     let is_second = STATUS.swap(status, SeqCst) != 0;
     if is_second || !IS_DEFERRED.load(SeqCst) {
         if io::stderr().is_terminal() {
-            // Clears the line of a progress bar.
-            io::stderr().write_all(b"\r\x1b[2K").ok();
+            // Leaves the line of a progress bar. Not every console of Windows knows the code that clears it.
+            io::stderr().write_all(if cfg!(windows) { b"\n" } else { b"\r\x1b[2K" }).ok();
         }
         io::stderr().write_all(b"Interrupted.\n").ok();
         shadowsel_table::discard_drafts();
