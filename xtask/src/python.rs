@@ -73,6 +73,8 @@ impl Environment {
         let mut python = command(self.programs.join("python"), arguments);
         // On Windows, Python would read and write text in the locale's code page.
         python.env("PYTHONUTF8", "1");
+        // Packages are installed uncompiled, so without a cache each process would compile all that it imports.
+        python.env_remove("PYTHONDONTWRITEBYTECODE");
         python
     }
 

@@ -63,7 +63,7 @@ pub fn pytest(environment: &Environment, files: &[&str]) -> Result<()> {
             "no:cacheprovider",
             "--numprocesses=auto",
             "--maxprocesses=4",
-            "--dist=loadfile",
+            "--dist=worksteal",
         ])
         .args(files.iter().map(|file| tests.join(file)).chain(files.is_empty().then(|| tests.clone())))
         .env("SHADOWSEL_BINARY", program("shadowsel"))

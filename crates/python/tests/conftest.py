@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,3 +29,11 @@ def shadowsel_command():
         return done
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    """shap draws on whichever figure an earlier test left open."""
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

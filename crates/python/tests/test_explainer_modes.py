@@ -145,10 +145,9 @@ def test_catboosts_values_are_its_own(model, y, tmp_path):
 
 
 def test_a_pool_with_its_columns_in_another_order_is_refused():
-    names = [f"c{index}" for index in range(X.shape[1])]
-    model = CatBoostRegressor(**QUIET).fit(Pool(X, NUMBER, feature_names=names))
-    close(TreeExplainer(model).shap_values(Pool(X, feature_names=names)), TreeExplainer(model).shap_values(X))
-    turned = Pool(X[:, ::-1].copy(), feature_names=names[::-1])
+    model = CatBoostRegressor(**QUIET).fit(X, NUMBER)
+    close(TreeExplainer(model).shap_values(Pool(X.to_numpy())), TreeExplainer(model).shap_values(X))
+    turned = Pool(X[X.columns[::-1]])
     with pytest.raises(ValueError, match="the Pool has other feature names"):
         TreeExplainer(model).shap_values(turned)
     with pytest.raises(ValueError, match="the Pool has other feature names"):

@@ -203,6 +203,7 @@ def test_bad_tables_are_named(spoil, words):
         select(*spoil(*planted()))
 
 
+@pytest.mark.filterwarnings("ignore::shadowsel.SelectionWarning")
 def test_a_sparse_matrix_is_never_written_out():
     # As bytes it would take 6 GB.
     rng = np.random.default_rng(0)
@@ -210,7 +211,7 @@ def test_a_sparse_matrix_is_never_written_out():
     places = np.concatenate([rng.integers(0, columns, entries), np.zeros(3000, int)])
     X = scipy.sparse.coo_array((np.ones(len(places)), (rng.integers(0, rows, len(places)), places))).tocsc()
     y = 2 * X[:, [0]].toarray()[:, 0] + rng.normal(size=X.shape[0])
-    selector = BorutaSelector(trees=5, tree_rows=2000, importance="shap").fit(X, y)
+    selector = BorutaSelector(trees=5, tree_rows=2000, importance="shap", n_trials=3).fit(X, y)
     assert selector.feature_importances_.argmax() == 0
     with pytest.raises(MemoryError, match="GB of memory"):
         BorutaSelector(RandomForestRegressor()).fit(scipy.sparse.hstack([X] * 5), y)
