@@ -34,7 +34,7 @@ test_that("the original's functions accept our object, and agree with ours", {
   expect_s3_class(result, "Boruta")
   expect_equal(Boruta::attStats(result), attStats(result))
   expect_true(any(result$finalDecision == "Tentative"))
-  for (last in c(Inf, 1, 3)) {
+  for (last in c(Inf, 2, 3)) {
     theirs <- Boruta::TentativeRoughFix(result, last)
     expect_identical(theirs$finalDecision, TentativeRoughFix(result, last)$finalDecision)
   }
