@@ -127,7 +127,7 @@ test_that("bad options are named as arguments", {
   refused("`learner` is \"svm\"", learner = "svm")
   refused("`alpha` must be one", alpha = c(0.1, 0.2))
   refused("`trials` must be one", trials = NA)
-  refused("`fdr` cannot be combined with `strict = TRUE`", fdr = 0.1, strict = TRUE)
+  refused("`fdr` cannot be combined with strict = TRUE", fdr = 0.1, strict = TRUE)
   refused("needs its name", 10)
   refused("`block` must be", block = 0.5)
 })

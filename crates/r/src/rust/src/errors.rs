@@ -6,11 +6,11 @@ use shadowsel::report::{Mention, Spelling};
 
 pub(crate) const R: Spelling = Spelling::new(|mention| match mention {
     Mention::Option(name) => format!("`{}`", argument(name)),
-    Mention::Switch(name) => format!("`{} = TRUE`", argument(name)),
+    Mention::Switch(name) => format!("{} = TRUE", argument(name)),
     Mention::Choice(name, number) if number.parse::<f64>().is_ok() => {
-        format!("`{} = {number}`", argument(name))
+        format!("{} = {number}", argument(name))
     }
-    Mention::Choice(name, word) => format!("`{} = \"{word}\"`", argument(name)),
+    Mention::Choice(name, word) => format!("{} = \"{word}\"", argument(name)),
     Mention::Format(_) => "as.data.frame()".to_owned(),
     other => Spelling::default().of(other),
 });
