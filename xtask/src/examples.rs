@@ -86,8 +86,10 @@ fn examples(
     ];
     for (language, file, program) in programs {
         let blocks = blocks(text, language);
-        if !blocks.is_empty() && (language != "r" || r::has("shadowsel", "the page's R code")) {
-            fs::write(scratch().join(file), String::from_iter(blocks.iter().map(|block| &*block.code)))?;
+        let code = String::from_iter(blocks.iter().map(|block| &*block.code));
+        let mut r_packages = code.lines().filter_map(|line| line.strip_prefix("library(")?.strip_suffix(')'));
+        if !code.is_empty() && r_packages.all(|package| r::has(package, "the page's R code")) {
+            fs::write(scratch().join(file), code)?;
             examples.push((program, blocks.into_iter().map(|block| block.shown).collect()));
         }
     }
