@@ -6,7 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{VERSION, cargo, command, copy_folder, empty_folder, outside, program, root, run, target};
+use crate::shell::{
+    VERSION, cargo, command, copy_folder, empty_folder, outside, program, root, run, search_path, target,
+};
 
 fn package_folder() -> PathBuf {
     root().join("crates/r")
@@ -20,14 +22,8 @@ fn library() -> PathBuf {
 /// Runs R with the checkout's package first in its library path.
 pub fn rscript(arguments: &[&str]) -> Command {
     let mut rscript = command("Rscript", arguments);
-    rscript.env("R_LIBS", library_path());
+    rscript.env("R_LIBS", search_path("R_LIBS", &[&library()]).unwrap_or_else(|_| library().into()));
     rscript
-}
-
-fn library_path() -> std::ffi::OsString {
-    let inherited = std::env::var_os("R_LIBS").unwrap_or_default();
-    let folders = [library()].into_iter().chain(std::env::split_paths(&inherited));
-    std::env::join_paths(folders).unwrap_or_else(|_| library().into())
 }
 
 /// Whether R is on the `PATH` with this package. If not, this says what is left out.

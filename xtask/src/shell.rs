@@ -40,7 +40,12 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// The `PATH`, with these folders first.
 pub fn path_with(first: &[&Path]) -> Result<OsString> {
-    let inherited = env::var_os("PATH").unwrap_or_default();
+    search_path("PATH", first)
+}
+
+/// A variable's list of folders, with these first.
+pub fn search_path(variable: &str, first: &[&Path]) -> Result<OsString> {
+    let inherited = env::var_os(variable).unwrap_or_default();
     Ok(env::join_paths(first.iter().map(PathBuf::from).chain(env::split_paths(&inherited)))?)
 }
 

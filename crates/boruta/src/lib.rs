@@ -53,7 +53,7 @@ pub use error::{RunError, SelectionError, SettingsError};
 pub use evidence::Evidence;
 pub use outcome::{Advice, FeatureOutcome, Outcome};
 #[doc(hidden)]
-pub use rough_fix::rough_fix;
+pub use rough_fix::RoughFix;
 pub use rule::Correction;
 pub use run::{ImportanceSource, Observer};
 pub use scores::{Record, Scores, ShadowSummary};

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::quantile::median;
-use crate::rough_fix::rough_fix;
+use crate::rough_fix::RoughFix;
 use crate::rule::{FEWEST_POOLED_TRIALS, PooledRule, tail};
 use crate::selection::Standing;
 use crate::{Basis, Decision, Selection, ShadowSummary, Stop};
@@ -258,15 +258,14 @@ impl Selection {
 
     fn settle_or_advise(&self, features: &mut [FeatureOutcome]) {
         let trials = self.records().len();
-        let best_shadows: Vec<f64> = self.records().iter().map(|record| record.shadows.max()).collect();
+        let by_medians = RoughFix::new(self.records().iter().map(|record| record.shadows.max()));
         let bar = median(self.records().iter().map(|record| record.shadows.bar()));
         let mut forecasts = HashMap::new();
         let tests_hits = self.settings.pooled_rule().is_none_or(PooledRule::tests_hits);
         let is_open = |standing: &Standing| standing.decided_at.is_none() && tests_hits;
         for (feature, _) in features.iter_mut().zip(&self.standings).filter(|(_, standing)| is_open(standing))
         {
-            let rough_fix =
-                rough_fix(&feature.history, &best_shadows, feature.hits, feature.evidence_hits.len());
+            let rough_fix = by_medians.decide(&feature.history, feature.hits, feature.evidence_hits.len());
             let mut settle = |decision, basis| {
                 (feature.decision, feature.basis, feature.decided_at) = (decision, Some(basis), Some(trials));
             };

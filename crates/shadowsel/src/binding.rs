@@ -14,6 +14,7 @@ use crate::dataset::target_number;
 pub use crate::options::MOST_THREADS;
 use crate::options::Options;
 pub use crate::run::{Executor, Workers};
+pub use crate::threads::thread_pool;
 pub use crate::trial::{
     Abilities, DrawnRows, Estimator, EstimatorMetric, FittedEstimator, OwnEstimator, PartitionDraw,
     Partitions, TrainingRows, Unit,

@@ -12,7 +12,7 @@ use crate::{Error, Observer};
 pub(crate) const CANCELLATION_CHECKS: Duration = Duration::from_millis(50);
 
 /// A pool for one call. The global pool would hang in a process that was forked after using it.
-pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool, Error> {
+pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool, Error> {
     ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0))
         .build()

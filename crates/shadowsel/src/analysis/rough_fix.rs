@@ -13,7 +13,7 @@ pub fn rough_fixed(mut results: Results, last_trials: usize) -> Result<Results, 
     }
     let first = results.shadows.len().saturating_sub(last_trials);
     let shadows = &results.shadows[first..];
-    let best_shadows: Vec<f64> = shadows.iter().map(|trial| trial.max).collect();
+    let by_medians = boruta::RoughFix::new(shadows.iter().map(|trial| trial.max));
     for feature in results.features.iter_mut().filter(|feature| feature.decision == Decision::Tentative) {
         let scores = feature.history.get(first..).unwrap_or_default();
         let model_hits =
@@ -21,7 +21,7 @@ pub fn rough_fixed(mut results: Results, last_trials: usize) -> Result<Results, 
         // A feature without advice is tentative for its q-value, which says that its hits in the scans may be luck.
         let counts = |&&trial: &&usize| trial >= first && feature.advice.is_some();
         let scan_hits = feature.scan_hits.iter().filter(counts).count();
-        feature.decision = match boruta::rough_fix(scores, &best_shadows, model_hits + scan_hits, scan_hits) {
+        feature.decision = match by_medians.decide(scores, model_hits + scan_hits, scan_hits) {
             boruta::Decision::Accepted => Decision::Accepted,
             _ => Decision::Rejected,
         };

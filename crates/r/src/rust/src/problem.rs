@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use savvy::{IntegerSexp, ListSexp, Result, Sexp, savvy, savvy_err};
 use serde_json::{Map, Value, json};
-use shadowsel::{Binner, Data, DataBuilder, Error, Results, binding};
+use shadowsel::{Binner, Data, DataBuilder, Error, binding};
 
 use crate::column::{Unbinned, read_column};
-use crate::errors::{R, argument, message, selection_error};
+use crate::errors::{argument, message, selection_error};
 use crate::job::{Job, Link};
+use crate::results;
 use crate::scorer::scored_in_r;
 use crate::values::{field, optional, scalar, strings, to_r};
 
@@ -42,7 +43,7 @@ impl Problem {
     fn add(&mut self, columns: ListSexp) -> Result<()> {
         let read = |column| Unbinned::read(column, &self.row_numbers);
         let columns: Vec<Unbinned> = columns.values_iter().map(read).collect::<Result<_>>()?;
-        let pool = self.thread_pool()?;
+        let pool = binding::thread_pool(self.threads())?;
         let features: std::result::Result<Vec<_>, Error> =
             pool.install(|| columns.into_par_iter().map(|column| column.binned(&self.binner)).collect());
         self.builder = Some(self.take_builder()?.features(features.map_err(selection_error)?));
@@ -70,7 +71,7 @@ impl Problem {
 
     /// Starts the report of a result on this table, which ends in its HTML.
     fn report(&mut self, json: &str) -> Result<Job> {
-        let (results, threads) = (Results::from_json(json)?.with_spelling(R), self.threads());
+        let (results, threads) = (results::read(json)?, self.threads());
         self.start(move |data, link| Ok(results.to_html(Some(&data.details(&results, threads, link)?))))
     }
 }
@@ -78,11 +79,6 @@ impl Problem {
 impl Problem {
     fn threads(&self) -> Option<usize> {
         self.options.get("threads").and_then(Value::as_u64).map(|threads| threads as usize)
-    }
-
-    /// The global pool would hang in a process that was forked after using it.
-    fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads().unwrap_or(0)).build()?)
     }
 
     fn take_builder(&mut self) -> Result<DataBuilder> {
@@ -94,7 +90,7 @@ impl Problem {
         work: impl FnOnce(&Data, &Link) -> std::result::Result<String, Error> + Send + 'static,
     ) -> Result<Job> {
         let (builder, row_numbers) = (self.take_builder()?, std::mem::take(&mut self.row_numbers));
-        let pool = self.thread_pool()?;
+        let pool = binding::thread_pool(self.threads())?;
         Job::start(move |link| {
             let data = pool.install(|| builder.build());
             drop(pool);

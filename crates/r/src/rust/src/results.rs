@@ -8,7 +8,7 @@ use shadowsel::{Results, binding};
 use crate::errors::{R, selection_error};
 use crate::values::to_r;
 
-fn read(json: &str) -> Result<Results> {
+pub(crate) fn read(json: &str) -> Result<Results> {
     Ok(Results::from_json(json)?.with_spelling(R))
 }
 
