@@ -110,6 +110,7 @@ TentativeRoughFix <- function(x, averageOver = Inf) {
   fixed <- new_result(.Call("result_rough_fixed", x$json, last_trials, PACKAGE = "shadowsel"), names(x$finalDecision))
   x$originalDecision <- x$finalDecision
   x$averageOver <- last_trials
-  x[names(fixed)] <- unclass(fixed)
+  changed <- c("finalDecision", "roughfixed", "json")
+  x[changed] <- fixed[changed]
   x
 }

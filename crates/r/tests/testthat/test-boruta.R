@@ -38,6 +38,7 @@ test_that("the original's functions accept our object, and agree with ours", {
     theirs <- Boruta::TentativeRoughFix(result, last)
     expect_identical(theirs$finalDecision, TentativeRoughFix(result, last)$finalDecision)
   }
+  expect_identical(TentativeRoughFix(result)$maxRuns, 6)
   table$constant <- 1
   table$id <- paste0("row", 1:80)
   result <- suppressWarnings(Boruta(y ~ ., table))

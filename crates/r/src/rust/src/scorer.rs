@@ -3,7 +3,6 @@
 //! The facade shuffles numbers, and the function wants factors and dates as they are. So each column's "values"
 //! are its row numbers, and R looks up the cells that a trial's matrix points to.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -11,6 +10,7 @@ use shadowsel::binding::{self, Estimator, EstimatorMetric, FittedEstimator, OwnE
 use shadowsel::forest::Ensemble;
 use shadowsel::ndarray::{Array1, Array2, Array3, ArrayView2, Axis};
 use shadowsel::{Data, Error};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::job::Link;
 
@@ -24,8 +24,6 @@ pub(crate) fn scored_in_r(
     // The numbers are held once here, and with their shadows in each trial.
     binding::memory::check(0, (3 * size_of::<f64>() * names.len() * data.rows()) as u64)?;
     let row_numbers: Vec<f64> = (1..=data.rows()).map(|row| row as f64).collect();
-    let mut digest = DefaultHasher::new();
-    digest.write(code.as_bytes());
     Ok(OwnEstimator {
         values: vec![row_numbers; names.len()].into(),
         estimator: Arc::new(Function { link: link.clone(), names }),
@@ -33,7 +31,7 @@ pub(crate) fn scored_in_r(
         validation_share: None,
         name,
         metric_name: "function".to_owned(),
-        fingerprint: format!("{:016x}", digest.finish()),
+        fingerprint: format!("{:016x}", xxh3_64(code.as_bytes())),
         function_fingerprint: None,
     })
 }
