@@ -21,7 +21,7 @@ const EMULATOR: [&str; 3] = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"];
 /// The crates that have SIMD code or draw random numbers.
 const KERNELS: [&str; 7] = ["core", "resample", "forest", "treeshap", "scan", "importance", "sampling"];
 
-/// Between them, these use every kernel, learner and kind of evidence.
+/// Between them, these use every learner and kind of evidence.
 const RUNS: [&str; 9] = [
     "select datasets/ozone.csv --target V4 --plot out.svg --report out.html",
     "select datasets/cancer.csv --target diagnosis --strict --top 3",
