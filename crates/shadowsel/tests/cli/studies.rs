@@ -151,6 +151,15 @@ fn adjusting_rejects_what_keeping_accepts() {
 }
 
 #[test]
+fn the_targets_mean_has_no_bearing_on_what_adds_to_a_covariate() {
+    for shift in [0.0, 100.0] {
+        let table = Table::new(1000).with("age", age).with("follows", |row| age(row) + uniform(7, row));
+        let table = table.with("months", |row| 12.0 * age(row));
+        check(table.with("y", |row| shift + age(row) + uniform(6, row)), "--adjust age", &[Accepts(&[])]);
+    }
+}
+
+#[test]
 fn a_column_that_only_changes_a_covariates_effect_adds_to_it() {
     let table = confounded().with("y", |row| age(row) * (uniform(0, row) - 0.5) + 0.1 * uniform(6, row));
     check(table.with("a", |row| uniform(0, row)), "--adjust age", &[Accepts(&["a"])]);

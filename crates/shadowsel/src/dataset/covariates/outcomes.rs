@@ -8,7 +8,7 @@ use super::basis::terms;
 use crate::Error;
 use crate::dataset::{Feature, Observations, Outcome};
 use crate::models::{Additive, out_of_bag};
-use crate::strata::cut_by;
+use crate::strata::{centred, cut_by};
 
 /// Each class is an outcome of its own, with its own model in every trial.
 const MOST_CLASSES: usize = 20;
@@ -101,6 +101,8 @@ impl CovariateModel<'_> {
         let forest = forest.with_min_leaf((LEAF_PER_ROOT * (rows as f64).sqrt()).ceil() as usize);
         let found =
             out_of_bag(&forest.with_mtry(columns.len().min(MOST_TRIED)).fit(&data, design, 0)?, &data);
+        // The residuals keep the target's mean. Left in, it would make the slope 1 even if the forest found nothing.
+        let found = centred(found, data.weights(), &self.given.strata());
         let size = product(&found, &found, data.weights()).max(f64::MIN_POSITIVE);
         let slope = (product(&found, &left.values(0), data.weights()) / size).clamp(0.0, 2.0);
         predictions.iter_mut().zip(found).for_each(|(prediction, found)| *prediction += slope * found);
