@@ -22,7 +22,8 @@ const PUBLIC_DEPENDENCIES: [&str; 3] = ["ndarray", "serde", "serde_json"];
 
 /// The README and the manual.
 pub fn pages() -> Result<Vec<PathBuf>> {
-    Ok([vec![root().join("README.md")], files_in(&root().join("docs"), "md")?].concat())
+    Ok([vec![root().join("README.md"), root().join("CHANGELOG.md")], files_in(&root().join("docs"), "md")?]
+        .concat())
 }
 
 pub fn check(environment: &Environment) -> Result<()> {

@@ -33,6 +33,7 @@ const USAGE: &str = "usage: cargo xtask CHORE [ARGUMENTS]
   platforms   run on emulated ARM, and type-check for macOS and Windows
   compare     time shadowsel beside other tools
   reproduce   run the experiments of the BorutaShap article
+  standard    hold selections on real studies to R's standard analyses
   calibrate   measure error rates and power on tables with known answers";
 
 fn main() -> Result<()> {
@@ -46,6 +47,7 @@ fn main() -> Result<()> {
         "package" => package::package(rest),
         "platforms" => platforms::platforms(rest),
         "compare" => compare::compare(rest),
+        "standard" => r::standard_analyses(rest),
         "reproduce" | "calibrate" => run(&mut command(build_study(chore)?, rest)),
         _ => bail!(USAGE),
     }

@@ -50,6 +50,13 @@ pub fn test() -> Result<()> {
     run(rscript(&["testthat.R"]).env("SHADOWSEL_BINARY", program("shadowsel")).current_dir(tests))
 }
 
+/// Selects on real studies beside R's own models of them.
+pub fn standard_analyses(arguments: &[String]) -> Result<()> {
+    run(&mut cargo(["build", "--release"]))?;
+    run(rscript(&["xtask/standard/run.R"]).args(arguments).env("SHADOWSEL_BINARY", program("shadowsel")))
+        .context("this needs R with the packages lme4 and jsonlite")
+}
+
 pub fn lint() -> Result<()> {
     if has("lintr", "lintr") { run(&mut rscript(&["xtask/lint.R"])) } else { Ok(()) }
 }

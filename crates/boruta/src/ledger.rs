@@ -29,14 +29,19 @@ struct Kind {
 
 impl Ledger {
     /// From the records of the pooled trials, of which there is at least one.
-    pub fn new(rule: PooledRule, records: &[Record]) -> Self {
+    pub fn new(rule: PooledRule, records: &[Record], trusts_model: bool) -> Self {
         let (evidence, features) = (&records[0].evidence, records[0].real.len());
         let other = |evidence: &Evidence| Kind {
             share: evidence.share,
             p_values: evidence.p_values.clone(),
             adjusted_p_values: evidence.adjusted_p_values().to_vec(),
         };
-        let kinds: Vec<Kind> = std::iter::once(model(records)).chain(evidence.iter().map(other)).collect();
+        let mut model = model(records);
+        if !trusts_model {
+            // With no share, no p-value is low enough.
+            model.share = 0.0;
+        }
+        let kinds: Vec<Kind> = std::iter::once(model).chain(evidence.iter().map(other)).collect();
 
         // Bonferroni's bound, with each kind's share as its weight.
         let joined = |of: fn(&Kind) -> &[f64]| -> Vec<f64> {
@@ -81,7 +86,7 @@ impl Ledger {
             PooledRule::MaxT(alpha) => {
                 at_most((misses(position) + 1.0) / (trial_limit + 1) as f64 / model.share, alpha)
             }
-            PooledRule::HitsAndQValue | PooledRule::Fdr(_) => misses(position) == 0.0,
+            PooledRule::HitsAndQValue | PooledRule::Fdr(_) => misses(position) == 0.0 && model.share > 0.0,
         };
         (0..self.q_values.len()).any(|position| !self.is_discovery(position) && may_become_one(position))
     }

@@ -124,6 +124,11 @@ impl Record {
         Ok(record)
     }
 
+    /// Puts other evidence in place of what came with the first trial.
+    pub fn replace_evidence(&mut self, evidence: Vec<Evidence>) {
+        self.evidence = evidence;
+    }
+
     /// The number of lists of details, unless the scores were [blank](Scores::blank).
     pub(crate) fn classes(&self) -> Option<usize> {
         let is_blank = self.details.is_empty() && self.real.iter().all(|&score| score == 0.0);

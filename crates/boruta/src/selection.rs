@@ -300,7 +300,7 @@ impl Selection {
         if trials < next_look(trials - 1, limit) {
             return false;
         }
-        let ledger = Ledger::new(rule, &self.records);
+        let ledger = Ledger::new(rule, &self.records, self.settings.trusts_model());
         if trials < limit && ledger.wants_more_trials(limit) {
             return false;
         }

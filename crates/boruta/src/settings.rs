@@ -46,6 +46,7 @@ pub struct Settings {
     strict: bool,
     fdr: Option<f64>,
     combined_evidence: bool,
+    trusts_model: bool,
     rough_fix: bool,
     patience: Option<usize>,
     seed: u64,
@@ -65,6 +66,7 @@ impl Default for Settings {
             strict: false,
             fdr: None,
             combined_evidence: false,
+            trusts_model: true,
             rough_fix: false,
             patience: None,
             seed: 0,
@@ -128,6 +130,11 @@ impl Settings {
     /// Whether the model's scores are [combined](SettingsBuilder::combined_evidence) with other evidence.
     pub fn combines_evidence(&self) -> bool {
         self.combined_evidence
+    }
+
+    /// Whether the model's scores can [make a discovery](SettingsBuilder::trust_model).
+    pub fn trusts_model(&self) -> bool {
+        self.trusts_model
     }
 
     /// The highest q-value that can be accepted, if q-values have a say.
@@ -254,6 +261,12 @@ impl SettingsBuilder {
     /// trials, the hits alone decide. Under the [strict](Self::strict) rule, the pooled trials give the max-T p-values.
     pub fn combined_evidence(self, combined_evidence: bool) -> Self {
         Self(Settings { combined_evidence, ..self.0 })
+    }
+
+    /// Whether the model's scores count towards q-values and adjusted p-values. Default: on. Turn it off where noise is
+    /// not exchangeable with its shadows, and [other evidence](Self::combined_evidence) can do better.
+    pub fn trust_model(self, trusts_model: bool) -> Self {
+        Self(Settings { trusts_model, ..self.0 })
     }
 
     /// At the end, accepts each tentative feature whose median score beats the median of the best

@@ -221,6 +221,15 @@ def test_weights_and_strata_count_in_a_partitioned_table(client):
     assert (selector.accepted_, selector.kept_) == (["a"], ["n1"])
 
 
+def test_several_columns_of_strata_in_a_partitioned_table(client):
+    X, y = planted(rows=2000)
+    X = X.assign(site=np.arange(len(X)) % 2, year=np.arange(len(X)) % 3 % 2)
+    X["marker"] = X.site ^ X.year
+    selector = BorutaSelector(client=client, **BOUNDED)
+    selector.fit(lazy(X.assign(y=y + 5 * X.marker), 4), "y", strata=["site", "year"])
+    assert (selector.accepted_, selector.settings_["strata"]) == (["a", "b"], ["site", "year"])
+
+
 def test_an_estimator_gets_a_bounded_pool_with_its_own_numbers_and_whole_groups(client):
     rows = 150_000
     frame = pd.DataFrame({"x": np.arange(rows) + 0.5, "y": np.where(np.arange(rows) < 10, "rare", "common")})

@@ -113,3 +113,30 @@ def test_transform_keeps_whole_sets():
     names = [label.get_text() for label in selector.plot(which="accepted").get_yticklabels()]
     assert sorted(name for name in names if not name.startswith("shadow")) == ["b", "first"]
     assert BorutaSelector(sets={"first": [0, 4]}).fit(X.to_numpy(), y).accepted_ == ["x0", "x4", "x5"]
+
+
+def test_a_role_may_name_columns_and_strata_may_be_several():
+    X, y = planted(rows=300)
+    rows = np.arange(len(X))
+    roles = pd.DataFrame({"site": rows % 2, "year": rows % 3, "person": rows // 5, "w": 1 + rows % 4})
+    selector = BorutaSelector(trees=10)
+    values = {"groups": roles.person, "sample_weight": roles.w}
+    results = [
+        clone(selector).fit(X.join(roles), y, groups="person", sample_weight="w", strata=["site", "year"]),
+        clone(selector).fit(X, y, strata=roles[["site", "year"]], **values),
+        clone(selector).fit(X, y, strata=[roles.site, roles.year], **values),
+        clone(selector).fit(X, y, strata=(rows % 6).tolist(), **values),
+    ]
+    features = [json.loads(fitted.to_json())["features"] for fitted in results]
+    assert all(found == features[0] for found in features)
+    assert (results[0].accepted_, results[0].settings_["strata"]) == (["a", "b"], ["site", "year"])
+    with pytest.raises(ValueError, match="groups names the column 'subject'"):
+        selector.fit(X, y, groups="subject")
+
+
+def test_an_estimators_error_rate_under_groups_comes_from_the_scans():
+    random, rows = np.random.default_rng(0), np.arange(120)
+    X = pd.DataFrame({"visit": rows % 4, "noise": random.normal(size=30)[rows // 4]})
+    y = 5 * random.normal(size=30)[rows // 4] + X.visit + random.normal(size=120)
+    selector = BorutaSelector(LGBMRegressor(n_estimators=5, verbose=-1), strict=True)
+    assert selector.fit(X, y, groups=rows // 4).accepted_ == ["visit"]

@@ -27,7 +27,7 @@ formula_design <- function(formula, data, arguments) {
 
 # Adds the columns of the data that the arguments give a role.
 with_named_columns <- function(x, data, arguments) {
-  by_name <- c(Filter(is_word, arguments[row_roles]), Filter(is.character, arguments[c("keep", "adjust")]))
+  by_name <- c(roles_by_name(arguments, names(data)), Filter(is.character, arguments[c("keep", "adjust")]))
   c(x, data[setdiff(intersect(unlist(by_name), names(data)), names(x))])
 }
 
@@ -89,7 +89,9 @@ without_missing_targets <- function(design) {
   }
   warn(paste0("Dropped ", sum(is_missing), " of ", rows, " rows, in which the target is NA."))
   kept <- which(!is_missing)
-  take <- function(values) if (NROW(values) == rows) values[kept] else values
+  take <- function(values) {
+    if (is_column_list(values)) lapply(values, take) else if (NROW(values) == rows) values[kept] else values
+  }
   roles <- intersect(names(design$arguments), row_roles)
   design$arguments[roles] <- lapply(design$arguments[roles], take)
   design$targets <- lapply(design$targets, take)

@@ -19,7 +19,7 @@ new_problem <- function(design, options) {
   roles$row_numbers <- if (is.null(design$row_numbers)) seq_len(table$rows) else design$row_numbers
   handle <- .Call("Problem_new", roles, options, PACKAGE = "shadowsel")
 
-  in_roles <- unlist(Filter(is_word, given[row_roles]))
+  in_roles <- unlist(roles_by_name(given, table$names))
   left_out <- c(given[["drop"]], setdiff(in_roles, c(roles$keep, roles$adjust)))
   features <- which(!table$names %in% left_out)
   is_categorical <- table$names %in% given[["categorical"]]
@@ -33,6 +33,16 @@ new_problem <- function(design, options) {
   list(handle = handle, table = table, columns = table$names[features])
 }
 
+# The row roles that name columns. Only strata may name several, and then none twice, as labels of rows would.
+roles_by_name <- function(arguments, names) {
+  by_name <- Filter(is_word, arguments[row_roles])
+  strata <- arguments[["strata"]]
+  if (is.character(strata) && !anyDuplicated(strata) && any(strata %in% names)) by_name$strata <- strata
+  by_name
+}
+
+is_column_list <- function(values) is.data.frame(values) || (is.list(values) && !is.object(values))
+
 read_roles <- function(table, targets, given) {
   one_for_each_row <- function(values, what) {
     if (NROW(values) != table$rows) {
@@ -40,20 +50,28 @@ read_roles <- function(table, targets, given) {
     }
     values
   }
+  by_name <- roles_by_name(given, table$names)
+  # A list of the role's columns, each under the role's name.
   read_role <- function(role, read) {
     values <- given[[role]]
-    if (is_word(values)) {
-      name <- columns_named(table, values, role)
-      read(table$values(match(name, table$names)), name)
+    columns <- if (role %in% names(by_name)) {
+      names <- columns_named(table, values, role)
+      lapply(names, function(name) read(table$values(match(name, table$names)), name))
+    } else if (role == "strata" && is_column_list(values)) {
+      names <- if (is.null(names(values))) role else as_utf8(names(values), "`strata`")
+      Map(function(column, name) read(one_for_each_row(column, "`strata`"), name), values, names)
     } else if (!is.null(values)) {
-      read(one_for_each_row(values, paste0("`", role, "`")), role)
+      list(read(one_for_each_row(values, paste0("`", role, "`")), role))
     }
+    stats::setNames(as.list(columns), rep(role, length(columns)))
   }
   names(targets) <- as_utf8(names(targets), "the target's name")
   Map(one_for_each_row, targets, paste("the target", encodeString(names(targets), quote = "\"")))
   roles <- list(
-    event = read_role("event", read_target), weights = read_role("weights", read_column),
-    groups = read_role("groups", read_identities), strata = read_role("strata", read_identities),
+    columns = c(
+      read_role("event", read_target), read_role("weights", read_column),
+      read_role("groups", read_identities), read_role("strata", read_identities)
+    ),
     keep = given[["keep"]], adjust = given[["adjust"]], sets = read_sets(given[["sets"]]),
     task = if (is.null(given[["task"]])) "auto" else given[["task"]],
     block = if (!is.null(given[["block"]])) check_count(given[["block"]], "block"),
@@ -62,11 +80,11 @@ read_roles <- function(table, targets, given) {
   if (!is_word(roles$task)) refuse("`task` must be \"auto\", \"classification\" or \"regression\"")
   if (length(roles$event_value) > 1) refuse("`event_value` must be one value")
   if (any(vapply(targets, inherits, NA, "Surv"))) {
-    if (length(targets) > 1 || !is.null(roles$event)) refuse("a Surv target takes no `event`, and no other target")
-    survival <- read_survival(targets[[1]])
-    roles[names(survival)] <- survival
+    if (length(targets) > 1 || !is.null(given[["event"]])) refuse("a Surv target takes no `event`, and no other target")
+    roles$columns <- c(read_survival(targets[[1]]), roles$columns)
   } else {
-    roles$targets <- unname(Map(read_target, targets, names(targets)))
+    targets <- stats::setNames(Map(read_target, targets, names(targets)), rep("target", length(targets)))
+    roles$columns <- c(targets, roles$columns)
   }
   roles
 }
@@ -84,7 +102,7 @@ read_survival <- function(target) {
   status <- unclass(target)[, "status"]
   if (type == "mright") status <- c("censored", attr(target, "states"))[status + 1]
   list(
-    targets = list(read_column(unclass(target)[, "time"], "time")),
+    target = read_column(unclass(target)[, "time"], "time"),
     event = if (type == "mright") read_labels(status, "status") else read_column(status, "status")
   )
 }

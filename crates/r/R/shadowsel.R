@@ -45,6 +45,7 @@ run_selection <- function(design, call, show = NULL) {
   result$response <- design$response
   result$calls <- design$calls
   # A report reads the table again in the same way. A role's values are data, which an object never holds.
-  result$roles <- c(given[intersect(names(given), setdiff(all_roles, row_roles))], Filter(is_word, given[row_roles]))
+  by_name <- roles_by_name(given, problem$table$names)
+  result$roles <- c(given[intersect(names(given), setdiff(all_roles, row_roles))], by_name)
   result
 }

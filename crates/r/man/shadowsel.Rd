@@ -30,12 +30,13 @@ shadowsel(x, ...)
   \item{\code{task}}{\code{"classification"} or \code{"regression"}. By default, a numeric target with two values, or
     with up to ten whole ones, is classes.}
   \item{\code{keep}}{Columns that are in every model and never tested. These four take names, positions or a mask.}
-  \item{\code{adjust}}{Covariates. They are kept, and a column is confirmed only for what it adds to them.}
+  \item{\code{adjust}}{Covariates. They are kept, and a column is confirmed only for what it adds to them.
+    Rows that lack one are left out.}
   \item{\code{categorical}}{Columns of numbers that are labels.}
   \item{\code{drop}}{Columns to leave out.}
   \item{\code{weights}}{Row weights. These four take a value for each row, or the name of a column.}
   \item{\code{groups}}{Subjects with repeated measures.}
-  \item{\code{strata}}{Batches or sites.}
+  \item{\code{strata}}{Batches or sites. Several names, or a data frame, give a stratum for each combination.}
   \item{\code{event}}{Makes \code{y} a survival time, and says whether each ended in the event.}
   \item{\code{event_value}}{The value of \code{event}, or the state of a \code{Surv}, that is the event.}
   \item{\code{block}}{Rows are in time order, and runs of this many move together.}

@@ -68,7 +68,7 @@ pub struct Results {
     /// The column of groups, such as subjects.
     #[serde(default)]
     pub groups: Option<String>,
-    /// The column of strata, such as batches.
+    /// The column of strata, such as batches, or the first of [several](Self::strata_names).
     #[serde(default)]
     pub strata: Option<String>,
     /// Columns that could not be tested.
@@ -121,6 +121,14 @@ impl Results {
         match &self.targets[..] {
             [] => Vec::from_iter(Some(self.target.as_str()).filter(|name| !name.is_empty())),
             several => several.iter().map(|target| target.name.as_str()).collect(),
+        }
+    }
+
+    /// The columns whose combinations are the strata.
+    pub fn strata_names(&self) -> Vec<&str> {
+        match self.settings.get("strata").and_then(Value::as_array) {
+            Some(several) => several.iter().filter_map(Value::as_str).collect(),
+            None => Vec::from_iter(self.strata.as_deref()),
         }
     }
 
@@ -220,7 +228,7 @@ pub struct Feature {
     /// Whether the rough fix made the decision, after the test had left it tentative.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough_fixed: bool,
-    /// Why it was rejected without a trial, if it was: `constant`.
+    /// Why it was rejected without a trial, if it was: `constant` or `constant-within-strata`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// What would settle it, if it is tentative and its hits are still undecided.

@@ -1,5 +1,6 @@
 use std::sync::{Arc, OnceLock};
 
+use crate::Term;
 use crate::partition::Partition;
 use crate::pieces::Pieces;
 
@@ -13,7 +14,7 @@ pub enum DesignError {
     /// A list of labels does not have one entry a row.
     #[error("{what} has {given} entries for {rows} rows; give one for each row")]
     Length {
-        /// The list: classes, groups or strata.
+        /// The list, such as classes, groups or strata.
         what: &'static str,
         /// Its length.
         given: usize,
@@ -44,7 +45,8 @@ pub enum DesignError {
     },
 }
 
-/// How the rows of a table depend on each other. Cloning is cheap.
+/// How the rows of a table were made: what is known of them (strata and covariates), and which of them move together.
+/// Cloning is cheap.
 ///
 /// Rows that move together form a *unit*: a row, a group or a block. Labels may be any numbers;
 /// only which of them are equal matters.
@@ -53,6 +55,9 @@ pub struct Design {
     pub(crate) rows: usize,
     classes: Option<Arc<Partition>>,
     pub(crate) strata: Option<Arc<Partition>>,
+    pub(crate) covariates: Vec<Arc<Term>>,
+    /// The strata, cut into rows to which the covariates give about the same target.
+    pub(crate) cells: Option<Arc<Partition>>,
     /// The rows of each group or block.
     pub(crate) clusters: Option<Arc<Partition>>,
     pub(crate) block_length: Option<usize>,
@@ -80,8 +85,16 @@ impl Design {
         if rows == 0 || u32::try_from(rows).is_err() {
             return Err(DesignError::RowCount(rows));
         }
-        let derived = Arc::default();
-        Ok(Self { rows, classes: None, strata: None, clusters: None, block_length: None, derived })
+        Ok(Self {
+            rows,
+            classes: None,
+            strata: None,
+            covariates: Vec::new(),
+            cells: None,
+            clusters: None,
+            block_length: None,
+            derived: Arc::default(),
+        })
     }
 
     /// Gives each row's class, by which bags and folds are stratified. Shuffles ignore it.
@@ -97,13 +110,37 @@ impl Design {
         Ok(Self { clusters: self.partition("groups", groups)?, derived: Arc::default(), ..self })
     }
 
-    /// Gives each row's stratum, such as its batch. No shuffle moves a value out of its stratum.
+    /// Gives each row's stratum, such as its batch. Rows are compared only within strata.
     pub fn with_strata(self, strata: &[u32]) -> Result<Self, DesignError> {
-        let design = Self { strata: self.partition("strata", strata)?, derived: Arc::default(), ..self };
+        let strata = self.partition("strata", strata)?;
+        let design = Self { strata, cells: None, derived: Arc::default(), ..self };
         match design.block_length {
             Some(length) => design.with_blocks(length),
             None => Ok(design),
         }
+    }
+
+    /// Adds covariates, whose effects a [`Projection`](crate::Projection) takes out along with those of the strata.
+    pub fn with_covariates(mut self, terms: impl IntoIterator<Item = Term>) -> Result<Self, DesignError> {
+        for term in terms {
+            if term.mixes.len() != self.rows {
+                return Err(DesignError::Length {
+                    what: "a covariate",
+                    given: term.mixes.len(),
+                    rows: self.rows,
+                });
+            }
+            self.covariates.push(Arc::new(term));
+        }
+        Ok(self)
+    }
+
+    /// Says which rows of a stratum are alike in what the covariates predict, and so in the spread and skew that
+    /// those leave. Single rows are then shuffled only within these *cells*. Give the strata first.
+    pub fn with_cells(self, cells: &[u32]) -> Result<Self, DesignError> {
+        self.partition("cells", cells)?;
+        let cells = Partition::by((0..).zip(cells).map(|(row, cell)| (self.stratum_of(row), cell)));
+        Ok(Self { cells: Some(Arc::new(cells)), ..self })
     }
 
     /// Cuts rows in time order into blocks of `length`, each one unit. With strata, each stratum is
@@ -135,13 +172,28 @@ impl Design {
         self.clusters.as_ref().map_or(self.rows, |clusters| clusters.len())
     }
 
-    /// Each row's stratum, if there are strata. They are numbered from 0 in the order of their first rows.
-    pub fn strata(&self) -> Option<Vec<usize>> {
-        self.strata.as_ref().map(|strata| (0..self.rows as u32).map(|row| strata.part_of(row)).collect())
+    /// Whether some unit holds several rows.
+    pub fn has_clusters(&self) -> bool {
+        self.units() < self.rows
     }
 
-    /// The design of these ascending rows, renumbered from 0. Each keeps its class, group, stratum
-    /// and block.
+    /// Whether it has covariates.
+    pub fn has_covariates(&self) -> bool {
+        !self.covariates.is_empty()
+    }
+
+    /// Each row's stratum, if there are strata. They are numbered from 0 in the order of their first rows.
+    pub fn strata(&self) -> Option<Vec<usize>> {
+        self.strata.as_deref().map(Partition::parts_by_item)
+    }
+
+    /// The same for the [cells](Self::with_cells), which without covariates are the strata.
+    pub fn cells(&self) -> Option<Vec<usize>> {
+        self.cells.as_deref().map(Partition::parts_by_item).or_else(|| self.strata())
+    }
+
+    /// The design of these ascending rows, renumbered from 0. Each keeps its class, group, stratum,
+    /// covariates and block.
     ///
     /// # Panics
     /// If a row is out of range.
@@ -152,6 +204,8 @@ impl Design {
             rows: rows.len(),
             classes: keep(&self.classes),
             strata: keep(&self.strata),
+            covariates: self.covariates.iter().map(|term| Arc::new(term.take(rows))).collect(),
+            cells: keep(&self.cells),
             clusters: keep(&self.clusters),
             block_length: self.block_length,
             derived: Arc::default(),
@@ -165,7 +219,7 @@ impl Design {
 
     /// The same rows and classes, with every stratum a unit.
     pub(crate) fn strata_as_groups(&self) -> Self {
-        Self { clusters: self.strata.clone(), strata: None, ..self.clone().ungrouped() }
+        Self { clusters: self.strata.clone(), strata: None, cells: None, ..self.clone().ungrouped() }
     }
 
     fn partition(&self, what: &'static str, labels: &[u32]) -> Result<Option<Arc<Partition>>, DesignError> {
@@ -175,15 +229,21 @@ impl Design {
         Ok(Some(Arc::new(Partition::by(labels.iter()))))
     }
 
+    pub(crate) fn stratum_partition(&self) -> Arc<Partition> {
+        self.strata.clone().unwrap_or_else(|| Arc::new(Partition::whole(self.rows)))
+    }
+
     pub(crate) fn stratum_count(&self) -> usize {
         self.strata.as_ref().map_or(1, |strata| strata.len())
     }
 
     /// A row's unit. Units are numbered from 0 in the order of their first rows.
+    #[inline]
     pub fn unit_of(&self, row: u32) -> usize {
         self.clusters.as_ref().map_or(row as usize, |clusters| clusters.part_of(row))
     }
 
+    #[inline]
     pub(crate) fn stratum_of(&self, row: u32) -> usize {
         self.strata.as_ref().map_or(0, |strata| strata.part_of(row))
     }

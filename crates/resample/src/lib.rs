@@ -1,6 +1,7 @@
-//! Shuffles, bags and folds of rows that respect classes, groups, strata and blocks.
+//! Shuffles, bags and folds of rows that respect classes, groups, strata, covariates and blocks.
 //!
-//! A [`Design`] says how a table's rows depend on each other. Every draw comes from it and a seed.
+//! A [`Design`] says how a table's rows were made. Every draw comes from it and a seed, and a [`Projection`] takes
+//! out of any numbers what it knows of them.
 //!
 //! ```
 //! use shadowsel_resample::{Design, Draw};
@@ -27,8 +28,12 @@ mod fold;
 mod partition;
 mod pieces;
 mod pool;
+mod projection;
 mod shuffle;
+mod term;
 
 pub use bag::{Bag, Draw};
 pub use design::{Design, DesignError};
 pub use fold::Fold;
+pub use projection::Projection;
+pub use term::Term;

@@ -14,13 +14,16 @@ impl Partition {
             let next = numbers.len() as u32;
             *numbers.entry(label).or_insert(next)
         };
-        let part_of: Vec<u32> = labels.map(number).collect();
+        let part_of = labels.map(number).collect();
+        Self::of_numbered(part_of, numbers.len())
+    }
 
-        let mut starts = vec![0; numbers.len() + 1];
+    fn of_numbered(part_of: Vec<u32>, parts: usize) -> Self {
+        let mut starts = vec![0; parts + 1];
         for &part in &part_of {
             starts[part as usize + 1] += 1;
         }
-        for part in 0..numbers.len() {
+        for part in 0..parts {
             starts[part + 1] += starts[part];
         }
         let mut next = starts.clone();
@@ -42,8 +45,13 @@ impl Partition {
         self.starts.len() - 1
     }
 
+    #[inline]
     pub(crate) fn part_of(&self, item: u32) -> usize {
         self.part_of[item as usize] as usize
+    }
+
+    pub(crate) fn parts_by_item(&self) -> Vec<usize> {
+        self.part_of.iter().map(|&part| part as usize).collect()
     }
 
     /// The part's items, ascending.
@@ -56,6 +64,14 @@ impl Partition {
     }
 
     pub(crate) fn subset(&self, items: &[u32]) -> Self {
-        Self::by(items.iter().map(|&item| self.part_of(item)))
+        let (mut renumbered, mut parts) = (vec![None; self.len()], 0);
+        let number = |&item: &u32| {
+            *renumbered[self.part_of(item)].get_or_insert_with(|| {
+                parts += 1;
+                parts - 1
+            })
+        };
+        let part_of = items.iter().map(number).collect();
+        Self::of_numbered(part_of, parts as usize)
     }
 }

@@ -22,4 +22,14 @@ impl Pieces {
         }
         Self { rows, of_unit, stratum, of_stratum }
     }
+
+    /// Whether each unit lies in a single stratum.
+    pub fn are_whole_units(&self) -> bool {
+        self.rows.len() == self.of_unit.len()
+    }
+
+    /// Whether some stratum holds several units.
+    pub fn share_strata(&self) -> bool {
+        self.rows.len() > self.of_stratum.len()
+    }
 }

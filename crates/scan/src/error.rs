@@ -13,6 +13,8 @@ pub enum ScanError {
         "these sums come from different scans; make all of them with one `Alone`, target and shuffle count"
     )]
     OtherSums,
+    #[error("rows with groups, blocks or covariates cannot be scanned in parts; scan them together")]
+    NotInParts,
     #[error(transparent)]
     Data(#[from] DataError),
 }

@@ -1,7 +1,8 @@
 //! Quick tests of every column of a table against a target: each [alone](Alone), and in [pairs](Pairs).
 //!
 //! A scan gives each column a score, and then scores all columns again against shuffles of the target. The
-//! shuffles follow a [`Design`], so they show how high luck alone would score with these groups, strata or blocks.
+//! shuffles follow a [`Design`], so they show how high luck alone would score with these groups, strata,
+//! covariates or blocks.
 //!
 //! ```
 //! use shadowsel_scan::{Alone, Codes, Design, Response, Shuffles, Target};
@@ -26,8 +27,11 @@ mod error;
 mod pair;
 mod ranks;
 mod response;
+mod sandwich;
 mod scan;
+mod series;
 mod tails;
+mod working_model;
 
 pub use alone::{Alone, Sums};
 pub use error::ScanError;
@@ -36,4 +40,4 @@ pub use ranks::normal_scores;
 pub use response::Response;
 pub use scan::{Scan, Shuffles};
 pub use shadowsel_core::{Codes, Target};
-pub use shadowsel_resample::Design;
+pub use shadowsel_resample::{Design, Term};

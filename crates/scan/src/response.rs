@@ -1,19 +1,19 @@
 //! The target, as the numbers that a scan sums.
 
-use std::borrow::Cow;
-
 use shadowsel_core::{Random, Target, Training};
 use shadowsel_resample::Design;
 
 use crate::error::check_shape;
 use crate::scan::Arrangement;
+use crate::series::{Output, Series};
+use crate::working_model::WorkingModel;
 use crate::{ScanError, normal_scores};
 
 /// A scan's time grows with the classes, so beyond this many they share outputs.
 const MOST_OUTPUTS: usize = 16;
 
-/// A target that is ready to be scanned against. A quantity counts by its ranks, and differences between
-/// strata are taken out.
+/// A target that is ready to be scanned against. A quantity counts by its ranks, and what the design's
+/// strata and covariates explain is taken out.
 #[derive(Debug, Clone)]
 pub struct Response {
     /// One for a quantity or two classes, and otherwise one for each class.
@@ -26,15 +26,9 @@ pub struct Response {
     pub(crate) variances: Option<Vec<f64>>,
     pub(crate) design: Design,
     /// Each row's stratum. Without strata, all are in the first.
-    pub(crate) strata: Vec<usize>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Output {
-    /// Weighted, with a sum of 0 in each stratum and a mean square of 1.
-    values: Vec<f32>,
-    /// The classes' outputs add up to a constant, so their squares count for this much, as in Pearson's test.
-    pub factor: f64,
+    strata: Vec<usize>,
+    /// Present unless the rows are independent and have nothing that is known of them.
+    pub(crate) working_model: Option<WorkingModel>,
 }
 
 impl Response {
@@ -67,8 +61,7 @@ impl Response {
         let mut response = Self::without_outputs(&target, weights, design)?;
         let values = standardised(values.to_vec(), weights, &response.strata);
         response.sides = values.iter().map(|&value| value > 0.0).collect();
-        response.outputs = vec![Output { values, factor: 1.0 }];
-        Ok(response)
+        Ok(response.with_outputs(vec![Output::new(values, 1.0)], weights))
     }
 
     /// Each row's events less those that its time at risk would lead one to expect, as in the log-rank test.
@@ -104,7 +97,7 @@ impl Response {
 
     /// The sums that a scan keeps for each shuffle of a column, by which its time grows.
     pub fn outputs(&self) -> usize {
-        self.outputs.len()
+        self.outputs.len() * self.null_model().map_or(1, |model| model.views().len())
     }
 
     fn of_values(
@@ -115,8 +108,7 @@ impl Response {
     ) -> Result<Self, ScanError> {
         let response = Self::without_outputs(target, weights, design)?;
         let (rows, strata) = (target.rows(), &response.strata);
-        let output =
-            |values: Vec<f64>, factor| Output { values: standardised(values, weights, strata), factor };
+        let output = |values: Vec<f64>, factor| Output::new(standardised(values, weights, strata), factor);
 
         let (outputs, sides) = match target.labels() {
             None => {
@@ -142,7 +134,14 @@ impl Response {
                 (outputs, labels.iter().map(|&class| side_of[class as usize]).collect())
             }
         };
-        Ok(Self { outputs, sides, ..response })
+        Ok(Self { sides, ..response }.with_outputs(outputs, weights))
+    }
+
+    fn with_outputs(self, outputs: Vec<Output>, weights: Option<&[f64]>) -> Self {
+        let is_plain = self.is_exchangeable() && self.strata.iter().all(|&stratum| stratum == 0);
+        let values = outputs.iter().map(|output| output.values.iter().copied().map(f64::from).collect());
+        let working_model = (!is_plain).then(|| WorkingModel::new(values, weights, &self.design));
+        Self { outputs, working_model, ..self }
     }
 
     fn without_outputs(target: &Target, weights: Option<&[f64]>, design: &Design) -> Result<Self, ScanError> {
@@ -159,6 +158,7 @@ impl Response {
             relative_weights,
             design: design.clone(),
             strata: design.strata().unwrap_or_else(|| vec![0; rows]),
+            working_model: None,
         })
     }
 
@@ -166,26 +166,22 @@ impl Response {
         self.design.rows()
     }
 
-    /// Whether any row may be exchanged with any other, so that textbook variances hold.
-    pub(crate) fn has_plain_rows(&self) -> bool {
-        self.design.units() == self.rows() && self.strata.iter().all(|&stratum| stratum == 0)
+    /// Whether the rows of a stratum may be exchanged with each other, so that a shuffle is an exact null.
+    pub(crate) fn is_exchangeable(&self) -> bool {
+        !self.design.has_clusters() && !self.design.has_covariates()
     }
 
-    /// Each output's values in this arrangement.
-    pub(crate) fn arranged(&self, arrangement: Arrangement) -> Vec<Cow<'_, [f32]>> {
-        let Arrangement::Shuffled(seed) = arrangement else {
-            return self.outputs.iter().map(|output| Cow::Borrowed(&output.values[..])).collect();
-        };
-        let sources = self.design.shuffle(seed);
-        let shuffled = |output: &Output| {
-            let values = sources.iter().map(|&row| output.values[row as usize]);
-            // Groups of unequal size repeat some rows and skip others, which moves the mean.
-            Cow::Owned(match self.design.units() < self.rows() {
-                true => standardised(values.map(f64::from).collect(), None, &self.strata),
-                false => values.collect(),
-            })
-        };
-        self.outputs.iter().map(shuffled).collect()
+    /// The working model, if null targets must come from it.
+    pub(crate) fn null_model(&self) -> Option<&WorkingModel> {
+        self.working_model.as_ref().filter(|_| !self.is_exchangeable())
+    }
+
+    /// The series of a few arrangements, in each view that is tested.
+    pub(crate) fn series(&self, arrangements: &[Arrangement]) -> Vec<Series> {
+        match self.null_model() {
+            Some(model) => Series::drawn(model, arrangements),
+            None => vec![Series::shuffled(&self.outputs, &self.design, arrangements)],
+        }
     }
 }
 

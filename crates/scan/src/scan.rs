@@ -13,10 +13,14 @@ impl Shuffles {
         Self { count, seed }
     }
 
-    /// The real target, and then the shuffles and `extra` more.
-    pub(crate) fn arrangements(self, extra: usize) -> Vec<Arrangement> {
+    /// The real target, and then the shuffles, with more of them if they are fewer than `fewest`.
+    pub(crate) fn arrangements(self, fewest: usize) -> Vec<Arrangement> {
         let shuffle = |number: usize| Arrangement::Shuffled(derive_seed(self.seed, number as u64));
-        std::iter::once(Arrangement::Real).chain((0..self.count + extra).map(shuffle)).collect()
+        std::iter::once(Arrangement::Real).chain((0..self.count.max(fewest)).map(shuffle)).collect()
+    }
+
+    pub(crate) fn count(self) -> usize {
+        self.count
     }
 
     pub(crate) fn seed(self) -> u64 {

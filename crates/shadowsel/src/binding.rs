@@ -109,7 +109,7 @@ impl PartitionedScorer {
 
     /// The sums of one of those parts, other than the first.
     pub fn sums(&self, trial: &Trial, part: usize, drawn: DrawnRows) -> Result<Sums, Error> {
-        self.scorer.on_own_threads(|| self.scorer.scan_drawn(trial, drawn, |scanner| scanner.sums(part)))
+        self.scorer.scan_drawn(trial, drawn, |scanner| scanner.sums(part))
     }
 
     /// The trial's scores with the scans' evidence, from the first part and the total of any others' sums.
@@ -120,7 +120,6 @@ impl PartitionedScorer {
         first: DrawnRows,
         others: Option<Sums>,
     ) -> Result<Scores, Error> {
-        let gather = || self.scorer.scan_drawn(trial, first, |scanner| scanner.gather(others));
-        Ok(scores.with_evidence(self.scorer.on_own_threads(gather)?))
+        Ok(scores.with_evidence(self.scorer.scan_drawn(trial, first, |scanner| scanner.gather(others))?))
     }
 }

@@ -19,6 +19,12 @@ pub enum Error {
         "only {rows} of the rows have a weight above 0 in {weights:?}; a selection needs at least {needed}"
     )]
     TooFewWeightedRows { weights: String, rows: usize, needed: usize },
+    #[error(
+        "only {rows} of the rows have every covariate up to {covariate:?}, and a selection needs at least {needed}; \
+         fill it in, or do not adjust for it"
+    )]
+    #[non_exhaustive]
+    TooFewAdjustedRows { covariate: String, rows: usize, needed: usize },
     #[error("there is no column to test; give at least one besides the target and the kept columns")]
     NoFeatures,
     #[error("two columns are named {name:?}; rename or drop one")]

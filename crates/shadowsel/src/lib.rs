@@ -23,8 +23,9 @@ pub mod binding;
 mod dataset;
 mod error;
 mod evidence;
-mod models;
 mod options;
+mod out_of_bag;
+mod roles;
 mod run;
 mod strata;
 #[cfg(test)]
@@ -34,12 +35,13 @@ mod trial;
 mod wording;
 
 pub use analysis::CrossValidation;
-pub use dataset::{Binner, Data, DataBuilder, Feature};
+pub use dataset::{Binner, Data, DataBuilder, Feature, NamedColumn};
 pub use error::{CheckpointError, Error};
 pub use options::{
     CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
     TaskChoice,
 };
+pub use roles::{Role, Roles};
 pub use run::{Run, Selector};
 pub use shadowsel_boruta::{Observer, Progress};
 pub use shadowsel_core::{Column, Labels};

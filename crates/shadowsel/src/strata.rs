@@ -32,14 +32,24 @@ pub(crate) fn centred(mut values: Vec<f64>, weights: Option<&[f64]>, strata: &[u
     values
 }
 
-/// Each stratum cut into ranges of the values, with about equal rows. Equal values stay together.
-pub(crate) fn cut_by(values: &[f64], strata: &[usize]) -> Vec<usize> {
+/// Whether any stratum holds two different values.
+pub(crate) fn varies_within<T: Copy + PartialEq>(strata: &[usize], values: impl Iterator<Item = T>) -> bool {
+    let mut first = Vec::new();
+    strata.iter().zip(values).any(|(&stratum, value)| {
+        first.resize(first.len().max(stratum + 1), None);
+        *first[stratum].get_or_insert(value) != value
+    })
+}
+
+/// Each stratum cut into ranges of the values, with about equal rows. Equal values stay together. `rows_a_unit` is the
+/// mean size of a group or block, since a range must hold many of those.
+pub(crate) fn cut_by(values: &[f64], strata: &[usize], rows_a_unit: usize) -> Vec<usize> {
     const MOST_RANGES: usize = 20;
-    const ROWS_A_RANGE: usize = 30;
+    const UNITS_A_RANGE: usize = 30;
     let (mut ranges, mut next) = (vec![0; values.len()], 0);
     for mut rows in members(strata) {
         rows.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-        let (count, mut below) = ((rows.len() / ROWS_A_RANGE).clamp(1, MOST_RANGES), 0);
+        let (count, mut below) = ((rows.len() / rows_a_unit / UNITS_A_RANGE).clamp(1, MOST_RANGES), 0);
         for tied in rows.chunk_by(|&a, &b| values[a] == values[b]) {
             tied.iter().for_each(|&row| ranges[row] = next + (below + tied.len() / 2) * count / rows.len());
             below += tied.len();

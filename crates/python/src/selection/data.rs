@@ -1,7 +1,7 @@
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use shadowsel::forest::Bins;
-use shadowsel::{Binner, Column, Feature, binding};
+use shadowsel::{Binner, Column, DataBuilder, Error, Feature, binding};
 
 use crate::column::read_column;
 use crate::errors::selection_error;
@@ -65,19 +65,29 @@ impl Unbinned {
 /// A `shadowsel._trials.problem.Roles`.
 #[derive(FromPyObject)]
 struct Roles {
-    target: Named,
-    other_targets: Vec<Named>,
-    event: Option<Named>,
-    event_value: Option<String>,
+    columns: Vec<(String, Named)>,
     task: String,
+    event_value: Option<String>,
     keep: Vec<String>,
     adjust: Vec<String>,
     sets: Vec<(String, Vec<String>)>,
-    weights: Option<Named>,
-    groups: Option<Named>,
-    strata: Option<Named>,
     block: Option<usize>,
     whole_rows: Option<usize>,
+}
+
+impl Roles {
+    fn into_builder(self) -> Result<DataBuilder, Error> {
+        let Self { columns, task, event_value, keep, adjust, sets, block, whole_rows } = self;
+        let columns =
+            columns.into_iter().map(|(role, Named(name, values))| Ok((role.parse()?, (name, values))));
+        let (columns, task) = (columns.collect::<Result<_, Error>>()?, task.parse()?);
+        let roles = shadowsel::Roles { columns, task, event_value, keep, adjust, sets, block };
+        let builder = shadowsel::Data::with_roles(roles);
+        Ok(match whole_rows {
+            Some(rows) => builder.drawn_from(rows, 0),
+            None => builder,
+        })
+    }
 }
 
 /// A table, binned and checked.
@@ -95,38 +105,7 @@ impl Data {
         roles: Roles,
         threads: usize,
     ) -> PyResult<Self> {
-        let mut builder = shadowsel::Data::builder(roles.target.0, roles.target.1)
-            .task(roles.task.parse().map_err(selection_error)?)
-            .keep(roles.keep)
-            .adjust(roles.adjust);
-        for Named(name, target) in roles.other_targets {
-            builder = builder.target(name, target);
-        }
-        if let Some(Named(name, events)) = roles.event {
-            builder = builder.event(name, events);
-        }
-        if let Some(value) = roles.event_value {
-            builder = builder.event_value(value);
-        }
-        for (name, columns) in roles.sets {
-            builder = builder.set(name, columns);
-        }
-        if let Some(Named(name, weights)) = roles.weights {
-            builder = builder.weights(name, weights);
-        }
-        if let Some(Named(name, groups)) = roles.groups {
-            builder = builder.groups(name, groups);
-        }
-        if let Some(Named(name, strata)) = roles.strata {
-            builder = builder.strata(name, strata);
-        }
-        if let Some(length) = roles.block {
-            builder = builder.block(length);
-        }
-        if let Some(rows) = roles.whole_rows {
-            builder = builder.drawn_from(rows, 0);
-        }
-
+        let builder = roles.into_builder().map_err(selection_error)?;
         let binner = builder.binner();
         let jobs = indices.into_iter().map(|index| {
             let read = Python::attach(|py| column.bind(py).call1((index,))?.extract::<Unbinned>());

@@ -21,6 +21,8 @@ test_that("roles and options mean what the flags do", {
   same("y", "--target y --adjust a --keep d --drop c", y ~ ., adjust = "a", keep = "d", drop = "c")
   same("y", "--target y --block 10 --min-leaf 3 --cuts all", y ~ ., block = 10, min_leaf = 3, cuts = "all")
   same(c("y", "w", "site"), "--target y --weights w --strata site", y ~ ., weights = "w", strata = "site")
+  same(c("y", "w", "site"), "--target y --strata w --strata site", y ~ ., strata = c("w", "site"))
+  same(c("y", "w", "site"), "--target y --strata w --strata site", y ~ . - w - site, strata = table[c("w", "site")])
   same(c("y", "subject"), "--target y --groups subject", y ~ ., groups = "subject")
   same(c("y", "w"), "--target y --categorical w", y ~ ., categorical = "w")
   same(c("y", "class"), "--target y --target class", cbind(y, class) ~ .)

@@ -3,6 +3,7 @@
 mod bags;
 mod folds;
 mod pools;
+mod projection;
 mod shuffles;
 
 use std::collections::BTreeMap;

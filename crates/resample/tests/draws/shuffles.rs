@@ -1,4 +1,4 @@
-use crate::{assert_uniform, labels, plain};
+use crate::{assert_uniform, labels, plain, tally};
 
 /// Saved results and checkpoints rest on these draws.
 #[test]
@@ -25,7 +25,8 @@ fn every_allowed_order_is_equally_likely() {
     let strata = plain(6).with_strata(&[3, 9, 3, 3, 9, 3]).unwrap();
     assert_uniform(24 * 2, |seed| strata.shuffle(seed));
     let groups = plain(7).with_groups(&[0, 1, 2, 3, 0, 0, 2]).unwrap();
-    assert_uniform(24, |seed| groups.shuffle(seed));
+    let group_of = |rows: Vec<u32>| Vec::from_iter(rows.into_iter().map(|row| groups.unit_of(row)));
+    assert_uniform(24, |seed| group_of(groups.shuffle(seed)));
     let blocks = plain(11).with_blocks(3).unwrap();
     assert_uniform(24, |seed| blocks.shuffle(seed));
 }
@@ -42,8 +43,10 @@ fn two_draws_from_one_word_are_independent() {
 #[test]
 fn a_group_cycles_or_cuts_its_donor() {
     let design = plain(7).with_groups(&[0, 1, 0, 1, 1, 1, 1]).unwrap();
-    let swapped = (0..).map(|seed| design.shuffle(seed)).find(|sources| sources[0] != 0).unwrap();
-    assert_eq!(swapped, [1, 0, 3, 2, 0, 2, 0]);
+    let swapped = (0..100).map(|seed| design.shuffle(seed)).filter(|sources| design.unit_of(sources[0]) == 1);
+    let forwards_or_backwards =
+        [[1, 0, 3, 2, 0, 2, 0], [1, 2, 3, 0, 2, 0, 2], [6, 0, 5, 2, 0, 2, 0], [6, 2, 5, 0, 2, 0, 2]];
+    assert_eq!(Vec::from_iter(tally(swapped).into_keys()), forwards_or_backwards);
 }
 
 #[test]
@@ -61,8 +64,10 @@ fn blocks_are_laid_end_to_end() {
 fn no_value_leaves_its_stratum() {
     let strata = labels(60, |row| row * row % 7);
     let design = plain(60).with_strata(&strata).unwrap();
-    let grouped = design.clone().with_groups(&labels(60, |row| row.isqrt())).unwrap();
-    for design in [design.clone(), design.with_blocks(4).unwrap(), grouped] {
+    let nested = design.clone().with_groups(&labels(60, |row| 7 * (row / 20) + row * row % 7)).unwrap();
+    let as_groups = design.clone().with_groups(&strata).unwrap();
+    let cells = design.clone().with_cells(&labels(60, |row| row / 30)).unwrap();
+    for design in [design.clone(), design.with_blocks(4).unwrap(), nested, as_groups, cells] {
         for seed in 0..20 {
             let sources = design.shuffle(seed);
             assert_ne!(sources, labels(60, |row| row));
@@ -80,6 +85,19 @@ fn a_subject_seen_in_every_batch_has_one_donor() {
         assert!((0..4).all(|row| sources[row] == 7 - sources[7 - row]));
         sources
     });
+}
+
+#[test]
+fn a_subject_who_misses_some_batches_still_has_one_donor() {
+    let groups = labels(60, |row| row.isqrt());
+    let design =
+        plain(60).with_groups(&groups).unwrap().with_strata(&labels(60, |row| row * row % 7)).unwrap();
+    for seed in 0..20 {
+        let sources = design.shuffle(seed);
+        let pairs =
+            tally(sources.iter().zip(&groups).map(|(&source, group)| (group, groups[source as usize])));
+        assert_eq!(pairs.len(), design.units());
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Each column by itself: a test for a trend over its codes, and a test for any difference among its ranges.
 
 mod contrasts;
+mod robust;
 mod statistics;
 mod sums;
 
@@ -14,9 +15,9 @@ use crate::error::check_shape;
 use crate::scan::Arrangement;
 use crate::{Response, Scan, ScanError, Shuffles};
 
-/// With groups, strata or blocks, a column's statistics vary more or less than the textbook says, each column
-/// in its own way. This many further shuffles measure that, and are used for nothing else.
-const PILOT_SHUFFLES: usize = 128;
+/// Under a design, a column's statistics vary more or less than the textbook says, each column in its own way. It
+/// takes this many shuffles to measure that, even if fewer are scored.
+const FEWEST_SHUFFLES_FOR_A_SCALE: usize = 63;
 /// Bounds the sums that are held at once.
 const SHUFFLES_AT_ONCE: usize = 64;
 
@@ -25,6 +26,9 @@ const SHUFFLES_AT_ONCE: usize = 64;
 /// An ordered column gets the better of two scores: for a trend over the normal scores of its codes, and, with a
 /// handicap, for any difference among five ranges and the missing values. A categorical one gets the second test,
 /// on its levels.
+///
+/// With groups, blocks or covariates, a score must also hold under a variance that assumes nothing but that the units
+/// are independent. With groups or blocks, the tests are made both with and without an intercept for each.
 #[derive(Debug, Clone)]
 pub struct Alone {
     contrasts: Vec<Contrasts>,
@@ -53,22 +57,39 @@ impl Alone {
         shuffles: Shuffles,
     ) -> Result<Scan, ScanError> {
         self.check(columns, response)?;
-        let (arrangements, pilots) = arrangements(response, shuffles);
+        let arrangements = arrangements(response, shuffles);
         let mut batches = arrangements.chunks(SHUFFLES_AT_ONCE).map(|batch| {
-            Statistics::of_columns(
-                &self.contrasts,
-                &Sums::new(&self.contrasts, columns, response, batch, pilots),
-            )
+            let sums = Sums::by_view(&self.contrasts, columns, response, batch, shuffles.count());
+            Vec::from_iter(sums.iter().map(|sums| Statistics::of_columns(&self.contrasts, sums)))
         });
-        let mut statistics = batches.next().expect("the real target is an arrangement");
-        batches.for_each(|more| statistics.iter_mut().zip(more).for_each(|(all, more)| all.extend(more)));
-        Ok(statistics::scores(&statistics, arrangements.len(), pilots))
+        let mut by_view = batches.next().expect("the real target is an arrangement");
+        for more in batches {
+            by_view
+                .iter_mut()
+                .flatten()
+                .zip(more.into_iter().flatten())
+                .for_each(|(all, more)| all.extend(more));
+        }
+
+        let rescaled_shuffles = response.working_model.as_ref().map(|_| shuffles.count());
+        let scans = by_view.iter().enumerate().map(|(view, statistics)| {
+            let ceiling = |column: usize, test, degrees| match response.null_model() {
+                Some(model) => {
+                    let column = (columns[column], &self.contrasts[column]);
+                    robust::score(model, column, (test, degrees), model.views()[view])
+                }
+                None => f64::INFINITY,
+            };
+            statistics::scores(statistics, rescaled_shuffles, arrangements.len(), ceiling)
+        });
+        Ok(scans.reduce(|best, scan| best.best_of(&scan, 0.0)).expect("there is a view"))
     }
 
     /// The sums of one part of a table that is too long for one place. [Add](Sums::add) those of all parts, and
     /// [`finish`](Self::finish). Each part needs a seed of its own.
     ///
-    /// Rows are compared only within a part, so each should be a random share of the rows, groups or strata.
+    /// Rows are compared only within a part, so each should be a random share of the rows or strata. Groups,
+    /// blocks and covariates are refused.
     pub fn sums(
         &self,
         columns: &[&Codes],
@@ -76,8 +97,11 @@ impl Alone {
         shuffles: Shuffles,
     ) -> Result<Sums, ScanError> {
         self.check(columns, response)?;
-        let (arrangements, pilots) = arrangements(response, shuffles);
-        Ok(Sums::new(&self.contrasts, columns, response, &arrangements, pilots))
+        if !response.is_exchangeable() {
+            return Err(ScanError::NotInParts);
+        }
+        let arrangements = arrangements(response, shuffles);
+        Ok(Sums::by_view(&self.contrasts, columns, response, &arrangements, shuffles.count()).remove(0))
     }
 
     /// The scan of all the rows whose sums these are.
@@ -85,11 +109,10 @@ impl Alone {
         if !sums.belongs_to(&self.contrasts) {
             return Err(ScanError::OtherSums);
         }
-        Ok(statistics::scores(
-            &Statistics::of_columns(&self.contrasts, sums),
-            sums.arrangements(),
-            sums.pilots,
-        ))
+        let statistics = Statistics::of_columns(&self.contrasts, sums);
+        Ok(statistics::scores(&statistics, sums.rescaled_shuffles, sums.arrangements(), |_, _, _| {
+            f64::INFINITY
+        }))
     }
 
     fn check(&self, columns: &[&Codes], response: &Response) -> Result<(), ScanError> {
@@ -98,8 +121,6 @@ impl Alone {
     }
 }
 
-/// All arrangements, and how many at their end are pilots.
-fn arrangements(response: &Response, shuffles: Shuffles) -> (Vec<Arrangement>, usize) {
-    let pilots = if response.has_plain_rows() { 0 } else { PILOT_SHUFFLES };
-    (shuffles.arrangements(pilots), pilots)
+fn arrangements(response: &Response, shuffles: Shuffles) -> Vec<Arrangement> {
+    shuffles.arrangements(if response.working_model.is_some() { FEWEST_SHUFFLES_FOR_A_SCALE } else { 0 })
 }

@@ -11,7 +11,16 @@ use crate::tails::{TabulatedChiSquare, shrunk_square};
 /// the luck that a trend must beat would come from the other test.
 const SHAPE_HANDICAP: f64 = 1.5;
 /// A column that no shuffle changes has statistics of mere rounding, which must not be scaled up.
-const LEAST_SCALE: f64 = 0.01;
+const LEAST_SCALE: f64 = 1e-4;
+/// A lower score is a p-value above 0.05, which makes no discovery, so it is spared the costly second test.
+const PROMISING: f64 = 3.0;
+
+/// A column's two tests. They number its statistics.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Test {
+    Trend,
+    Shape,
+}
 
 /// One column's statistics, for the trend and then the shape.
 pub(super) struct Statistics {
@@ -43,11 +52,14 @@ fn per_root(variance: f64) -> f64 {
 
 impl Statistics {
     pub fn of_columns(contrasts: &[Contrasts], sums: &Sums) -> Vec<Self> {
-        let series: Vec<Series> = (sums.squares.iter().zip(sums.outputs.iter().cycle()))
-            .map(|(squares, [factor, cubes])| Series {
-                per_deviation: per_root(squares / sums.rows),
-                factor: factor / sums.rows,
-                skewness: cubes / sums.rows,
+        let series: Vec<Series> = (sums.moments.iter().zip(sums.factors.iter().cycle()))
+            .map(|([squares, cubes], factor)| {
+                let per_deviation = per_root(squares / sums.rows);
+                Series {
+                    per_deviation,
+                    factor: factor / sums.rows,
+                    skewness: cubes / sums.rows * per_deviation.powi(3),
+                }
             })
             .collect();
         contrasts
@@ -60,7 +72,7 @@ impl Statistics {
     fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums, series: &[Series]) -> Self {
         let spreads: Vec<Spread> =
             std::iter::once(trend_spread(contrasts, column)).chain(bin_spreads(contrasts, column)).collect();
-        let outputs = sums.outputs.len();
+        let outputs = sums.factors.len();
         let scales = |variance: fn(&Spread) -> f64| -> Vec<[f64; 2]> {
             spreads.iter().map(|spread| [per_root(variance(spread)), spread.skewness]).collect()
         };
@@ -91,27 +103,48 @@ impl Statistics {
         self.by_arrangement.extend(more.by_arrangement);
     }
 
-    /// The score in each arrangement but the pilots, which come last.
-    fn scores(&self, pilots: usize) -> Vec<f64> {
-        let (scored, pilots) = self.by_arrangement.split_at(self.by_arrangement.len() - pilots);
-        let scales: [f64; 2] = std::array::from_fn(|test| {
-            let mean = pilots.iter().map(|it| f64::from(it[test])).sum::<f64>() / pilots.len() as f64;
-            if pilots.is_empty() { 1.0 } else { (mean / self.distributions[test].degrees()).max(LEAST_SCALE) }
-        });
-        let handicap = if self.distributions[0].degrees() > 0.0 { SHAPE_HANDICAP } else { 0.0 };
-        let score = |statistics: &[f32; 2]| {
-            let score =
-                |test: usize| self.distributions[test].score(f64::from(statistics[test]) / scales[test]);
-            score(0).max(score(1) - handicap)
+    /// The score of the real target, and then of each shuffle. `ceiling` gives the most that the real one may be, for
+    /// a test with so many degrees of freedom.
+    fn scores(&self, rescaled_shuffles: Option<usize>, ceiling: impl Fn(Test, usize) -> f64) -> Vec<f64> {
+        let nulls = &self.by_arrangement[1..];
+        let totals = [0, 1].map(|test| nulls.iter().map(|it| f64::from(it[test])).sum::<f64>());
+        let score = |arrangement: usize, test: Test| {
+            let distribution = &self.distributions[test as usize];
+            let mut statistic = f64::from(self.by_arrangement[arrangement][test as usize]);
+            if rescaled_shuffles.is_some() {
+                // A shuffle that helped to set its own scale would seem less extreme than the real target can.
+                let (own, others) =
+                    if arrangement > 0 { (statistic, nulls.len() - 1) } else { (0.0, nulls.len()) };
+                let mean = (totals[test as usize] - own) / others as f64;
+                statistic /= (mean / distribution.degrees()).max(LEAST_SCALE);
+            }
+            match distribution.score(statistic) {
+                score if arrangement == 0 && score > PROMISING => {
+                    score.min(ceiling(test, distribution.degrees() as usize))
+                }
+                score => score,
+            }
         };
-        scored.iter().map(score).collect()
+        let handicap = if self.distributions[0].degrees() > 0.0 { SHAPE_HANDICAP } else { 0.0 };
+        let best = |it: usize| score(it, Test::Trend).max(score(it, Test::Shape) - handicap);
+        (0..=rescaled_shuffles.unwrap_or(nulls.len())).map(best).collect()
     }
 }
 
-pub(super) fn scores(columns: &[Statistics], arrangements: usize, pilots: usize) -> Scan {
-    let by_column: Vec<Vec<f64>> = columns.par_iter().map(|column| column.scores(pilots)).collect();
+/// `ceiling` is as for one column, with that column's index first.
+pub(super) fn scores(
+    columns: &[Statistics],
+    rescaled_shuffles: Option<usize>,
+    arrangements: usize,
+    ceiling: impl Fn(usize, Test, usize) -> f64 + Sync,
+) -> Scan {
+    let of_column = |(index, column): (usize, &Statistics)| {
+        column.scores(rescaled_shuffles, |test, degrees| ceiling(index, test, degrees))
+    };
+    let by_column: Vec<Vec<f64>> = columns.par_iter().enumerate().map(of_column).collect();
     let of_arrangement = |arrangement: usize| by_column.iter().map(|scores| scores[arrangement]).collect();
-    Scan { scores: (0..arrangements - pilots).into_par_iter().map(of_arrangement).collect() }
+    let scored = rescaled_shuffles.map_or(arrangements, |shuffles| 1 + shuffles);
+    Scan { scores: (0..scored).into_par_iter().map(of_arrangement).collect() }
 }
 
 fn trend_spread(contrasts: &Contrasts, column: &ColumnSums) -> Spread {

@@ -7,24 +7,22 @@ use shadowsel_core::Codes;
 
 use super::contrasts::Contrasts;
 use crate::scan::Arrangement;
+use crate::series::{LANES, Lanes, Series};
 use crate::{Response, ScanError};
-
-/// A *series* is one output of the response in one arrangement. A row's values in this many fill a cache line.
-const LANES: usize = 16;
-type Lanes = [f32; LANES];
 
 /// All that the tests of columns alone need to know of some rows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sums {
     /// Whether the first arrangement is the real target.
     pub(super) begins_with_real: bool,
-    /// How many arrangements at the end of the whole scan are pilots.
-    pub(super) pilots: usize,
+    /// With strata, clusters or covariates, the shuffles that are scored. Each column's statistics then vary in a way
+    /// of their own, which all the shuffles measure.
+    pub(super) rescaled_shuffles: Option<usize>,
     pub(super) rows: f64,
-    /// For each output, its factor and the sum of its cubes, both summed over the rows.
-    pub(super) outputs: Vec<[f64; 2]>,
-    /// The sum of squares of each series. They go by arrangement and then output.
-    pub(super) squares: Vec<f64>,
+    /// Each output's factor, summed over the rows.
+    pub(super) factors: Vec<f64>,
+    /// The sum of squares of each series, and of cubes. They go by arrangement and then output.
+    pub(super) moments: Vec<[f64; 2]>,
     pub(super) columns: Vec<ColumnSums>,
 }
 
@@ -39,13 +37,14 @@ pub(super) struct ColumnSums {
 }
 
 impl Sums {
-    pub(super) fn new(
+    /// The sums in each of the response's views.
+    pub(super) fn by_view(
         contrasts: &[Contrasts],
         columns: &[&Codes],
         response: &Response,
         arrangements: &[Arrangement],
-        pilots: usize,
-    ) -> Self {
+        shuffles: usize,
+    ) -> Vec<Self> {
         let variances = response.variances.as_ref().map(|variances| {
             let mean = variances.iter().sum::<f64>() / variances.len() as f64;
             Vec::from_iter(variances.iter().map(|variance| variance / mean.max(f64::MIN_POSITIVE)))
@@ -53,33 +52,33 @@ impl Sums {
         let counted = |(codes, contrasts): (&&Codes, &Contrasts)| ColumnSums {
             rows: rows_by_code(codes, contrasts),
             variances: variances.as_ref().map_or(Vec::new(), |all| variances_by_code(codes, contrasts, all)),
-            sums: Vec::with_capacity(arrangements.len() * response.outputs() * (1 + contrasts.bins())),
+            sums: Vec::with_capacity(arrangements.len() * response.outputs.len() * (1 + contrasts.bins())),
         };
         let rows = response.rows() as f64;
-        let real = response.arranged(Arrangement::Real);
-        let outputs =
-            response.outputs.iter().zip(&real).map(|(it, values)| [it.factor * rows, power_sum(values, 3)]);
-        let mut sums = Self {
+        let empty = || Self {
             begins_with_real: arrangements.first() == Some(&Arrangement::Real),
-            pilots,
+            rescaled_shuffles: response.working_model.as_ref().map(|_| shuffles),
             rows,
-            outputs: outputs.collect(),
-            squares: Vec::new(),
-            columns: columns.par_iter().zip(contrasts).map(counted).collect(),
+            factors: response.outputs.iter().map(|output| output.factor * rows).collect(),
+            moments: Vec::new(),
+            columns: columns.par_iter().zip(contrasts).map(&counted).collect(),
         };
-        for batch in arrangements.chunks((LANES / response.outputs()).max(1)) {
-            let series: Vec<_> = batch.par_iter().flat_map_iter(|&it| response.arranged(it)).collect();
-            sums.squares.par_extend(series.par_iter().map(|values| power_sum(values, 2)));
-            let side_by_side =
-                |row: usize| std::array::from_fn(|lane| series.get(lane).map_or(0.0, |it| it[row]));
-            let lanes: Vec<Lanes> = (0..response.rows()).into_par_iter().map(side_by_side).collect();
-            let batch = Batch { series: series.len(), total: total_of(&lanes), rows: lanes };
-            let (level, columns) = (Level::new(), sums.columns.par_iter_mut().zip(columns).zip(contrasts));
-            columns.for_each_init(Scratch::default, |scratch, ((column, codes), contrasts)| {
-                dispatch!(level, _simd => batch.add_column(codes, contrasts, scratch, &mut column.sums));
-            });
+        let mut by_view = Vec::new();
+        for batch in arrangements.chunks((LANES / response.outputs.len()).max(1)) {
+            let series = response.series(batch);
+            by_view.resize_with(series.len(), empty);
+            by_view.iter_mut().zip(series).for_each(|(sums, series)| sums.append(contrasts, columns, series));
         }
-        sums
+        by_view
+    }
+
+    fn append(&mut self, contrasts: &[Contrasts], columns: &[&Codes], Series { rows, moments }: Series) {
+        let batch = Batch { series: moments.len(), total: total_of(&rows), rows };
+        self.moments.extend(moments);
+        let (level, columns) = (Level::new(), self.columns.par_iter_mut().zip(columns).zip(contrasts));
+        columns.for_each_init(Scratch::default, |scratch, ((column, codes), contrasts)| {
+            dispatch!(level, _simd => batch.add_column(codes, contrasts, scratch, &mut column.sums));
+        });
     }
 
     /// Takes in the sums of other rows.
@@ -91,8 +90,8 @@ impl Sums {
             return Err(ScanError::OtherSums);
         }
         self.rows += other.rows;
-        add(self.outputs.as_flattened_mut(), other.outputs.as_flattened());
-        add(&mut self.squares, &other.squares);
+        add(&mut self.factors, &other.factors);
+        add(self.moments.as_flattened_mut(), other.moments.as_flattened());
         for (column, more) in self.columns.iter_mut().zip(&other.columns) {
             add(&mut column.rows, &more.rows);
             add(&mut column.variances, &more.variances);
@@ -102,22 +101,20 @@ impl Sums {
     }
 
     pub(super) fn arrangements(&self) -> usize {
-        self.squares.len() / self.outputs.len()
+        self.moments.len() / self.factors.len()
     }
 
     pub(super) fn belongs_to(&self, contrasts: &[Contrasts]) -> bool {
-        let expected = contrasts.iter().map(|it| (it.codes(), self.squares.len() * (1 + it.bins())));
+        let expected = contrasts.iter().map(|it| (it.codes(), self.moments.len() * (1 + it.bins())));
         self.columns.iter().map(|column| (column.rows.len(), column.sums.len())).eq(expected)
     }
 
     fn shape(&self) -> Vec<[usize; 3]> {
         let columns = self.columns.iter().map(|it| [it.rows.len(), it.variances.len(), it.sums.len()]);
-        columns.chain([[self.pilots, self.outputs.len(), self.squares.len()]]).collect()
+        columns
+            .chain([[self.rescaled_shuffles.unwrap_or(0), self.factors.len(), self.moments.len()]])
+            .collect()
     }
-}
-
-fn power_sum(values: &[f32], power: i32) -> f64 {
-    values.iter().map(|&value| f64::from(value).powi(power)).sum()
 }
 
 fn rows_by_code(codes: &Codes, contrasts: &Contrasts) -> Vec<f64> {

@@ -14,7 +14,8 @@ pub(super) const LANES: usize = 8;
 pub(super) struct Ranges(pub Vec<[u64; 2]>);
 
 impl Ranges {
-    pub fn new(codes: &Codes) -> Self {
+    /// The range of each code, unless that is the third.
+    pub fn of_codes(codes: &Codes) -> [Option<usize>; 256] {
         let counts = codes.counts();
         let present: Vec<usize> = (1..counts.len()).filter(|&code| counts[code] > 0).collect();
         let mut range_of = [None; 256];
@@ -38,8 +39,12 @@ impl Ranges {
                 below += counts[code];
             }
         }
+        range_of
+    }
+
+    pub fn new(codes: &Codes) -> Self {
         // The first range's bits gather in the lower half of a sum, and the second's in the upper.
-        let bit_of = range_of.map(|range: Option<usize>| range.map_or(0, |range| 1_u64 << (32 * range)));
+        let bit_of = Self::of_codes(codes).map(|range| range.map_or(0, |range| 1_u64 << (32 * range)));
         let half =
             |cells: &[u8]| cells.iter().rev().fold(0, |bits, &code| bits << 1 | bit_of[usize::from(code)]);
         let words = |cells: &[u8]| {

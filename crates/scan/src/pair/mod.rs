@@ -2,6 +2,7 @@
 
 mod bits;
 mod interaction;
+mod robust;
 mod rows;
 
 use fearless_simd::{Level, dispatch};
@@ -13,6 +14,7 @@ use self::bits::{LANES, Ranges, Sides};
 use self::interaction::{Interaction, Margins};
 use crate::error::check_shape;
 use crate::tails::ChiSquare;
+use crate::working_model::WorkingModel;
 use crate::{Response, Scan, ScanError, Shuffles};
 
 /// A search for columns that act together.
@@ -20,11 +22,15 @@ use crate::{Response, Scan, ScanError, Shuffles};
 /// Each column is cut into up to three ranges, and the target into two sides with equal rows. A pair's statistic
 /// is the sum of squares that its nine cells explain, less what a model of the two columns' separate effects
 /// explains. So a column of noise gains nothing from a strong partner.
+///
+/// That is a test of independent rows. Under any other design it only finds each column's best partner, and the pair
+/// must then pass a test that assumes nothing but that the units are independent. So a score is −ln p in any case.
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Pairs {
     most_rows: Option<usize>,
     anchors: Option<Vec<usize>>,
+    covariates: usize,
 }
 
 /// The outcome of [`Pairs`]. A column's score is that of its best pair.
@@ -99,6 +105,12 @@ impl Pairs {
         Self { anchors: Some(anchors), ..self }
     }
 
+    /// Says that the last so many columns are the design's covariates. They are partners for the others, whose effect
+    /// they may change, and score 0 themselves.
+    pub fn with_covariates(self, covariates: usize) -> Self {
+        Self { covariates, ..self }
+    }
+
     /// Scores the columns against the response and its shuffles.
     pub fn scan(
         &self,
@@ -122,7 +134,7 @@ impl Pairs {
         let rows = rows::balanced(response, self.most_rows, derive_seed(shuffles.seed(), u64::MAX));
         let map = RowMap::new(&rows);
         let ranges: Vec<Ranges> = columns.par_iter().map(|codes| Ranges::new(&codes.take_by(&map))).collect();
-        let design = response.design.subset(&rows);
+        let design = response.design.subset(&rows).ungrouped();
         let real: Vec<bool> = rows.iter().map(|&row| response.sides[row as usize]).collect();
         let (mut scores, mut partners) = (Vec::new(), None);
         for batch in shuffles.arrangements(0).chunks(LANES) {
@@ -132,13 +144,31 @@ impl Pairs {
             );
             partners.get_or_insert_with(|| best.iter().map(|it| it.partner).collect());
         }
-        Ok(PairScan {
+        let mut found = PairScan {
             scan: Scan { scores },
             partners: partners.unwrap_or_default(),
             anchors: is_anchor.iter().filter(|&&is_anchor| is_anchor).count(),
             is_anchor,
             rows: rows.len(),
-        })
+        };
+        if let Some(model) = &response.working_model {
+            found.scan.scores[0] = self.confirmed(&found, columns, model);
+        }
+        Ok(found)
+    }
+
+    /// The observed scores, each no higher than its pair's robust one.
+    fn confirmed(&self, found: &PairScan, columns: &[&Codes], model: &WorkingModel) -> Vec<f64> {
+        /// A pair that is less rare than this among its column's pairs makes no discovery, and is not worth the time.
+        const PROMISING: f64 = 0.05;
+        let first_covariate = columns.len().saturating_sub(self.covariates);
+        let confirmed = |(column, &score): (usize, &f64)| match found.partners[column] {
+            _ if column >= first_covariate => 0.0,
+            Some(partner) if found.pairs_of(column) as f64 * (-score).exp() < PROMISING => score
+                .min(robust::score(model, [columns[column], columns[partner]], partner >= first_covariate)),
+            _ => score,
+        };
+        found.scan.observed().par_iter().enumerate().map(confirmed).collect()
     }
 }
 

@@ -1,8 +1,10 @@
 use std::collections::HashSet;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use ndarray::{ArrayView2, Axis};
-use shadowsel_core::Column;
+use rayon::prelude::*;
+use shadowsel_core::{Codes, Column};
 use shadowsel_report::Event;
 
 use super::checks::check_contrast;
@@ -10,48 +12,33 @@ use super::covariates::{adjusted, detach_followers};
 use super::data::{Data, GivenRows};
 use super::feature::{Binner, Feature};
 use super::fingerprints::fingerprints;
+use super::given::{NamedColumn, check_rows};
 use super::observations::{MIN_ROWS, Observations, Outcome, rows_with_weight};
-use super::roles::{GivenRoles, Named, check_rows};
-use super::sets::{Gathered, GivenSets, gather};
-use super::table::{RoleNames, Table};
-use super::target::{Events, check_complete, read_numbers};
-use crate::{Error, TaskChoice};
+use super::sets::{Gathered, gather};
+use super::table::Table;
+use super::target::Events;
+use crate::{Error, Role, Roles, TaskChoice};
 
 /// Collects a table's columns and their roles.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct DataBuilder {
-    roles: GivenRoles,
+    roles: Roles<NamedColumn>,
     features: Vec<Feature>,
     /// A name that a matrix had no column for.
     surplus_name: Option<String>,
-    keep: Vec<String>,
-    covariates: Vec<String>,
-    sets: GivenSets,
     whole_rows: Option<usize>,
 }
 
 impl Data {
     /// Starts from the target, which must have no gaps.
     pub fn builder(target_name: impl Into<String>, target: Column) -> DataBuilder {
-        DataBuilder {
-            roles: GivenRoles {
-                targets: vec![(target_name.into(), target)],
-                task: TaskChoice::Auto,
-                event: None,
-                event_value: None,
-                weights: None,
-                groups: None,
-                strata: None,
-                block: None,
-            },
-            features: Vec::new(),
-            surplus_name: None,
-            keep: Vec::new(),
-            covariates: Vec::new(),
-            sets: Vec::new(),
-            whole_rows: None,
-        }
+        Self::with_roles(Roles::default()).target(target_name, target)
+    }
+
+    /// Starts from all of the roles at once, so that only the features are left to add.
+    pub fn with_roles(roles: Roles<NamedColumn>) -> DataBuilder {
+        DataBuilder { roles, features: Vec::new(), surplus_name: None, whole_rows: None }
     }
 }
 
@@ -63,16 +50,14 @@ impl DataBuilder {
     }
 
     /// Adds another target, which must have no gaps. A feature is relevant if it matters to any.
-    pub fn target(mut self, name: impl Into<String>, target: Column) -> Self {
-        self.roles.targets.push((name.into(), target));
-        self
+    pub fn target(self, name: impl Into<String>, target: Column) -> Self {
+        self.with_role(Role::Target, name.into(), target)
     }
 
     /// Makes the target a survival time. This column says whether each ended in the event: 0 or 1, false or
     /// true, or 1 or 2 as in R. Any other column needs an [event value](Self::event_value).
-    pub fn event(mut self, name: impl Into<String>, events: Column) -> Self {
-        self.roles.event = Some((name.into(), events));
-        self
+    pub fn event(self, name: impl Into<String>, events: Column) -> Self {
+        self.with_role(Role::Event, name.into(), events)
     }
 
     /// The value that counts as the [event](Self::event). Rows with any other are censored.
@@ -82,9 +67,12 @@ impl DataBuilder {
     }
 
     /// Names features that are covariates. They are [kept](Self::keep), and another feature is accepted only
-    /// for what it adds to them.
+    /// for what it adds to them. Rows that lack one are left out.
+    ///
+    /// Name them before a [matrix](Self::matrix), or make features with the [binner](Self::binner), and their exact
+    /// values are adjusted for. Otherwise only their bins are known.
     pub fn adjust(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.covariates.extend(names.into_iter().map(Into::into));
+        self.roles.adjust.extend(names.into_iter().map(Into::into));
         self
     }
 
@@ -95,7 +83,7 @@ impl DataBuilder {
         name: impl Into<String>,
         columns: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        self.sets.push((name.into(), columns.into_iter().map(Into::into).collect()));
+        self.roles.sets.push((name.into(), columns.into_iter().map(Into::into).collect()));
         self
     }
 
@@ -105,13 +93,11 @@ impl DataBuilder {
         self
     }
 
-    /// What makes features for this table, once its [weights](Self::weights) are given.
+    /// What makes features for this table, once its [weights](Self::weights) and [covariates](Self::adjust) are given.
     pub fn binner(&self) -> Binner {
         // Weights that cannot be read are refused when the table is built.
-        let weights =
-            self.roles.weights.as_ref().filter(|(name, column)| check_complete(name, column).is_ok());
-        let weights = weights.and_then(|(name, column)| read_numbers(name, column).ok());
-        Binner { counted: weights.and_then(|weights| rows_with_weight(&weights)).map(Arc::from) }
+        let counted = self.roles.weights().ok().flatten().and_then(|weights| self.rows_with_weight(&weights));
+        Binner { counted: counted.map(Arc::from), covariates: self.roles.adjust.clone().into() }
     }
 
     /// Adds each column of a matrix as a feature. NaN is a gap. Columns past the last name are `x3`, `x4` and so on.
@@ -131,28 +117,26 @@ impl DataBuilder {
     /// Names features that are always fitted and never tested. Others that only follow them are still
     /// accepted; [`adjust`](Self::adjust) prevents that.
     pub fn keep(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.keep.extend(names.into_iter().map(Into::into));
+        self.roles.keep.extend(names.into_iter().map(Into::into));
         self
     }
 
     /// Gives each row a weight, which counts in training and in scoring. Rows of weight 0 are left
     /// out. Give the weights before a [matrix](Self::matrix), or make features with the
     /// [binner](Self::binner), and such rows have no say in the bins either.
-    pub fn weights(mut self, name: impl Into<String>, weights: Column) -> Self {
-        self.roles.weights = Some((name.into(), weights));
-        self
+    pub fn weights(self, name: impl Into<String>, weights: Column) -> Self {
+        self.with_role(Role::Weights, name.into(), weights)
     }
 
     /// Says which rows are repeated measures of one subject. They are drawn and shuffled together.
-    pub fn groups(mut self, name: impl Into<String>, groups: Column) -> Self {
-        self.roles.groups = Some((name.into(), groups));
-        self
+    pub fn groups(self, name: impl Into<String>, groups: Column) -> Self {
+        self.with_role(Role::Groups, name.into(), groups)
     }
 
-    /// Says which rows are of one batch. Shadows are shuffled within batches.
-    pub fn strata(mut self, name: impl Into<String>, strata: Column) -> Self {
-        self.roles.strata = Some((name.into(), strata));
-        self
+    /// Says which rows are of one batch. Rows are compared only within batches. If this is called again,
+    /// each combination is a batch.
+    pub fn strata(self, name: impl Into<String>, strata: Column) -> Self {
+        self.with_role(Role::Strata, name.into(), strata)
     }
 
     /// Says that rows are in time order. Runs of this many are drawn and shuffled together.
@@ -167,33 +151,31 @@ impl DataBuilder {
         Self { whole_rows: Some(rows), ..self }
     }
 
+    fn with_role(mut self, role: Role, name: String, column: Column) -> Self {
+        self.roles.give(role, (name, column));
+        self
+    }
+
     /// Checks the table.
     pub fn build(mut self) -> Result<Data, Error> {
         if let Some(name) = self.surplus_name {
             return Err(Error::SurplusName { name });
         }
-        let (weights, events) = (self.roles.check()?, self.roles.events()?);
-        let counted = weights.as_deref().and_then(rows_with_weight);
-        if let (Some(rows), Some((name, _))) = (&counted, &self.roles.weights)
-            && rows.len() < MIN_ROWS
-        {
-            return Err(Error::TooFewWeightedRows {
-                weights: name.clone(),
-                rows: rows.len(),
-                needed: MIN_ROWS,
-            });
-        }
+        self.roles.check()?;
+        let (weights, events) = (self.roles.weights()?, self.roles.events()?);
+        let SortedColumns { tested, mut kept, set_aside } = self.sort_columns()?;
+        let (counted, rows_without_covariates) = self.counted_rows(weights.as_deref(), &kept)?;
         let mut targets = self.roles.observations(events.as_ref(), counted.as_deref(), weights.as_deref())?;
         for target in &mut targets {
             target.weights.take_if(|weights| weights.iter().all(|&weight| weight == 1.0));
         }
-        let SortedColumns { tested, mut kept, set_aside } = self.sort_columns()?;
-        let Gathered { features, columns: mut tested, warning } = gather(tested, &self.sets)?;
-        let roles = self.role_names(events.as_ref(), &targets[0], &kept);
+        let Gathered { features, columns: mut tested, warning } = gather(tested, &self.roles.sets)?;
+        let roles = self.role_names(&kept);
 
         // The target may be unreadable in rows that do not count, which is no fault.
-        let as_given =
-            weights.and_then(|all| self.roles.observations(events.as_ref(), None, Some(&all)).ok());
+        let as_given = (weights.is_some() || counted.is_some())
+            .then(|| self.roles.observations(events.as_ref(), None, weights.as_deref()).ok())
+            .flatten();
         let fingerprints =
             as_given.as_ref().map(|all| Arc::new(fingerprints(&features, [&tested, &kept], all, &roles)));
         let mut given = None;
@@ -202,19 +184,26 @@ impl DataBuilder {
             let design = as_given.map_or_else(|| self.roles.design(None), |all| Ok(all[0].design.clone()))?;
             given = Some(Arc::new(GivenRows { design, counted }));
         }
+        // A sample of a larger table may lack by chance what varies within that table's strata.
+        if let Some(strata) = targets[0].design.strata().filter(|_| self.whole_rows.is_none()) {
+            tested.par_iter_mut().for_each(|column| column.compare_within(&strata));
+        }
 
-        let remark = events.filter(|events| events.is_assumed).map(|Events { name, .. }| {
-            format!("In {name:?}, 2 is read as the event and 1 as censored, as in R.")
-        });
         let mut table = Table {
             features,
             tested,
             kept,
             set_aside,
+            event: events.as_ref().map(|events| describe(events, &targets[0])),
             targets,
             outcomes: Vec::new(),
             roles,
-            remarks: Vec::from_iter(remark),
+            rows_without_covariates,
+            remarks: Vec::from_iter(events.filter(|events| events.is_assumed).map(
+                |Events { name, .. }| {
+                    format!("In {name:?}, 2 is read as the event and 1 as censored, as in R.")
+                },
+            )),
             warnings: Vec::from_iter(warning),
             whole_rows: self.whole_rows,
         };
@@ -223,43 +212,62 @@ impl DataBuilder {
         Ok(Data { table: Arc::new(table), given, fingerprints })
     }
 
-    fn role_names(&self, events: Option<&Events>, target: &Observations, kept: &[Feature]) -> RoleNames {
-        let name_of = |role: &Option<Named>| role.as_ref().map(|(name, _)| name.clone());
-        let describe = |events: &Events| {
-            let mut event = Event::default();
-            (event.column, event.value) = (events.name.clone(), events.value.clone());
-            event.count = target.response.events().into_iter().flatten().filter(|&&event| event).count();
-            event
-        };
-        RoleNames {
-            targets: self.roles.targets.iter().map(|(name, _)| name.clone()).collect(),
-            task: self.roles.task,
-            event: events.map(describe),
-            covariates: kept
-                .iter()
-                .map(|it| it.name.clone())
-                .filter(|it| self.covariates.contains(it))
-                .collect(),
-            has_sets: !self.sets.is_empty(),
-            weights: name_of(&self.roles.weights),
-            groups: name_of(&self.roles.groups),
-            strata: name_of(&self.roles.strata),
-            block: self.roles.block,
+    /// A sample of a larger table has been cleared of weightless rows, and its owner numbers those that remain.
+    fn rows_with_weight(&self, weights: &[f64]) -> Option<Vec<u32>> {
+        rows_with_weight(weights).filter(|_| self.whole_rows.is_none())
+    }
+
+    /// The rows that have weight and every covariate, unless all do, and how many lack only a covariate.
+    fn counted_rows(
+        &self,
+        weights: Option<&[f64]>,
+        kept: &[Feature],
+    ) -> Result<(Option<Vec<u32>>, usize), Error> {
+        let mut counted = weights.and_then(|weights| self.rows_with_weight(weights));
+        let with_weight = counted.as_ref().map_or(self.roles.rows(), Vec::len);
+        if let Some((name, _)) = self.roles.get(Role::Weights).filter(|_| with_weight < MIN_ROWS) {
+            return Err(Error::TooFewWeightedRows {
+                weights: name.clone(),
+                rows: with_weight,
+                needed: MIN_ROWS,
+            });
         }
+        let has_gaps = |column: &&Feature| column.codes.counts()[usize::from(Codes::GAP)] > 0;
+        for covariate in
+            kept.iter().filter(|column| self.roles.adjust.contains(&column.name)).filter(has_gaps)
+        {
+            let rows = counted.get_or_insert_with(|| (0..self.roles.rows() as u32).collect());
+            rows.retain(|&row| covariate.codes.code(row as usize) != Codes::GAP);
+            if rows.len() < MIN_ROWS {
+                let covariate = covariate.name.clone();
+                return Err(Error::TooFewAdjustedRows { covariate, rows: rows.len(), needed: MIN_ROWS });
+            }
+        }
+        let lost = with_weight - counted.as_ref().map_or(with_weight, Vec::len);
+        Ok((counted, lost))
+    }
+
+    /// The roles by name, with the kept columns and the covariates in the table's order.
+    fn role_names(&self, kept: &[Feature]) -> Roles<String> {
+        let Ok(mut roles) = self.roles.try_map(|_, (name, _)| Ok::<_, Infallible>(name.clone()));
+        roles.keep = kept.iter().map(|column| column.name.clone()).collect();
+        roles.adjust = roles.keep.iter().filter(|name| self.roles.adjust.contains(name)).cloned().collect();
+        roles
     }
 
     fn sort_columns(&mut self) -> Result<SortedColumns, Error> {
+        let Roles { keep, adjust, .. } = &self.roles;
         let mut names = HashSet::new();
         if let Some(twin) = self.features.iter().find(|feature| !names.insert(&feature.name)) {
             return Err(Error::DuplicateName { name: twin.name.clone() });
         }
-        if let Some(name) = self.keep.iter().find(|name| !names.contains(name)) {
+        if let Some(name) = keep.iter().find(|name| !names.contains(name)) {
             return Err(Error::NoSuchFeature { name: name.clone() });
         }
-        if let Some(name) = self.covariates.iter().find(|name| !names.contains(name)) {
+        if let Some(name) = adjust.iter().find(|name| !names.contains(name)) {
             return Err(Error::parameter("a covariate", format!("{name:?}"), "the name of a feature"));
         }
-        let keep: HashSet<&String> = self.keep.iter().chain(&self.covariates).collect();
+        let keep: HashSet<&String> = keep.iter().chain(adjust).collect();
         let mut sorted = SortedColumns::default();
         for feature in std::mem::take(&mut self.features) {
             check_rows(&feature.name, feature.codes.rows(), self.roles.rows())?;
@@ -273,6 +281,13 @@ impl DataBuilder {
     }
 }
 
+fn describe(events: &Events, target: &Observations) -> Event {
+    let mut event = Event::default();
+    (event.column, event.value) = (events.name.clone(), events.value.clone());
+    event.count = target.response.events().into_iter().flatten().filter(|&&event| event).count();
+    event
+}
+
 #[derive(Default)]
 struct SortedColumns {
     tested: Vec<Feature>,
@@ -281,7 +296,7 @@ struct SortedColumns {
 }
 
 fn add_outcomes(table: &mut Table) -> Result<(), Error> {
-    let is_covariate = |it: &&Feature| table.roles.covariates.contains(&it.name) && !it.codes.is_constant();
+    let is_covariate = |it: &&Feature| table.roles.adjust.contains(&it.name) && !it.codes.is_constant();
     let covariates: Vec<&Feature> = table.kept.iter().filter(is_covariate).collect();
     if covariates.is_empty() {
         let as_given =
@@ -292,5 +307,5 @@ fn add_outcomes(table: &mut Table) -> Result<(), Error> {
     for (target, observations) in table.targets.iter().enumerate() {
         table.outcomes.extend(adjusted(target, observations, &covariates)?);
     }
-    detach_followers(&mut table.tested, &covariates, &table.targets[0].strata())
+    detach_followers(&mut table.tested, &covariates, &table.targets[0].design)
 }

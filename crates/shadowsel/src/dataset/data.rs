@@ -9,11 +9,11 @@ use crate::Error;
 
 /// A table that is ready for selections. A clone shares its columns.
 ///
-/// Rows of weight 0 take no part in a selection, but they keep their numbers in every call here.
+/// Rows of weight 0, or without a covariate, take no part in a selection, but they keep their numbers in every call here.
 #[derive(Debug, Clone)]
 pub struct Data {
     pub(crate) table: Arc<Table>,
-    /// Present if some rows have weight 0.
+    /// Present if some rows take no part.
     pub(super) given: Option<Arc<GivenRows>>,
     /// Those of the table as it was given, where they differ from the effective table's.
     pub(super) fingerprints: Option<Arc<Fingerprints>>,
@@ -33,9 +33,14 @@ impl Data {
         self.design().rows()
     }
 
-    /// The number of rows that have weight, which is what a result reports.
+    /// The number of rows that take part, which is what a result reports.
     pub fn counted_rows(&self) -> usize {
         self.table.rows()
+    }
+
+    /// The number of rows that have weight, but take no part for lack of a covariate.
+    pub fn rows_without_covariates(&self) -> usize {
+        self.table.rows_without_covariates
     }
 
     /// The names of the features that will be tested. Trials number them in this order.

@@ -9,6 +9,7 @@ use super::identifiers::looks_like_id;
 use super::observations::MIN_ROWS;
 use super::reading::Reading;
 use crate::Error;
+use crate::strata::varies_within;
 
 /// One column, binned to a byte a row. Making it is the costly step, so make many side by side.
 #[derive(Debug, Clone)]
@@ -17,6 +18,10 @@ pub struct Feature {
     pub(crate) bins: Bins,
     pub(crate) codes: Codes,
     pub(crate) reading: Reading,
+    /// If it is a covariate, its numbers. Adjusting for its bins would leave what varies within each.
+    pub(crate) exact: Option<Arc<[f64]>>,
+    /// Whether it has one code in each stratum, so that nothing is left to compare.
+    pub(crate) is_constant_within_strata: bool,
     /// If it follows the table's covariates, what they leave of it.
     pub(crate) own_part: Option<Codes>,
     /// Why it cannot be tested, if so.
@@ -38,6 +43,8 @@ impl Feature {
             name,
             bins,
             codes: codes.compacted(),
+            exact: None,
+            is_constant_within_strata: false,
             own_part: None,
             set_aside: is_identifier.then_some("every value is different"),
             digest_of_all_rows: None,
@@ -65,10 +72,22 @@ impl Feature {
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         let (name, bins, codes) = (self.name.clone(), self.bins.clone(), self.codes.take(rows));
         let own_part = self.own_part.as_ref().map(|codes| codes.take(rows));
-        Self { name, bins, codes, own_part, reading: self.reading.clone(), digest_of_all_rows: None, ..*self }
+        let exact = self.exact.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect());
+        let reading = self.reading.clone();
+        Self { name, bins, codes, exact, own_part, reading, digest_of_all_rows: None, ..*self }
     }
 
-    /// The codes that trials fit, and that are scanned in pairs.
+    pub(super) fn compare_within(&mut self, strata: &[usize]) {
+        self.is_constant_within_strata = !varies_within(strata, self.codes.to_dense().iter());
+    }
+
+    /// Each row's number, as exactly as it is known. A gap or a level is NaN.
+    pub(crate) fn numbers(&self) -> Vec<f64> {
+        let binned = || self.codes.to_dense().iter().map(|&code| self.bins.value(code)).collect();
+        self.exact.as_deref().map_or_else(binned, <[f64]>::to_vec)
+    }
+
+    /// The codes that models fit.
     pub(crate) fn modelled(&self) -> &Codes {
         self.own_part.as_ref().unwrap_or(&self.codes)
     }
@@ -83,17 +102,28 @@ fn digest(codes: &Codes) -> u64 {
     xxh3_64_with_seed(&codes.to_dense(), codes.is_categorical().into())
 }
 
-/// Makes the features of a table with weights, so that rows of weight 0 have no say in their bins.
+/// Makes the features of a table, so that rows of weight 0 have no say in their bins and covariates stay exact.
 /// It comes from [`DataBuilder::binner`](crate::DataBuilder::binner), and threads may share it.
 #[derive(Debug, Clone, Default)]
 pub struct Binner {
     /// The rows with weight, unless all have.
     pub(super) counted: Option<Arc<[u32]>>,
+    pub(super) covariates: Arc<[String]>,
 }
 
 impl Binner {
     /// As [`Feature::new`].
     pub fn feature(&self, name: impl Into<String>, column: &Column) -> Feature {
+        let feature = self.binned(name.into(), column);
+        match column {
+            Column::Numbers(values) if self.covariates.contains(&feature.name) => {
+                Feature { exact: Some(values[..].into()), ..feature }
+            }
+            _ => feature,
+        }
+    }
+
+    fn binned(&self, name: String, column: &Column) -> Feature {
         // A column that is too short is refused when the table is built.
         let fits = |rows: &&[u32]| rows.last().is_some_and(|&last| (last as usize) < column.rows());
         let Some(counted) = self.counted.as_deref().filter(fits) else { return Feature::new(name, column) };
@@ -120,7 +150,7 @@ impl Binner {
             let allowed = format!("one whose entries have ascending rows below {rows}");
             return Err(Error::parameter("a sparse column", format!("{name:?}"), allowed));
         }
-        if self.counted.is_some() || !Sparse::suits(rows, indices.len()) {
+        if self.counted.is_some() || self.covariates.contains(&name) || !Sparse::suits(rows, indices.len()) {
             let mut all = vec![0.0; rows];
             indices.iter().zip(values).for_each(|(&row, value)| all[row as usize] = value);
             return Ok(self.feature(name, &Column::Numbers(all)));
@@ -129,12 +159,14 @@ impl Binner {
         // How a column reads does not depend on how often a value comes.
         let distinct = Column::Numbers(values.into_iter().chain([0.0]).collect());
         let reading = bins.encode(&distinct).map_or(Reading::Continuous, |it| Reading::of(&distinct, &it));
-        let (own_part, set_aside, digest_of_all_rows) = Default::default();
+        let (exact, own_part, set_aside, digest_of_all_rows) = Default::default();
         Ok(Feature {
             name,
             bins,
             codes,
             reading,
+            exact,
+            is_constant_within_strata: false,
             own_part,
             set_aside,
             looks_like_id: false,

@@ -6,7 +6,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use super::feature::Feature;
 use super::observations::{Observations, target_number};
-use super::table::{ColumnSet, RoleNames, Table};
+use super::table::{ColumnSet, Table};
+use crate::Roles;
 
 /// A digest of each part of the data that shapes a trial, under the words that a message uses for it.
 pub(crate) type Fingerprints = BTreeMap<String, String>;
@@ -15,7 +16,7 @@ pub(super) fn fingerprints(
     features: &[ColumnSet],
     [tested, kept]: [&[Feature]; 2],
     targets: &[Observations],
-    roles: &RoleNames,
+    roles: &Roles<String>,
 ) -> Fingerprints {
     let Observations { response, weights, design } = &targets[0];
     let (rows, columns) = (0..design.rows(), || tested.iter().chain(kept));
@@ -41,8 +42,8 @@ pub(super) fn fingerprints(
     let set = |set: &ColumnSet| [name(&set.name), set.columns.len() as u64];
     let optional = [
         response.events().map(|events| ("events", digest(events.iter().map(|&event| event.into())))),
-        (!roles.covariates.is_empty()).then(|| ("covariates", digest(roles.covariates.iter().map(name)))),
-        roles.has_sets.then(|| ("sets", digest(features.iter().flat_map(set)))),
+        (!roles.adjust.is_empty()).then(|| ("covariates", digest(roles.adjust.iter().map(name)))),
+        (!roles.sets.is_empty()).then(|| ("sets", digest(features.iter().flat_map(set)))),
     ];
     parts
         .into_iter()

@@ -6,10 +6,10 @@ mod covariates;
 mod data;
 mod feature;
 mod fingerprints;
+mod given;
 mod identifiers;
 mod observations;
 mod reading;
-mod roles;
 mod sets;
 mod table;
 mod target;
@@ -17,10 +17,15 @@ mod text;
 
 pub use builder::DataBuilder;
 pub(crate) use checks::warnings;
+pub(crate) use covariates::term_of_codes;
 pub use data::Data;
 pub use feature::{Binner, Feature};
 pub(crate) use fingerprints::{Fingerprints, table_digest};
-pub(crate) use observations::{MIN_ROWS, Observations, Outcome, class_sizes, target_number};
+pub use given::NamedColumn;
+pub(crate) use given::numbered;
+pub(crate) use observations::{
+    MIN_ROWS, Observations, Outcome, class_sizes, rows_with_weight, target_number,
+};
 pub(crate) use reading::Reading;
 pub(crate) use table::{ColumnSet, Table};
 pub(crate) use target::{Relabelled, plain_response};

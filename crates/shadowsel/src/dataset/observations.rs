@@ -86,8 +86,12 @@ pub(crate) fn target_number(target: &Target, row: usize) -> f64 {
     target.labels().map_or_else(|| target.value(row, 0), |labels| labels[row].into())
 }
 
-/// The rows that count, unless all do.
-pub(super) fn rows_with_weight(weights: &[f64]) -> Option<Vec<u32>> {
-    let counted = || (0..).zip(weights).filter(|(_, weight)| **weight != 0.0).map(|(row, _)| row).collect();
-    weights.contains(&0.0).then(counted)
+/// The rows that count, unless all do. One whose weight is next to nothing does not: it moves no mean, but a tree
+/// would still split on it.
+pub(crate) fn rows_with_weight(weights: &[f64]) -> Option<Vec<u32>> {
+    const LEAST_SHARE_OF_THE_MEAN: f64 = 1e-5;
+    let least =
+        weights.iter().map(|weight| weight / weights.len() as f64).sum::<f64>() * LEAST_SHARE_OF_THE_MEAN;
+    let counted = (0..).zip(weights).filter(|(_, weight)| **weight > least).map(|(row, _)| row);
+    Some(Vec::from_iter(counted)).filter(|rows| rows.len() < weights.len())
 }

@@ -7,9 +7,6 @@ use super::feature::Feature;
 use super::table::ColumnSet;
 use crate::Error;
 
-/// Each set's name and the names of its columns. A name may come again, with more columns.
-pub(super) type GivenSets = Vec<(String, Vec<String>)>;
-
 pub(super) struct Gathered {
     pub features: Vec<ColumnSet>,
     /// A column comes once for each set that holds it.
@@ -18,7 +15,7 @@ pub(super) struct Gathered {
 }
 
 /// A set takes the place of its first column. A column in no set stands alone.
-pub(super) fn gather(columns: Vec<Feature>, given: &GivenSets) -> Result<Gathered, Error> {
+pub(super) fn gather(columns: Vec<Feature>, given: &[(String, Vec<String>)]) -> Result<Gathered, Error> {
     if given.is_empty() {
         let alone =
             |(index, it): (usize, &Feature)| ColumnSet { name: it.name.clone(), columns: index..index + 1 };

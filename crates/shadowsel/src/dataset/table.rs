@@ -8,9 +8,9 @@ use shadowsel_resample::Design;
 use super::feature::Feature;
 use super::observations::{Observations, Outcome};
 use crate::options::Shape;
-use crate::{Error, ScoreChoice, TaskChoice};
+use crate::{Error, Role, Roles, ScoreChoice};
 
-/// The effective table: the rows that have weight, and no others.
+/// The effective table: the rows that have weight and every covariate, and no others.
 #[derive(Debug)]
 pub(crate) struct Table {
     /// What trials number and decisions are about.
@@ -23,7 +23,10 @@ pub(crate) struct Table {
     pub targets: Vec<Observations>,
     /// What trials and scans test columns against. Without covariates, these are the targets.
     pub outcomes: Vec<Outcome>,
-    pub roles: RoleNames,
+    pub roles: Roles<String>,
+    pub event: Option<Event>,
+    /// The rows that were left out for lack of a covariate.
+    pub rows_without_covariates: usize,
     /// What was assumed in reading it, and what was left out, a sentence each.
     pub remarks: Vec<String>,
     pub warnings: Vec<String>,
@@ -37,20 +40,6 @@ pub(crate) struct ColumnSet {
     pub name: String,
     /// Its part of [`Table::tested`].
     pub columns: Range<usize>,
-}
-
-/// The names of the columns that are not features, and the length of a block.
-#[derive(Debug, Clone)]
-pub(crate) struct RoleNames {
-    pub targets: Vec<String>,
-    pub task: TaskChoice,
-    pub event: Option<Event>,
-    pub covariates: Vec<String>,
-    pub has_sets: bool,
-    pub weights: Option<String>,
-    pub groups: Option<String>,
-    pub strata: Option<String>,
-    pub block: Option<usize>,
 }
 
 impl Table {
@@ -99,12 +88,27 @@ impl Table {
         self.tested.get(number).unwrap_or_else(|| &self.kept[number - self.tested.len()])
     }
 
-    pub fn is_constant(&self, feature: &ColumnSet) -> bool {
-        self.tested[feature.columns.clone()].iter().all(|column| column.codes.is_constant())
+    /// Whether it has groups, strata, blocks or covariates.
+    pub fn has_design(&self) -> bool {
+        let Roles { adjust, block, .. } = &self.roles;
+        self.roles.has(Role::Groups) || self.roles.has(Role::Strata) || block.is_some() || !adjust.is_empty()
+    }
+
+    pub fn has_sets(&self) -> bool {
+        !self.roles.sets.is_empty()
+    }
+
+    /// Why a feature is rejected without a trial, if it is.
+    pub fn obstacle(&self, feature: &ColumnSet) -> Option<&'static str> {
+        let columns = || self.tested[feature.columns.clone()].iter();
+        if columns().all(|column| column.codes.is_constant()) {
+            return Some("constant");
+        }
+        columns().all(|column| column.is_constant_within_strata).then_some("constant-within-strata")
     }
 
     pub fn varying_features(&self) -> usize {
-        self.features.iter().filter(|feature| !self.is_constant(feature)).count()
+        self.features.iter().filter(|feature| self.obstacle(feature).is_none()).count()
     }
 
     /// The share of the tested cells that are stored, which is all but the common codes of sparse columns.
@@ -127,9 +131,8 @@ impl Table {
                 .max()
                 .unwrap_or(1),
             density: self.density(),
-            needs_signed_scores: self.roles.has_sets
-                || self.roles.event.is_some()
-                || !self.roles.covariates.is_empty(),
+            needs_signed_scores: self.has_sets() || self.event.is_some() || !self.roles.adjust.is_empty(),
+            has_exact_shadows: !self.roles.has(Role::Groups) && self.roles.adjust.is_empty(),
         }
     }
 
@@ -145,6 +148,8 @@ impl Table {
             targets: self.targets.iter().map(|target| target.take(rows)).collect(),
             outcomes: self.outcomes.iter().map(take_outcome).collect(),
             roles: self.roles.clone(),
+            event: self.event.clone(),
+            rows_without_covariates: self.rows_without_covariates,
             remarks: self.remarks.clone(),
             warnings: self.warnings.clone(),
             whole_rows: self.whole_rows,

@@ -1,7 +1,9 @@
+use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Response, Scan, Shuffles, Sums};
+use shadowsel_scan::{Response, Shuffles, Sums};
 
-use super::scanner::{Scanner, Shares, best_scan};
+use super::scan::{FoundAlone, Scan};
+use super::scanner::{Scanner, Task, best_scan};
 use crate::Error;
 
 /// The additions that a scan may spend on its shuffles, which take about a tenth of a second.
@@ -17,31 +19,61 @@ const ROWS_A_SCORE: usize = 2500;
 /// Most effects on a hazard keep their sign, and this leaves them most of the error rate.
 const CROSSING_HANDICAP: f64 = 1.5;
 
-impl Scanner<'_> {
+/// Each column by itself.
+pub(super) struct Alone;
+
+impl Scan for Alone {
+    fn kind(&self) -> Kind {
+        Kind::Alone
+    }
+
+    /// Most relevant columns show alone, and this much keeps nearly all the power of a plain rank test.
+    fn share(&self) -> f64 {
+        0.7
+    }
+
+    fn run(&self, _: &Scanner, _: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
+        Ok(vec![alone.evidence.clone()])
+    }
+}
+
+impl Alone {
     /// The scan of the rows at hand. With `others`, the sums of all other rows of a partitioned table are added.
-    pub(super) fn alone(&self, others: Option<Sums>) -> Result<Scan, Error> {
-        let Some(mut sums) = others else {
-            let scan = |response: &Response| self.tests.scan(&self.columns, response, self.shuffles(0));
-            let (best, first) = (best_scan(&self.responses, scan)?, self.outcomes[0]);
-            return Ok(match first.response.crossing(first.weights.as_deref(), &first.design)? {
-                Some(crossing) => best.best_of(&scan(&crossing)?, CROSSING_HANDICAP),
-                None => best,
-            });
+    pub fn find(scanner: &Scanner, task: Task, others: Option<Sums>) -> Result<FoundAlone, Error> {
+        let remark = (scanner.rows() < scanner.table.shape().rows).then(|| {
+            let scans = if others.is_some() { "Residuals and pairs were" } else { "The columns were" };
+            format!("{scans} scanned in a random {} of the rows.", scanner.rows())
+        });
+        let scan = match others {
+            Some(mut sums) => {
+                sums.add(&Self::sums(scanner, task, 0)?)?;
+                scanner.tests.finish(&sums)?
+            }
+            None => {
+                let shuffles = shuffles(scanner, task, 0);
+                let scan = |response: &Response| scanner.tests.scan(&scanner.columns, response, shuffles);
+                let (best, first) = (best_scan(&scanner.responses, scan)?, scanner.outcomes[0]);
+                match first.response.crossing(first.weights.as_deref(), &first.design)? {
+                    Some(crossing) => best.best_of(&scan(&crossing)?, CROSSING_HANDICAP),
+                    None => best,
+                }
+            }
         };
-        sums.add(&self.sums(0)?)?;
-        Ok(self.tests.finish(&sums)?)
+        let evidence = scanner.evidence(task, &scan, std::iter::empty(), <[f64]>::to_vec);
+        Ok(FoundAlone { scores: scan.observed().to_vec(), evidence: evidence.with_remark(remark) })
     }
 
-    /// The sums of the rows at hand, which are this one of the parts of a partitioned table. That has one outcome.
-    pub fn sums(&self, part: usize) -> Result<Sums, Error> {
-        Ok(self.tests.sums(&self.columns, &self.responses[0], self.shuffles(part))?)
+    pub fn sums(scanner: &Scanner, task: Task, part: usize) -> Result<Sums, Error> {
+        Ok(scanner.tests.sums(&scanner.columns, &scanner.responses[0], shuffles(scanner, task, part))?)
     }
+}
 
-    fn shuffles(&self, part: usize) -> Shuffles {
-        let rows = self.table.shape().rows * self.responses.iter().map(Response::outputs).sum::<usize>();
-        let work = if self.plan.rule.is_strict() { STRICT_WORK } else { WORK };
-        let affordable = work / (self.columns.len() + COLUMNS_A_SHUFFLE) / (rows + ROWS_A_SCORE);
-        let count = affordable.clamp(FEWEST_SHUFFLES, MOST_SHUFFLES).max(self.shuffles_needed(Shares::ALONE));
-        Shuffles::new(count, self.seed(Kind::Alone, part))
-    }
+fn shuffles(scanner: &Scanner, task: Task, part: usize) -> Shuffles {
+    let rows = scanner.table.shape().rows * scanner.responses.iter().map(Response::outputs).sum::<usize>();
+    let work = if scanner.plan.rule.is_strict() { STRICT_WORK } else { WORK };
+    let affordable = work / (scanner.columns.len() + COLUMNS_A_SHUFFLE) / (rows + ROWS_A_SCORE);
+    task.shuffles(
+        affordable.clamp(FEWEST_SHUFFLES, MOST_SHUFFLES).max(scanner.shuffles_needed(task.share)),
+        part,
+    )
 }

@@ -3,9 +3,11 @@
 //! They are run once, with the first trial. This folder chooses how much work each gets, and how much of the error rate.
 
 mod alone;
-mod gather;
 mod pairs;
 mod residual;
+mod scan;
 mod scanner;
+mod scans;
 
-pub(crate) use scanner::{Scanner, Shares};
+pub(crate) use scanner::Scanner;
+pub(crate) use scans::{kind_of, model_share};

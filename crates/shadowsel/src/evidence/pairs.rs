@@ -1,8 +1,9 @@
 use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{PairScan, Pairs, Response, Shuffles};
+use shadowsel_scan::{PairScan, Response};
 
-use super::scanner::{STRONG, Scanner, Shares};
+use super::scan::{FoundAlone, Scan};
+use super::scanner::{STRONG, Scanner, Task};
 use crate::Error;
 
 /// The most pairs times rows times arrangements of the target, which take about a second.
@@ -12,29 +13,42 @@ const FEWEST_ROWS: usize = 2048;
 const MOST_ROWS: usize = 32_768;
 /// Among more pairs than this for each row, only the very strongest interaction could stand out.
 const MOST_PAIRS_A_ROW: usize = 400;
-/// Independent rows need shuffles only for the hits. With the real target, these fill one batch.
-const SHUFFLES_FOR_HITS: usize = 7;
+/// The p-values come from a tail, so shuffles are needed only for the hits. With the real target, these fill one batch.
+const SHUFFLES: usize = 7;
 
-impl Scanner<'_> {
-    /// The evidence of pairs for each outcome, if there are pairs. `scores` are those of the columns alone.
-    pub(super) fn pairs(&self, scores: &[f64]) -> Result<Vec<Evidence>, Error> {
-        let responses = self.responses.iter().filter(|_| self.columns.len() > 1);
-        responses.map(|response| self.pairs_against(response, scores)).collect()
+/// Two columns that act together, or a column that changes what a covariate does.
+pub(super) struct Pairs;
+
+impl Scan for Pairs {
+    fn kind(&self) -> Kind {
+        Kind::Pair
     }
 
-    fn pairs_against(&self, response: &Response, scores: &[f64]) -> Result<Evidence, Error> {
-        let (columns, rows, outcomes) = (self.columns.len(), self.rows(), self.responses.len());
-        let (share, strong) = (Shares::PAIR / outcomes as f64, STRONG / outcomes as f64);
-        let has_independent_rows = self.outcomes[0].design.units() == rows;
-        let shuffles = if has_independent_rows { SHUFFLES_FOR_HITS } else { self.shuffles_needed(share) };
-        let (work, all_pairs) = (WORK / outcomes / (shuffles + 1), columns * (columns - 1) / 2);
+    fn share(&self) -> f64 {
+        0.04
+    }
+
+    fn run(&self, scanner: &Scanner, task: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
+        let responses =
+            scanner.responses.iter().filter(|_| scanner.columns.len() + scanner.covariates.len() > 1);
+        responses.map(|response| scanner.pairs_against(response, task, &alone.scores)).collect()
+    }
+}
+
+impl Scanner<'_> {
+    /// `scores` are those of the columns alone.
+    fn pairs_against(&self, response: &Response, task: Task, scores: &[f64]) -> Result<Evidence, Error> {
+        let paired = [&self.columns[..], &self.covariates].concat();
+        let (columns, rows, outcomes) = (paired.len(), self.rows(), self.responses.len());
+        let (work, all_pairs) = (WORK / outcomes / (SHUFFLES + 1), columns * (columns - 1) / 2);
         let most_rows = (work / all_pairs).clamp(FEWEST_ROWS, MOST_ROWS);
         let most_pairs = (work / rows.clamp(FEWEST_ROWS, most_rows)).min(MOST_PAIRS_A_ROW * rows);
 
-        let mut pairs = Pairs::new().with_most_rows(most_rows);
+        let mut pairs =
+            shadowsel_scan::Pairs::new().with_most_rows(most_rows).with_covariates(self.covariates.len());
         let mut remark = None;
         if all_pairs > most_pairs {
-            let mut anchors: Vec<usize> = (0..columns).collect();
+            let mut anchors: Vec<usize> = (0..self.columns.len()).collect();
             anchors.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
             anchors.truncate((most_pairs / columns).max(1));
             remark = Some(format!(
@@ -42,17 +56,17 @@ impl Scanner<'_> {
                  strongest alone, so two others that only act together may be missed.",
                 anchors.len()
             ));
+            anchors.extend(self.columns.len()..columns);
             pairs = pairs.with_anchors(anchors);
         }
-        let modelled: Vec<_> = (0..columns).map(|column| self.modelled(column)).collect();
-        let found = pairs.scan(&modelled, response, Shuffles::new(shuffles, self.seed(Kind::Pair, 0)))?;
-        let evidence = self.evidence((Kind::Pair, share), found.scan(), std::iter::empty(), <[f64]>::to_vec);
-        let evidence = if has_independent_rows { self.with_bonferroni(evidence, &found) } else { evidence };
-        Ok(evidence.with_hits_within(strong).with_partners(self.partners(&found)).with_remark(remark))
+        let found = pairs.scan(&paired, response, task.shuffles(SHUFFLES, 0))?;
+        let tested = |scores: &[f64]| scores[..self.columns.len()].to_vec();
+        let evidence = self.evidence(task.one_of(outcomes), found.scan(), std::iter::empty(), tested);
+        let evidence = self.with_bonferroni(evidence, &found).with_hits_within(STRONG / outcomes as f64);
+        Ok(evidence.with_partners(self.partners(&found)).with_remark(remark))
     }
 
-    /// Sums of independent +1 and −1 have tails no heavier than normal ones. So the chi-square tail holds, and
-    /// saves the hundreds of shuffles that would show as much.
+    /// A pair's score is −ln p even far out in the tail, which saves the hundreds of shuffles that would show as much.
     fn with_bonferroni(&self, evidence: Evidence, found: &PairScan) -> Evidence {
         let scores = self.best_by_feature(found.scan().observed());
         let bound = |pairs: usize, score: f64| (pairs as f64 * (-score).exp()).min(1.0);
@@ -63,13 +77,14 @@ impl Scanner<'_> {
         evidence.with_p_values(self.features.iter().zip(&scores).map(own).collect(), adjusted)
     }
 
-    /// For each feature, the one that holds the partner of its best column.
+    /// For each feature, the one that holds the partner of its best column. A covariate is no feature.
     fn partners(&self, found: &PairScan) -> Vec<Option<u32>> {
         let scores = found.scan().observed();
-        let owner =
-            |column: usize| self.features[self.features.partition_point(|(_, it)| it.end <= column)].0;
+        let owner = |column: usize| {
+            self.features.get(self.features.partition_point(|(_, it)| it.end <= column)).map(|it| it.0)
+        };
         let best =
             self.features.iter().map(|(_, it)| it.clone().max_by(|&a, &b| scores[a].total_cmp(&scores[b])));
-        best.map(|column| found.partners()[column?].map(owner)).collect()
+        best.map(|column| owner(found.partners()[column?]?)).collect()
     }
 }

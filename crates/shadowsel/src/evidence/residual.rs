@@ -2,16 +2,18 @@
 //! are scanned against what that model leaves.
 
 use shadowsel_boruta::Evidence;
-use shadowsel_core::{Codes, Training};
+use shadowsel_core::{Codes, Training, derive_seed};
 use shadowsel_forest::{Forest, Learner};
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Response, Scan, Shuffles};
+use shadowsel_resample::{Design, Term};
+use shadowsel_scan::Response;
 
-use super::scanner::{STRONG, Scanner, Shares, best_scan};
+use super::scan::{FoundAlone, Scan};
+use super::scanner::{STRONG, Scanner, Task, best_scan};
 use crate::Error;
-use crate::dataset::Observations;
-use crate::models::out_of_bag;
+use crate::dataset::{Observations, term_of_codes};
 use crate::options::MOST_LEAF_VALUES;
+use crate::out_of_bag::out_of_bag;
 
 /// The columns that the first round finds may in turn hide others.
 const ROUNDS: usize = 2;
@@ -22,23 +24,42 @@ const MOST_SCORES: usize = 1 << 20;
 /// Bounds the model's time. Among so many strong columns, most are near copies or add little.
 const MOST_MODELLED: usize = 200;
 
-impl Scanner<'_> {
-    /// A round of evidence for as long as there are new strong features. `scores` are those of the columns alone.
-    pub(super) fn residuals(&self, alone: &Evidence, scores: &[f64]) -> Result<Vec<Evidence>, Error> {
-        let mut strong = self.strong_columns(alone);
-        strong.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+/// Under a design, so many strong columns count as covariates, each with a line of so many segments.
+const MOST_ADJUSTED_FOR: usize = 10;
+const SEGMENTS: usize = 3;
+const ROWS_A_COEFFICIENT: usize = 10;
+
+/// Each column against what the strong ones leave, in a round for as long as there are new strong features.
+pub(super) struct Residuals;
+
+impl Scan for Residuals {
+    fn kind(&self) -> Kind {
+        Kind::Residual
+    }
+
+    fn share(&self) -> f64 {
+        0.06
+    }
+
+    fn run(&self, scanner: &Scanner, task: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
+        let mut strong = scanner.strong_columns(&alone.evidence);
+        strong.sort_by(|&a, &b| alone.scores[b].total_cmp(&alone.scores[a]));
         strong.truncate(MOST_MODELLED);
-        let (mut rounds, mut has_news) = (Vec::new(), strong.len() + self.kept.len() > 0);
-        while has_news && rounds.len() < ROUNDS && strong.len() < self.columns.len() {
-            let evidence = self.round(&strong, rounds.len())?;
-            let found = self.strong_columns(&evidence);
+        // What the covariates explain is out of the outcomes already.
+        let (mut rounds, mut has_news) =
+            (Vec::new(), strong.len() + scanner.kept.len() > scanner.covariates.len());
+        while has_news && rounds.len() < ROUNDS && strong.len() < scanner.columns.len() {
+            let evidence = scanner.round(task.one_of(ROUNDS), &strong, rounds.len())?;
+            let found = scanner.strong_columns(&evidence);
             has_news = !found.is_empty();
             strong.extend(found.into_iter().take(MOST_MODELLED));
             rounds.push(evidence);
         }
         Ok(rounds)
     }
+}
 
+impl Scanner<'_> {
     fn strong_columns(&self, evidence: &Evidence) -> Vec<usize> {
         let features = self.features.iter().zip(evidence.adjusted_p_values());
         features
@@ -47,10 +68,11 @@ impl Scanner<'_> {
             .collect()
     }
 
-    fn round(&self, strong: &[usize], round: usize) -> Result<Evidence, Error> {
+    fn round(&self, task: Task, strong: &[usize], round: usize) -> Result<Evidence, Error> {
         let modelled = strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied());
-        let (modelled, seed) = (Vec::from_iter(modelled), self.seed(Kind::Model, round));
-        let responses = self.outcomes.iter().map(|outcome| self.unexplained(outcome, &modelled, seed));
+        let (modelled, seed) = (Vec::from_iter(modelled), derive_seed(self.seed(0), round as u64));
+        let responses =
+            self.outcomes.iter().map(|outcome| self.unexplained(outcome, &modelled, strong, seed));
         let responses: Vec<Response> = responses.collect::<Result<_, _>>()?;
         let others: Vec<usize> = (0..self.columns.len()).filter(|column| !strong.contains(column)).collect();
         let columns: Vec<&Codes> = others.iter().map(|&column| self.columns[column]).collect();
@@ -61,15 +83,15 @@ impl Scanner<'_> {
         };
         let tests = self.tests.subset(&others);
         let scan = |shuffles: usize, batch: usize| {
-            let shuffles = Shuffles::new(shuffles, self.seed(Kind::Residual, batch * ROUNDS + round));
+            let shuffles = task.shuffles(shuffles, batch * ROUNDS + round);
             best_scan(&responses, |response| tests.scan(&columns, response, shuffles))
         };
         let first = scan(FIRST_SHUFFLES, 0)?;
-        let evidence = |more: &mut dyn Iterator<Item = Scan>| {
-            self.evidence((Kind::Residual, Shares::RESIDUAL), &first, more, in_place).with_hits_within(STRONG)
+        let evidence = |more: &mut dyn Iterator<Item = shadowsel_scan::Scan>| {
+            self.evidence(task, &first, more, in_place).with_hits_within(STRONG)
         };
         let glance = evidence(&mut std::iter::empty());
-        let missing = self.shuffles_needed(Shares::RESIDUAL).saturating_sub(FIRST_SHUFFLES);
+        let missing = self.shuffles_needed(task.share).saturating_sub(FIRST_SHUFFLES);
         if missing == 0 || self.strong_columns(&glance).is_empty() {
             return Ok(glance);
         }
@@ -84,6 +106,7 @@ impl Scanner<'_> {
         &self,
         observations: &Observations,
         columns: &[&Codes],
+        strong: &[usize],
         seed: u64,
     ) -> Result<Response, Error> {
         let target = observations.relabel(self.plan.ranks_target)?;
@@ -94,7 +117,20 @@ impl Scanner<'_> {
             seed,
         )?;
         let (predictions, weights) = (out_of_bag(&fitted, &data), observations.weights.as_deref());
-        Ok(observations.response.unexplained(&target.columns, &predictions, weights, &observations.design)?)
+        let design = self.adjusted_for(strong, &observations.design)?;
+        Ok(observations.response.unexplained(&target.columns, &predictions, weights, &design)?)
+    }
+
+    /// The design with the strongest columns among its covariates. A column that goes with those is then tested by
+    /// what it has of its own, as in a multiple regression. Independent rows leave such columns to the model.
+    fn adjusted_for(&self, strong: &[usize], design: &Design) -> Result<Design, Error> {
+        if !design.has_clusters() && design.cells().is_none() {
+            return Ok(design.clone());
+        }
+        let mut room = design.rows() / ROWS_A_COEFFICIENT;
+        let has_room = |term: &Term| room.checked_sub(term.degrees()).map(|left| room = left).is_some();
+        let terms = strong.iter().map(|&column| term_of_codes(self.columns[column], SEGMENTS));
+        Ok(design.clone().with_covariates(terms.take(MOST_ADJUSTED_FOR).filter(has_room))?)
     }
 }
 

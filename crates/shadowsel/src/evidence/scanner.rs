@@ -6,23 +6,30 @@ use rayon::prelude::*;
 use shadowsel_boruta::{Evidence, SelectionError, Trial};
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{Alone, Response, Scan, ScanError};
+use shadowsel_scan::{Alone, Response, Scan, ScanError, Shuffles};
 
 use crate::Error;
 use crate::dataset::{Observations, Table};
 use crate::options::Plan;
 
-/// The error rate is divided among the kinds of evidence, and the model gets what these leave.
-pub(crate) struct Shares;
+/// What one scan is given.
+#[derive(Clone, Copy)]
+pub(super) struct Task {
+    pub kind: Kind,
+    /// Its part of the error rate.
+    pub share: f64,
+    pub seed: u64,
+}
 
-impl Shares {
-    /// Most relevant columns show alone, and this much keeps nearly all the power of a plain rank test.
-    pub const ALONE: f64 = 0.7;
-    /// Each round has this much.
-    pub const RESIDUAL: f64 = 0.03;
-    pub const PAIR: f64 = 0.04;
-    /// The least that is left. With less, 100 trials could not make a lone discovery at 5%.
-    pub const MODEL: f64 = 0.2;
+impl Task {
+    /// One of so many pieces of evidence that divide the share.
+    pub fn one_of(self, pieces: usize) -> Self {
+        Self { share: self.share / pieces as f64, ..self }
+    }
+
+    pub fn shuffles(self, count: usize, part: usize) -> Shuffles {
+        Shuffles::new(count, derive_seed(self.seed, part as u64))
+    }
 }
 
 /// A feature is strong on some evidence if its p-value, adjusted for testing all features, is at most this. Only
@@ -41,7 +48,9 @@ pub(crate) struct Scanner<'a> {
     /// The tested columns, by their numbers in the table and as codes in the rows at hand.
     pub(super) numbers: Vec<usize>,
     pub(super) columns: Vec<&'a Codes>,
+    /// The kept columns that vary, with the covariates among them, and the covariates alone.
     pub(super) kept: Vec<&'a Codes>,
+    pub(super) covariates: Vec<&'a Codes>,
     /// The table's own rows choose the columns' ranges, so that all parts of a partitioned one agree on them.
     pub(super) tests: Alone,
     /// The trial's features, and each one's part of the columns.
@@ -81,6 +90,9 @@ impl<'a> Scanner<'a> {
             responses: outcomes.iter().map(scanned).collect::<Result<_, _>>()?,
             outcomes,
             columns: numbers.iter().map(|&number| codes_of(number)).collect(),
+            covariates: (kept.clone().filter(|(_, kept)| table.roles.adjust.contains(&kept.name)))
+                .map(|(number, _)| codes_of(number))
+                .collect(),
             kept: kept.map(|(number, _)| codes_of(number)).collect(),
             tests: Alone::new(&Vec::from_iter(numbers.iter().map(|&number| &table.column(number).codes))),
             numbers,
@@ -93,13 +105,14 @@ impl<'a> Scanner<'a> {
         self.outcomes[0].rows()
     }
 
-    /// A column's codes for a model or a pair. Covariates need a whole table, so its rows are those at hand.
+    /// A column's codes for a model. Covariates need a whole table, so its rows are those at hand.
     pub(super) fn modelled(&self, column: usize) -> &'a Codes {
         self.table.column(self.numbers[column]).own_part.as_ref().unwrap_or(self.columns[column])
     }
 
-    pub(super) fn seed(&self, kind: Kind, part: usize) -> u64 {
-        derive_seed(derive_seed(self.seed, kind as u64), part as u64)
+    /// Stream 0 is for models, and the others are the scans'.
+    pub(super) fn seed(&self, stream: usize) -> u64 {
+        derive_seed(self.seed, stream as u64)
     }
 
     /// The error rate that the run aims at.
@@ -125,7 +138,7 @@ impl<'a> Scanner<'a> {
     /// `in_place` turns a scan's scores into one for each column.
     pub(super) fn evidence(
         &self,
-        (kind, share): (Kind, f64),
+        Task { kind, share, .. }: Task,
         first: &Scan,
         more: impl Iterator<Item = Scan>,
         in_place: impl Fn(&[f64]) -> Vec<f64> + Sync,
@@ -134,7 +147,7 @@ impl<'a> Scanner<'a> {
         let handicaps: Vec<f64> = self.features.iter().map(|(_, it)| (it.len() as f64).ln()).collect();
         let by_feature = |scores: &[f64]| -> Vec<f64> {
             let mut best = in_place(scores);
-            if self.table.roles.has_sets {
+            if self.table.has_sets() {
                 best = self.best_by_feature(&best);
                 best.iter_mut().zip(&handicaps).for_each(|(score, handicap)| *score -= handicap);
             }

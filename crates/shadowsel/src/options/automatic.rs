@@ -50,6 +50,10 @@ pub(super) fn forest(shape: Shape, role: Role) -> Recipe {
 
     let (importance, scored_rows) =
         match shape.needs_signed_scores || (is_strict && shape.rows <= NOISY_TABLE) {
+            // A model that can accept nothing only ranks, which needs fewer rows.
+            true if role == Role::BesideScans && !shape.has_exact_shadows => {
+                (ImportanceChoice::OobShap, 2 * SCORED_ROWS)
+            }
             true => (ImportanceChoice::OobShap, SCORED_ROWS_OUT_OF_BAG),
             false => (ImportanceChoice::Shap, SCORED_ROWS),
         };
@@ -246,8 +250,16 @@ mod tests {
 
     fn settings(rows: usize, columns: usize, has_classes: bool) -> [f64; 3] {
         let (features, needs_signed_scores) = (columns, false);
-        let shape =
-            Shape { rows, columns, features, has_classes, outputs: 1, density: 1.0, needs_signed_scores };
+        let shape = Shape {
+            rows,
+            columns,
+            features,
+            has_classes,
+            outputs: 1,
+            density: 1.0,
+            needs_signed_scores,
+            has_exact_shadows: true,
+        };
         let recipe = forest(shape, Role::BesideScans);
         [recipe.tree_count(columns), recipe.tree_rows.unwrap(), recipe.mtry.of(2 * columns)]
             .map(|it| it as f64)

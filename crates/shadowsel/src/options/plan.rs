@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     preset: Option<PresetChoice>,
     pub learner: LearnerChoice,
     pub own: OwnParts,
+    /// Whether the metric was left to us.
+    is_automatic: bool,
     pub recipe: Recipe,
     pub rule: Settings,
     /// Whether models are fitted on the ranks of the target, because a few of its values would drown the rest.
@@ -56,19 +58,24 @@ impl Plan {
     ) -> Result<Self, Error> {
         check(options)?;
         let learner = options.learner.unwrap_or(LearnerChoice::Forest);
-        let combines_evidence = options.importance.is_none_or(|it| it == ImportanceChoice::Auto)
+        let is_automatic = options.importance.is_none_or(|it| it == ImportanceChoice::Auto)
             && options.preset.is_none()
             && own.learner.is_none()
             && own.metric.is_none();
-        let recipe = recipe(options, learner, shape, combines_evidence);
+        // An error rate that the model's shadows cannot give comes from the scans, whatever scores the model.
+        let asks_for_a_rate = options.strict == Some(true) || options.fdr.is_some();
+        let combines_evidence = is_automatic || (asks_for_a_rate && !shape.has_exact_shadows);
+        let evidence = Evidence { combined: combines_evidence, trusts_model: shape.has_exact_shadows };
+        let recipe = recipe(options, learner, shape, is_automatic);
         let minimal = options.minimal == Some(true);
         let score = ScoreChoice::among(options.score, scores)?;
         Ok(Self {
             preset: options.preset,
             learner,
             own,
-            rule: rule(options, recipe.min_shadows, combines_evidence)?,
-            ranks_target: combines_evidence && has_heavy_tails,
+            is_automatic,
+            rule: rule(options, recipe.min_shadows, evidence)?,
+            ranks_target: is_automatic && has_heavy_tails,
             recipe,
             z_scores: options.z_scores,
             repeats: options.repeats.unwrap_or(0),
@@ -82,8 +89,10 @@ impl Plan {
     /// The same method under another seed, with nothing to follow it.
     pub fn for_half_sample(&self, seed: u64) -> Result<Self, Error> {
         let options = Options { seed: Some(seed), ..self.to_options() };
+        let evidence =
+            Evidence { combined: self.rule.combines_evidence(), trusts_model: self.rule.trusts_model() };
         Ok(Self {
-            rule: rule(&options, self.recipe.min_shadows, self.rule.combines_evidence())?,
+            rule: rule(&options, self.recipe.min_shadows, evidence)?,
             repeats: 0,
             minimal: false,
             top: None,
@@ -113,11 +122,7 @@ impl Plan {
         };
         Options {
             preset: self.preset,
-            importance: Some(if rule.combines_evidence() {
-                ImportanceChoice::Auto
-            } else {
-                recipe.importance
-            }),
+            importance: Some(if self.is_automatic { ImportanceChoice::Auto } else { recipe.importance }),
             learner: Some(self.learner),
             trees: built_in
                 .and_then(|it| if let Trees::Count(trees) = it.trees { Some(trees) } else { None }),
@@ -149,9 +154,9 @@ impl Plan {
 }
 
 /// What was given, over the preset's recipe or the automatic one.
-fn recipe(options: &Options, learner: LearnerChoice, shape: Shape, combines_evidence: bool) -> Recipe {
+fn recipe(options: &Options, learner: LearnerChoice, shape: Shape, is_automatic: bool) -> Recipe {
     let strict = options.strict == Some(true);
-    let role = match (combines_evidence, strict) {
+    let role = match (is_automatic, strict) {
         (true, _) => Role::BesideScans,
         (false, false) => Role::Alone,
         (false, true) => Role::AloneAndStrict,
@@ -177,14 +182,21 @@ fn recipe(options: &Options, learner: LearnerChoice, shape: Shape, combines_evid
     }
 }
 
-fn rule(options: &Options, min_shadows: Option<usize>, combines_evidence: bool) -> Result<Settings, Error> {
+/// What speaks in a run.
+struct Evidence {
+    combined: bool,
+    trusts_model: bool,
+}
+
+fn rule(options: &Options, min_shadows: Option<usize>, evidence: Evidence) -> Result<Settings, Error> {
     let correction = options.correction.map(|choice| match choice {
         CorrectionChoice::Bonferroni => Correction::Bonferroni,
         CorrectionChoice::TwoStep => Correction::TwoStep,
         CorrectionChoice::None => Correction::None,
     });
     let rule = options.preset.map_or_else(Settings::builder, |it| Settings::preset(Preset::of(it).rule));
-    let rule = options.fdr.into_iter().fold(rule.combined_evidence(combines_evidence), SettingsBuilder::fdr);
+    let rule = rule.combined_evidence(evidence.combined).trust_model(evidence.trusts_model);
+    let rule = options.fdr.into_iter().fold(rule, SettingsBuilder::fdr);
     let rule = correction.into_iter().fold(rule, SettingsBuilder::correction);
     let rule = options.trials.into_iter().fold(rule, SettingsBuilder::trials);
     let rule = options.alpha.into_iter().fold(rule, SettingsBuilder::alpha);
@@ -215,7 +227,7 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
             "left out where a false discovery rate decides",
         ));
     }
-    rule(options, options.min_shadows, false).map(drop)
+    rule(options, options.min_shadows, Evidence { combined: false, trusts_model: true }).map(drop)
 }
 
 fn check_ranges(options: &Options) -> Result<(), Error> {

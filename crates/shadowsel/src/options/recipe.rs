@@ -18,6 +18,9 @@ pub(crate) struct Shape {
     /// Whether noise must score 0 on average, which mean |SHAP| does not. That grows for a column that only tells
     /// where residuals are large, as they are with long follow-up, and its floor adds up over a large set.
     pub needs_signed_scores: bool,
+    /// Whether a column of noise is exchangeable with its shadows. With covariates it follows them more closely than
+    /// any shuffle does. With groups it may have slopes or memory within them, along an order that nothing tells.
+    pub has_exact_shadows: bool,
 }
 
 /// The number of trees in a trial.

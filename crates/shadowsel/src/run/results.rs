@@ -1,30 +1,24 @@
 //! Fills in the stored result from a selection's outcome.
 
-use serde_json::json;
 use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Selection, ShadowSummary};
 use shadowsel_report::{
-    Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop, Target, Task,
+    Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop, Target,
 };
 
+use crate::Role;
 use crate::analysis::add_directions;
 use crate::dataset::{ColumnSet, Observations, Table, table_digest};
-use crate::evidence::Shares;
+use crate::evidence::{kind_of, model_share};
 use crate::options::Plan;
-
-const SCANS: [Evidence; 3] = [Evidence::Alone, Evidence::Residual, Evidence::Pair];
 
 pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Results {
     let (outcome, is_strict) = (selection.outcome(), plan.rule.is_strict());
-    let kind_of =
-        |evidence: &boruta::Evidence| SCANS.into_iter().find(|kind| kind.as_str() == evidence.kind());
     let scans: Vec<Option<Evidence>> = selection.evidence().iter().map(kind_of).collect();
     let mut results = Results::default();
     results.version = env!("CARGO_PKG_VERSION").to_owned();
-    results.target = table.roles.targets[0].clone();
     results.task = table.task();
     results.targets = several_targets(table);
-    results.event = table.roles.event.clone();
-    results.adjusted_for = table.roles.covariates.clone();
+    results.event = table.event.clone();
     results.classes = table.classes().to_vec();
     results.rows = table.shape().rows;
     results.table_digest = table_digest(table);
@@ -46,23 +40,17 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
         _ => Stop::TrialLimit,
     };
     results.settings = plan.to_settings();
-    let has_one_task = matches!(results.task, Task::Regression | Task::Classification);
-    let task = if has_one_task { json!(results.task) } else { json!(table.roles.task) };
-    results.settings.insert("task".to_owned(), task);
-    results.settings.insert("block".to_owned(), json!(table.roles.block));
-    results.kept = table.kept.iter().map(|kept| kept.name.clone()).collect();
-    results.weights = table.roles.weights.clone();
-    results.groups = table.roles.groups.clone();
-    results.strata = table.roles.strata.clone();
+    table.roles.record(&mut results);
     results.set_aside = table.set_aside.iter().map(|(name, reason)| set_aside(name, reason)).collect();
     let features = table.features.iter().zip(outcome.features());
     let with_evidence = |(column, outcome): (&ColumnSet, &FeatureOutcome)| {
         let mut feature = feature(&column.name, outcome, is_strict);
+        feature.reason = table.obstacle(column).map(str::to_owned);
         feature.found_by =
             kinds(outcome.is_found_by_model(), outcome.found_by().iter().map(|&index| &scans[index]));
         let partner = outcome.partner().and_then(|partner| table.features.get(partner as usize));
         feature.partner = partner.map(|partner| partner.name.clone());
-        if table.roles.has_sets {
+        if table.has_sets() {
             feature.columns = table.tested[column.columns.clone()].iter().map(|it| it.name.clone()).collect();
         }
         if table.targets.len() > 1 {
@@ -82,7 +70,7 @@ fn several_targets(table: &Table) -> Vec<Target> {
         (target.name, target.task) = (name.clone(), observations.response.task());
         target
     };
-    let targets = table.roles.targets.iter().zip(&table.targets);
+    let targets = table.roles.all(Role::Target).zip(&table.targets);
     targets.filter(|_| table.targets.len() > 1).map(describe).collect()
 }
 
@@ -94,7 +82,7 @@ fn by_target(table: &Table, by_outcome: &[f64]) -> Vec<f64> {
 }
 
 fn remarks(table: &Table, plan: &Plan, selection: &Selection) -> Vec<String> {
-    let is_ranked = plan.ranks_target || (table.has_heavy_tails() && !table.roles.covariates.is_empty());
+    let is_ranked = plan.ranks_target || (table.has_heavy_tails() && !table.roles.adjust.is_empty());
     let ranks = match table.targets.len() {
         1 => "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.",
         _ => "A target has heavy tails, so ranks stand in for numbers. Importance is on that scale.",
@@ -102,12 +90,17 @@ fn remarks(table: &Table, plan: &Plan, selection: &Selection) -> Vec<String> {
     let joined =
         "Median importance is a feature's best score for any target or class, where a typical column has 1.";
     let rule = &plan.rule;
-    let needed = (1.0 / rule.alpha() / Shares::MODEL).round() as usize - 1;
-    let too_few_trials = (rule.is_strict() && rule.combines_evidence() && rule.trials() < needed).then(|| {
+    let needed = (1.0 / rule.alpha() / model_share()).round() as usize - 1;
+    let too_few_trials = (rule.is_strict() && rule.combines_evidence() && rule.trusts_model() && rule.trials() < needed).then(|| {
         format!("The model's own evidence needs {needed} trials to reach this error rate. The scans need no more.")
     });
     let of_scans = selection.evidence().iter().filter_map(boruta::Evidence::remark);
-    let own = [is_ranked.then_some(ranks), (table.outcomes.len() > 1).then_some(joined)];
+    let left_out = match table.rows_without_covariates {
+        0 => None,
+        1 => Some("1 row lacks a covariate, and was left out.".to_owned()),
+        rows => Some(format!("{rows} rows lack a covariate, and were left out.")),
+    };
+    let own = [left_out.as_deref(), is_ranked.then_some(ranks), (table.outcomes.len() > 1).then_some(joined)];
     let mut remarks: Vec<String> = own.into_iter().flatten().chain(of_scans).map(str::to_owned).collect();
     // Each outcome's scan of pairs says the same.
     remarks.dedup();
@@ -137,7 +130,6 @@ fn feature(name: &str, outcome: &FeatureOutcome, is_strict: bool) -> Feature {
     feature.hits = outcome.hits();
     feature.trials = outcome.trials();
     feature.median_importance = outcome.median_score().unwrap_or(f64::NAN);
-    feature.reason = (outcome.basis() == Some(Basis::Excluded)).then(|| "constant".to_owned());
     feature.hit_p_value = outcome.hit_p_value();
     feature.adjusted_p_value = outcome.adjusted_p_value();
     feature.q_value = outcome.q_value();

@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use shadowsel_boruta::{Record, Trial};
+
 use super::checkpoint::{Checkpoint, Stored};
 use super::selector::Selector;
 use super::state::Run;
@@ -22,13 +24,28 @@ impl Selector {
             selector.options = header.standing_in(&self.options, &run.scorer);
             run = selector.start(data)?;
             header.check_settings(&run.scorer, trial_limit).map_err(refuse)?;
-            let replayed =
-                run.selection_mut().replay(records).map_err(|_| refuse(CheckpointError::Damaged))?;
+            let is_outdated = !header.scans_honour_the_design && data.table.has_design();
+            let replayed = match is_outdated {
+                true => run.replay_with_new_scans(records)?,
+                false => run.selection.replay(records).map_err(|_| refuse(CheckpointError::Damaged))?,
+            };
 
             let limit = run.selection.settings().trials();
             checkpoint.carry_on(replayed, (limit != header.trials()).then_some(limit)).map_err(refuse)?;
         }
         run.checkpoint = Some(checkpoint);
         Ok(run)
+    }
+}
+
+impl Run {
+    /// Keeps the stored trials, as far as the scans' new evidence leads to the same ones. It keeps none if the run now
+    /// tests other features, or by another rule.
+    fn replay_with_new_scans(&mut self, mut records: Vec<Record>) -> Result<usize, Error> {
+        let first_trial = self.selection.clone().ask(1).pop().filter(Trial::wants_evidence);
+        if let (Some(trial), Some(record)) = (first_trial, records.first_mut()) {
+            record.replace_evidence(self.scorer.scan(&trial)?);
+        }
+        Ok(self.selection.replay(records).unwrap_or(0))
     }
 }

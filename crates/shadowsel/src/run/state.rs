@@ -29,7 +29,7 @@ impl Run {
         let table = &scorer.data.table;
         let numbered = (0..).zip(&table.features);
         let constant: Vec<u32> =
-            numbered.filter(|(_, it)| table.is_constant(it)).map(|(number, _)| number).collect();
+            numbered.filter(|(_, it)| table.obstacle(it).is_some()).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
         Ok(Self {
             selection,

@@ -16,7 +16,7 @@ use super::balance::{discount, even_shares};
 use super::plan::{ModelColumn, Needs, Purpose, TrialPlan};
 use crate::dataset::{Table, class_sizes};
 use crate::options::{Plan, Recipe};
-use crate::{Cuts, Error, ImportanceChoice, LearnerChoice};
+use crate::{Cuts, Error, ImportanceChoice, LearnerChoice, Role};
 
 /// A tree on fewer groups or blocks can learn next to nothing from a column that is constant within them.
 const FEWEST_UNITS_A_TREE: usize = 8;
@@ -41,10 +41,10 @@ impl BuiltIn {
             return Ok(());
         }
         let has_classes = table.outcomes.iter().any(|it| !it.observations.response.classes().is_empty());
-        let has_balanced_strata = table.roles.strata.is_some() && has_classes;
+        let has_balanced_strata = table.roles.has(Role::Strata) && has_classes;
         let obstacles = [
             (table.observations().weights.is_some(), "when rows have weights"),
-            (table.roles.event.is_some(), "for survival, where rows are weighted by their time at risk"),
+            (table.event.is_some(), "for survival, where rows are weighted by their time at risk"),
             (has_balanced_strata, "for classes with strata, which are balanced by row weights"),
             (plan.recipe.cuts != Cuts::All, "for random cuts"),
         ];

@@ -18,8 +18,8 @@ pub(super) fn of_sets(members: &[Vec<f64>], first_shadow: usize) -> Vec<f64> {
 
 /// Each feature's and shadow's best score for any outcome. Its own score for each becomes the details.
 ///
-/// Outcomes have their own units, so each one's scores are divided by their median size. At least half of them are
-/// shadows', so that is the size of noise. Features count in it too, which keeps them exchangeable with shadows.
+/// Outcomes have their own units, so each one's scores are divided by their lower median size. At least half of them
+/// are shadows', so that is the size of noise, even if every feature is strong. Features count in it too, which keeps them exchangeable with shadows.
 pub(super) fn of_outcomes(mut all: Vec<Scores>) -> Scores {
     if all.len() == 1 {
         return all.remove(0);
@@ -29,7 +29,7 @@ pub(super) fn of_outcomes(mut all: Vec<Scores>) -> Scores {
         let scores = || real.iter().chain(&shadows);
         let mut sizes: Vec<f64> = scores().map(|score| score.abs()).filter(|&size| size > 0.0).collect();
         sizes.sort_by(f64::total_cmp);
-        let unit = sizes.get(sizes.len() / 2).unwrap_or(&1.0);
+        let unit = sizes.get(sizes.len().saturating_sub(1) / 2).unwrap_or(&1.0);
         best.resize(scores().count(), f64::MIN);
         best.iter_mut().zip(scores()).for_each(|(best, score)| *best = best.max(score / unit));
         details.push(real);

@@ -6,12 +6,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use shadowsel_core::{Codes, Random, Target, derive_seed};
+use shadowsel_core::{Codes, Column, Random, Target, derive_seed};
 use shadowsel_resample::Design;
 
 use super::balance::even_shares;
-use crate::Error;
-use crate::dataset::{Observations, Table, plain_response};
+use crate::dataset::{Observations, Table, numbered, plain_response, rows_with_weight};
+use crate::{Error, Role};
 
 /// A class needs a row to be learnt from and one to be judged by.
 const FEWEST_ROWS_A_CLASS: usize = 2;
@@ -110,7 +110,7 @@ impl Partitions {
     /// The table dealt at random into parts that one worker can scan, whose sums then add up.
     ///
     /// The partitions themselves will not do: if they are sorted by the target, a shuffle within one changes nothing.
-    /// Groups that are too large to deal out are thinned instead, and then there is one part.
+    /// A test under groups needs its rows in one place, so there is then one part, of whole groups unless they are large.
     pub(crate) fn scan_parts(&self, sample: &Table, seed: u64) -> Vec<Vec<PartitionDraw>> {
         let most_rows =
             (MOST_CELLS_A_PART / sample.columns().count()).clamp(FEWEST_ROWS_A_PART, MOST_ROWS_A_PART);
@@ -119,12 +119,12 @@ impl Partitions {
         let groups = || (0..sample.rows() as u32).map(|row| sample.design().unit_of(row)).collect();
         let has_small_groups = || typical_size(groups(), all_rows) * FEWEST_GROUPS_A_PART <= most_rows as f64;
         let (unit, taken) =
-            match (sample.roles.groups.is_some(), has_small_strata(sample, all_rows, 1.0 / parts)) {
+            match (sample.roles.has(Role::Groups), has_small_strata(sample, all_rows, 1.0 / parts)) {
                 (false, false) => (Unit::Row, parts),
                 (false, true) => (Unit::Stratum, parts),
-                (true, false) if has_small_groups() => (Unit::Group, parts),
-                (true, false) => (Unit::Row, 1.0),
                 (true, true) => (Unit::Stratum, 1.0),
+                (true, false) if has_small_groups() => (Unit::Group, 1.0),
+                (true, false) => (Unit::Row, 1.0),
             };
         (0..taken as usize)
             .map(|part| self.hashed(unit, part as f64 / parts..(part + 1) as f64 / parts, seed))
@@ -194,7 +194,10 @@ pub(super) struct Pool {
 impl Pool {
     pub fn new(drawn: DrawnRows, sample: &Table, seed: u64) -> Result<Self, Error> {
         // Some estimators mind the order of rows, which would otherwise follow partitions and classes.
-        let mut order: Vec<usize> = (0..drawn.y.len()).collect();
+        let mut order: Vec<usize> = match drawn.weights.as_deref().and_then(rows_with_weight) {
+            Some(rows) => rows.into_iter().map(|row| row as usize).collect(),
+            None => (0..drawn.y.len()).collect(),
+        };
         Random::new(seed).shuffle(&mut order);
         fn reordered<T: Copy>(values: &[T], order: &[usize]) -> Vec<T> {
             order.iter().map(|&row| values[row]).collect()
@@ -223,24 +226,27 @@ impl Pool {
             }
         };
         if let Some(groups) = &drawn.groups {
-            design = design.with_groups(&numbered(&reordered(groups, &order)))?;
+            design = design.with_groups(&numbered(reordered(groups, &order)))?;
         }
         if let Some(strata) = &drawn.strata {
-            design = design.with_strata(&numbered(&reordered(strata, &order)))?;
+            design = design.with_strata(&numbered(reordered(strata, &order)))?;
         }
         let response = plain_response(target, sample.classes());
         let weights = drawn.weights.map(|weights| reordered(&weights, &order));
         Ok(Self { codes, values, observations: Observations { response, weights, design } })
     }
-}
 
-fn numbered(identities: &[u64]) -> Vec<u32> {
-    let mut numbers = HashMap::new();
-    let number = |identity| {
-        let next = numbers.len() as u32;
-        *numbers.entry(identity).or_insert(next)
-    };
-    identities.iter().map(number).collect()
+    /// Adds the codes of the columns that were drawn as an estimator's values, in which a level is a number from 0.
+    pub fn with_codes(mut self, sample: &Table) -> Self {
+        for ((codes, values), column) in self.codes.iter_mut().zip(&mut self.values).zip(sample.columns()) {
+            if !values.is_empty() {
+                let level = |level: &f64| if level.is_nan() { Codes::GAP } else { (level + 1.0) as u8 };
+                let levels = Codes::categorical(values.iter().map(level).collect());
+                *codes = column.bins.encode(&Column::Numbers(std::mem::take(values))).unwrap_or(levels);
+            }
+        }
+        self
+    }
 }
 
 #[cfg(test)]

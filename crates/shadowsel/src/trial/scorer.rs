@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use shadowsel_boruta::{ImportanceSource, Scores, Trial};
+use shadowsel_boruta::{Evidence, ImportanceSource, Scores, Trial};
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_sampling::Sample;
 
@@ -73,15 +73,30 @@ impl Scorer {
     /// Fits a model on the trial's features and shadows, and scores them. If the trial
     /// [wants evidence](Trial::wants_evidence), this also runs the scans.
     pub fn score(&self, trial: &Trial) -> Result<Scores, Error> {
-        let table = &*self.data.table;
-        let outcomes: Vec<_> = table.outcomes.iter().map(|outcome| &outcome.observations).collect();
-        let scores = outcomes.iter().map(|outcome| self.score_on(trial, Source::Table(outcome), None));
+        let outcomes = self.data.table.outcomes.iter().map(|outcome| &outcome.observations);
+        let scores = outcomes.map(|outcome| self.score_on(trial, Source::Table(outcome), None));
         let scores = of_outcomes(scores.collect::<Result<_, _>>()?);
         if !trial.wants_evidence() {
             return Ok(scores);
         }
-        let scanner = Scanner::new(trial, (table, &self.plan), outcomes, |it| &table.column(it).codes)?;
-        Ok(scores.with_evidence(scanner.gather(None)?))
+        Ok(scores.with_evidence(self.scan(trial)?))
+    }
+
+    /// Runs the scans on the whole table.
+    pub(crate) fn scan(&self, trial: &Trial) -> Result<Vec<Evidence>, Error> {
+        let table = &*self.data.table;
+        let outcomes = table.outcomes.iter().map(|outcome| &outcome.observations).collect();
+        self.on_rayon_threads(|| {
+            Scanner::new(trial, (table, &self.plan), outcomes, |it| &table.column(it).codes)?.gather(None)
+        })
+    }
+
+    /// Does work on the current pool's threads, or else on the plan's. The global pool would hang a forked process.
+    fn on_rayon_threads<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+        match rayon::current_thread_index() {
+            Some(_) => work(),
+            None => thread_pool(self.plan.threads)?.install(work),
+        }
     }
 
     /// Whether trials that started now would each make the same costly sampler.
@@ -155,16 +170,17 @@ impl Scorer {
     }
 
     /// Does work with a scanner of rows that were drawn from partitions.
-    pub(crate) fn scan_drawn<T>(
+    pub(crate) fn scan_drawn<T: Send>(
         &self,
         trial: &Trial,
         drawn: DrawnRows,
-        work: impl FnOnce(&Scanner) -> Result<T, Error>,
+        work: impl FnOnce(&Scanner) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let pool = Pool::new(drawn, &self.data.table, Purpose::RowOrder.seed(trial))?;
-        work(&Scanner::new(trial, (&self.data.table, &self.plan), vec![&pool.observations], |it| {
-            &pool.codes[it]
-        })?)
+        let table = &*self.data.table;
+        let pool = Pool::new(drawn, table, Purpose::RowOrder.seed(trial))?.with_codes(table);
+        self.on_rayon_threads(|| {
+            work(&Scanner::new(trial, (table, &self.plan), vec![&pool.observations], |it| &pool.codes[it])?)
+        })
     }
 
     fn score_on(&self, trial: &Trial, source: Source, pool: Option<&Pool>) -> Result<Scores, Error> {
@@ -183,7 +199,7 @@ impl Scorer {
                     None => Values { table, columns: &model.values, user_rows: Some(&self.user_rows) },
                 };
                 // The estimator runs on the caller's thread, where its language hears Ctrl-C. A sampler needs more.
-                let plan = thread_pool(self.plan.threads)?.install(|| plan_for(model.needs()))?;
+                let plan = self.on_rayon_threads(|| plan_for(model.needs()))?;
                 plan.map(|plan| model.score(&plan, values))
             }
         };

@@ -3,7 +3,7 @@
 use shadowsel::{Column, Data, Selector};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::folder::Expect::{Refuses, Says};
+use crate::folder::Expect::{Accepts, Refuses, Says};
 use crate::folder::Folder;
 use crate::tables::Table;
 
@@ -116,4 +116,16 @@ fn version_1_opens() {
     resumed.meets(&[Says("resuming after 4 trials")]);
     let first_score = resumed.results().features[0].history[0];
     assert!(include_str!("fixtures/version-1.checkpoint").contains(&format!("\"real\":[{first_score:?},")));
+}
+
+/// The fixture has four trials under `--groups subject`, with scans that could not find what every subject shares.
+#[test]
+fn a_checkpoint_with_outdated_scans_keeps_its_trials_and_is_scanned_again() {
+    let folder = Folder::with(include_str!("fixtures/visits.csv"));
+    folder.write("c", include_str!("fixtures/visits.checkpoint"));
+    let resumed = folder.select("--groups subject --checkpoint c");
+    resumed.meets(&[Says("resuming after 4 trials"), Accepts(&["visit"])]);
+    let first_score = resumed.results().features[0].history[0];
+    assert!(include_str!("fixtures/visits.checkpoint").contains(&format!("\"real\":[{first_score:?},")));
+    assert_eq!(folder.select("--groups subject --checkpoint c").ok(), resumed.ok());
 }

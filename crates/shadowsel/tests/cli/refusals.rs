@@ -67,7 +67,7 @@ fn bad_tables_are_refused_by_place() {
             "--strata s --weights w",
             "never varies",
         ),
-        (batched().to_string(), "--strata s --groups s", "a single group"),
+        (batched().to_string(), "--strata s --block 100", "a single block"),
         (batched().to_string(), "--strata s --block 50", "a single block"),
         (plain().with("y", |row| format!("{row}e-300")).to_string(), "", "rescale it"),
         (plain().with("y", |row| format!("{row}e300")).to_string(), "", "rescale it"),

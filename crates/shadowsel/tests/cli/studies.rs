@@ -166,6 +166,20 @@ fn a_column_that_only_changes_a_covariates_effect_adds_to_it() {
 }
 
 #[test]
+fn rows_without_a_covariate_are_counted_and_several_strata_are_recorded() {
+    let table =
+        confounded().cell("age", 3, "").cell("age", 9, "").with("s", |row| row % 2).with("t", |row| row % 3);
+    let folder = Folder::with(table);
+    let ran = folder.select("--adjust age --strata s --strata t --save r.json --report first.html");
+    ran.meets(&[Accepts(&["a"]), Says("Dropped 2 rows without a covariate")]);
+    assert_eq!((ran.results().rows, ran.results().strata_names()), (298, vec!["s", "t"]));
+    folder.run("report r.json --data t.csv --out again.html").ok();
+    assert_eq!(folder.read("again.html"), folder.read("first.html"));
+    assert!(folder.run("subset r.json t.csv --out -").ok().starts_with("a,age,y,s,t\n"));
+    check(confounded().with("age", |_| ""), "--adjust age", &[Refuses("do not adjust for it")]);
+}
+
+#[test]
 fn bad_covariates_are_refused_by_name() {
     check(confounded(), "--adjust sex", &[Refuses("--adjust")]);
     check(confounded(), "--adjust y", &[Refuses("give it one role")]);

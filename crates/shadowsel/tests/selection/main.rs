@@ -1,6 +1,8 @@
 //! Whole selections on tables whose answers are known.
 
+mod designs;
 mod evidence;
+mod invariances;
 mod signals;
 mod structure;
 mod trials;

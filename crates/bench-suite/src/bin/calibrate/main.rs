@@ -2,6 +2,7 @@
 
 mod case;
 mod check;
+mod designs;
 mod interval;
 mod overrides;
 mod plan;
@@ -46,7 +47,10 @@ struct Arguments {
     /// Runs only a small study of null tables
     #[arg(long, conflicts_with = "tables")]
     quick: bool,
-    /// Fails if a rule accepts anything on significantly more than 5% of all null tables
+    /// Runs only this many null tables of random designs, each under one rule
+    #[arg(long, value_name = "RUNS", conflicts_with_all = ["tables", "quick", "seeds", "rules", "write"])]
+    designs: Option<u64>,
+    /// Fails if significantly more than 5% of a rule's, a table's or a design's null runs accept anything
     #[arg(long)]
     check: bool,
     /// Writes each table to FOLDER/KIND-SEED.csv, and selects nothing
@@ -68,6 +72,12 @@ impl Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     ensure!(arguments.share > 0.0 && arguments.share.is_finite(), "--share must be a positive number");
+    if let Some(runs) = arguments.designs {
+        let seeds: Vec<u64> = (arguments.first_seed..).take(runs as usize).collect();
+        let null_runs = designs::measure(&seeds, &arguments.settings.selector())?;
+        null_runs.print("Random designs");
+        return if arguments.check { null_runs.check() } else { Ok(()) };
+    }
     let kinds =
         if arguments.quick { plan::quick() } else { plan::choose(&arguments.tables, &arguments.files)? };
     // Files are read first, so that a missing one does not end a long study halfway.
@@ -90,7 +100,7 @@ fn write_tables(study: &[(Kind, Tables)], arguments: &Arguments, folder: &Path) 
 }
 
 fn measure(study: &[(Kind, Tables)], arguments: &Arguments) -> Result<()> {
-    let mut null_runs = NullRuns::default();
+    let (mut null_runs, mut by_table) = (NullRuns::default(), NullRuns::default());
     for group in study.chunk_by(|(a, _), (b, _)| a.group == b.group) {
         println!("## {}\n\n{}", group[0].0.group.heading, summary::HEADER);
         for (kind, draw) in group {
@@ -103,13 +113,18 @@ fn measure(study: &[(Kind, Tables)], arguments: &Arguments) -> Result<()> {
                 let tallies = workers::for_each_seed(&arguments.seeds(kind, rule), run)?;
                 println!("{}", summary::row(&kind.name, rule, &example, &tallies));
                 std::io::stdout().flush()?;
-                if example.is_null() {
-                    null_runs.add(rule, summary::runs_with_noise(&tallies));
+                // The baseline is not ours to answer for.
+                if example.is_null() && rule != Rule::RankTest {
+                    null_runs.add(rule.name(), summary::runs_with_noise(&tallies));
+                    by_table.add(
+                        &format!("{} on {}", rule.name(), kind.name),
+                        summary::runs_with_noise(&tallies),
+                    );
                 }
             }
         }
         println!();
     }
-    null_runs.print();
-    if arguments.check { null_runs.check() } else { Ok(()) }
+    null_runs.print("All null tables, pooled");
+    if arguments.check { null_runs.check().and(by_table.check()) } else { Ok(()) }
 }

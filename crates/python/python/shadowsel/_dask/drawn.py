@@ -32,7 +32,7 @@ class Whole:
         if role in ("groups", "strata"):
             numbers = np.unique(numbers, return_inverse=True)[1]
         if role != "y" or self.labels is None:
-            return pd.Series(numbers, name=like.name)
+            return pd.Series(numbers, name=like.name if like.ndim == 1 else None)
         dtype = "category" if isinstance(like.dtype, pd.CategoricalDtype) else like.dtype
         return pd.Series(self.labels, name=like.name, dtype=dtype).take(numbers)
 
@@ -48,7 +48,13 @@ class Drawn(Problem):
         self.whole, self._column, self._rows = whole, column, len(roles["y"])
         series = {role: whole.series(role, numbers) for role, numbers in roles.items()}
         super().__init__(whole.features, **series, **options)
-        self.roles = replace(self.roles, whole_rows=int(whole.counts.sum()))
+        columns = self.roles.columns
+        if isinstance(several := whole.roles.get("strata"), pd.DataFrame):
+            # The sample knows only their combinations, which stand for each of them in turn.
+            combined = [column for role, column in columns if role == "strata"]
+            columns = [entry for entry in columns if entry[0] != "strata"]
+            columns += [("strata", replace(combined[0], name=name)) for name in several.columns]
+        self.roles = replace(self.roles, columns=columns, whole_rows=int(whole.counts.sum()))
         self.label_indices = roles["y"]
 
     @cached_property

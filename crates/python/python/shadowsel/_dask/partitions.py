@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,8 @@ class Rows:
 class Source:
     """Where a frame's partitions keep their roles, and how their columns are read."""
 
-    columns: dict[str, Hashable]
-    """The label of each role that is a column of the frame, by `Problem`'s name for it."""
+    columns: dict[str, Any]
+    """The label of each role that is a column of the frame, or a list of them for strata, by `Problem`'s name for it."""
     series: list[str]
     """The roles that come as partitions of their own, in order."""
     categorical: Any
@@ -72,20 +73,24 @@ class Source:
             raise ValueError(f"in partition {number}, {error}") from None
 
     def features(self, frame: Any) -> Any:
-        return frame.drop(columns=list(self.columns.values()))
+        return frame.drop(columns=[label for given in self.columns.values() for label in labels_in(given)])
+
+
+def labels_in(given: Any) -> list[Hashable]:
+    return given if isinstance(given, list) else [given]
 
 
 def count_targets(source: Source, number: int, parts: list[Any]) -> tuple[int, dict[Any, int] | None]:
     """Checks the roles. Counts the rows with weight: in all, and by target value unless there are many."""
     with source.read(number, parts) as problem:
         roles = problem.roles
-        for column in filter(None, (roles.target, roles.weights, roles.groups, roles.strata)):
+        for role, column in roles.columns:
             _refuse(column, np.isnan(column.values) if column.levels is None else column.values < 0, "a gap")
-        if roles.target.levels is None:
-            _refuse(roles.target, np.isinf(roles.target.values), "an infinite value")
-        if roles.weights is not None:
-            weights = as_numbers(roles.weights)
-            _refuse(roles.weights, np.isinf(weights) | (weights < 0), "a negative or infinite weight")
+            if role == "target" and column.levels is None:
+                _refuse(column, np.isinf(column.values), "an infinite value")
+            if role == "weights":
+                weights = as_numbers(column)
+                _refuse(column, np.isinf(weights) | (weights < 0), "a negative or infinite weight")
         codes, labels = problem.y.iloc[counted_rows(problem)].factorize()
     is_few = len(labels) <= MOST_CLASSES
     return len(codes), dict(zip(labels, np.bincount(codes).tolist(), strict=True)) if is_few else None
@@ -93,7 +98,7 @@ def count_targets(source: Source, number: int, parts: list[Any]) -> tuple[int, d
 
 def counted_rows(problem: Problem) -> NDArray[np.intp]:
     """Rows of weight 0 are left out as soon as they are read."""
-    weights = problem.roles.weights
+    weights = problem.roles.get("weights")
     return np.arange(problem.table.rows) if weights is None else np.flatnonzero(as_numbers(weights))
 
 
@@ -103,7 +108,7 @@ def role_numbers(
     """Each role as numbers that mean the same in every partition. With `labels`, y is indices in them."""
     roles = problem.roles
     if labels is None:
-        y, found = as_numbers(roles.target)[rows], [len(rows)]
+        y, found = as_numbers(roles.all("target")[0])[rows], [len(rows)]
     else:
         codes, own = problem.y.iloc[rows].factorize()
         index_of = {label: index for index, label in enumerate(labels)}
@@ -112,11 +117,12 @@ def role_numbers(
     if found != counts.tolist():
         raise ValueError("the rows changed between two readings; persist the frame, or save it first")
     numbers: dict[str, Any] = {"y": y}
-    if roles.weights is not None:
-        numbers["weights"] = as_numbers(roles.weights)[rows]
-    for role, column in (("groups", roles.groups), ("strata", roles.strata)):
-        if column is not None:
-            numbers[role] = _identities(column)[rows]
+    if (weights := roles.get("weights")) is not None:
+        numbers["weights"] = as_numbers(weights)[rows]
+    for role in ("groups", "strata"):
+        if identities := [_identities(column)[rows] for column in roles.all(role)]:
+            # Several columns give a number for each combination. Hashing again keeps their order from cancelling out.
+            numbers[role] = reduce(lambda joined, more: pd.util.hash_array(joined) ^ more, identities)
     return numbers
 
 

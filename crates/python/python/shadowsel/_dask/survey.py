@@ -84,6 +84,9 @@ def _split(X: Any, roles: Mapping[str, Any], categorical: Any) -> tuple[Source, 
                     "it a column of X, and give its name"
                 )
             series[role] = value
+        elif role == "strata" and isinstance(value, list) and all(isinstance(it, str) for it in value):
+            places_of(read_table(X._meta), role, value)
+            columns[role] = value
         elif dask.is_dask_collection(value) or not isinstance(value, Hashable):
             raise TypeError(
                 f"with a Dask data frame, {_ARGUMENTS[role]} must be a Dask series or the name of a column, "

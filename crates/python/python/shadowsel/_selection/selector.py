@@ -67,7 +67,8 @@ class BorutaSelector(FittedSelector):
         Columns, by label or position, that are fitted but never tested; ignored; or read as categories.
     adjust
         Covariates, given like `keep`. They are kept too, and a column is accepted only for what it adds to
-        them. With `keep` alone, a column that merely follows a kept one is accepted.
+        them. With `keep` alone, a column that merely follows a kept one is accepted. Rows that lack a
+        covariate are left out.
     sets
         Columns that get one decision together, as `{"name": [columns]}`. Sets may overlap.
     event_value
@@ -242,10 +243,11 @@ class BorutaSelector(FittedSelector):
         """Run the selection. After Ctrl-C, the attributes hold what was decided so far.
 
         `y` may have several columns. With `event`, it is a survival time; so is scikit-survival's array.
-        Rows of one of the `groups` (subjects) move together, and shadows are shuffled within `strata`
-        (batches). All arguments go by position, whatever their index. `fit_params` go to the estimator.
-        With a Dask data frame, each of `y`, `sample_weight`, `groups` and `strata` is a Dask series or the
-        name of a column.
+        Rows of one of the `groups` (subjects) may depend on each other, and rows are compared only within
+        `strata` (batches). Several columns of strata, as a list or a table, give one for each combination.
+        `sample_weight`, `groups`, `strata` and `event` may also name a column of `X`, which is then not
+        tested. Values go by position, whatever their index. `fit_params` go to the estimator.
+        With a Dask data frame, `y` and each of those is a Dask series or the name of a column.
         """
         self.__dict__.pop("_found", None)
         check_arguments(vars(self), X, fit_params)

@@ -19,30 +19,32 @@ _MOST_CLASSES = 10
 class Roles:
     """The columns that are not tested, and how rows belong together."""
 
-    target: Column
-    other_targets: list[Column]
-    event: Column | None
+    columns: list[tuple[str, Column]]
+    """Each column that says something of every row, with its role: "target", "weights" and so on."""
     event_value: str | None
     task: str
     keep: list[str]
     adjust: list[str]
     sets: list[tuple[str, list[str]]]
-    weights: Column | None
-    groups: Column | None
-    strata: Column | None
     block: int | None
     whole_rows: int | None = None
     """The rows of the table that this one was drawn from."""
 
+    def all(self, role: str) -> list[Column]:
+        return [column for given, column in self.columns if given == role]
+
+    def get(self, role: str) -> Column | None:
+        return next(iter(self.all(role)), None)
+
     @property
     def needs_signed_scores(self) -> bool:
         """Mean |SHAP| would credit a column for the residuals' spread, and a set for its size."""
-        return self.event is not None or bool(self.adjust or self.sets)
+        return bool(self.all("event") or self.adjust or self.sets)
 
     @property
     def obstacle_to_classifiers(self) -> str | None:
         """What makes trials fit numbers, whatever the target holds."""
-        obstacles = {"event": self.event, "adjust": self.adjust, "a y of several columns": self.other_targets}
+        obstacles = {"event": self.all("event"), "adjust": self.adjust, "a y of several columns": self.all("target")[1:]}
         return next((name for name, given in obstacles.items() if given), None)
 
 
@@ -82,19 +84,30 @@ class Problem:
         if both := set(self.dropped) & set(self.kept):
             other = "adjust" if min(both) in covariates else "keep"
             raise ValueError(f"column {table.names[min(both)]!r} is in both {other} and drop")
-        target, *others = (_as_target(self._role(vector, name), task) for name, vector in targets)
+        columns = [("target", _as_target(self._role(vector, name), task)) for name, vector in targets]
+        for role, argument, given in [
+            ("event", *(events or ("event", None))),
+            ("weights", "sample_weight", weights),
+            ("groups", "groups", groups),
+            *(("strata", "strata", part) for part in _strata_columns(table, strata)),
+        ]:
+            if given is None:
+                continue
+            if _is_label(given):
+                # A column with a role is not tested too.
+                (place,) = places_of(table, argument, given)
+                self.dropped = sorted({*self.dropped, place}.difference(self.kept))
+                column = table.exact_column(place)
+            else:
+                column = self._role(given, argument)
+            columns.append((role, as_identities(column) if role in ("groups", "strata") else column))
         self.roles = Roles(
-            target=target,
-            other_targets=others,
-            event=None if events is None else self._role(events[1], events[0]),
+            columns=columns,
             event_value=None if event_value is None else str(event_value),
             task=task,
             keep=[table.names[place] for place in self.kept],
             adjust=[table.names[place] for place in covariates],
             sets=_named_sets(table, sets),
-            weights=None if weights is None else self._role(weights, "sample_weight"),
-            groups=None if groups is None else as_identities(self._role(groups, "groups")),
-            strata=None if strata is None else as_identities(self._role(strata, "strata")),
             block=block,
         )
 
@@ -178,6 +191,22 @@ def _named_sets(table: Table, sets: Any) -> list[tuple[str, list[str]]]:
     return [
         (str(name), [name_of.get(it, str(it)) for it in _listed(columns)]) for name, columns in sets.items()
     ]
+
+
+def _is_label(given: Any) -> bool:
+    """Whether a role is given as a column of X, and not by its values."""
+    return isinstance(given, str | Integral)
+
+
+def _strata_columns(table: Table, strata: Any) -> list[Any]:
+    """Several come as a table, or as a list of columns or of their labels, which is shorter than X."""
+    if isinstance(strata, list | tuple) and strata and len(strata) != table.rows:
+        is_several = all(np.ndim(part) == 1 or part in _places_by_label(table) for part in strata)
+        return list(strata) if is_several else [strata]
+    if len(getattr(strata, "shape", ())) == 2:
+        columns = read_table(strata)
+        return [columns.vector(place) for place in range(columns.width)]
+    return [strata]
 
 
 def _listed(columns: Any) -> list[Any]:

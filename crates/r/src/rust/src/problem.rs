@@ -1,9 +1,9 @@
 //! A table with the roles of its columns, and the options of a selection on it.
 
 use rayon::prelude::*;
-use savvy::{IntegerSexp, ListSexp, Result, Sexp, savvy, savvy_err};
+use savvy::{IntegerSexp, ListSexp, Result, Sexp, StringSexp, savvy, savvy_err};
 use serde_json::{Map, Value, json};
-use shadowsel::{Binner, Data, DataBuilder, Error, binding};
+use shadowsel::{Binner, Data, DataBuilder, Error, Roles, binding};
 
 use crate::column::{Unbinned, read_column};
 use crate::errors::{argument, message, selection_error};
@@ -100,34 +100,19 @@ impl Problem {
 }
 
 fn builder_for(roles: &ListSexp, row_numbers: &[i32]) -> Result<DataBuilder> {
-    let targets: ListSexp = field(roles, "targets")?;
-    let mut targets = targets.values_iter().map(|target| read_column(&target.try_into()?, row_numbers));
-    let (name, first) = targets.next().ok_or_else(|| savvy_err!("there is no target"))??;
-    let mut builder = Data::builder(name, first)
-        .task(field::<&str>(roles, "task")?.parse().map_err(selection_error)?)
-        .keep(strings(roles, "keep")?)
-        .adjust(strings(roles, "adjust")?);
-    for target in targets {
-        let (name, target) = target?;
-        builder = builder.target(name, target);
-    }
-    for (role, give) in [
-        ("event", DataBuilder::event as fn(_, String, _) -> _),
-        ("weights", DataBuilder::weights),
-        ("groups", DataBuilder::groups),
-        ("strata", DataBuilder::strata),
-    ] {
-        if let Some(column) = optional(roles, role)? {
-            let (name, column) = read_column(&column, row_numbers)?;
-            builder = give(builder, name, column);
-        }
-    }
-    builder = strings(roles, "event_value")?.into_iter().fold(builder, DataBuilder::event_value);
-    if let Some(length) = optional::<i32>(roles, "block")? {
-        builder = builder.block(length.try_into()?);
-    }
-    for (name, columns) in field::<ListSexp>(roles, "sets")?.iter() {
-        builder = builder.set(name, savvy::StringSexp::try_from(columns)?.iter());
-    }
-    Ok(builder)
+    let column = |(role, column): (&str, Sexp)| {
+        Ok((role.parse().map_err(selection_error)?, read_column(&column.try_into()?, row_numbers)?))
+    };
+    let set = |(name, columns): (&str, Sexp)| {
+        Ok((name.to_owned(), StringSexp::try_from(columns)?.iter().map(str::to_owned).collect()))
+    };
+    Ok(Data::with_roles(Roles {
+        columns: field::<ListSexp>(roles, "columns")?.iter().map(column).collect::<Result<_>>()?,
+        task: field::<&str>(roles, "task")?.parse().map_err(selection_error)?,
+        event_value: strings(roles, "event_value")?.pop(),
+        keep: strings(roles, "keep")?,
+        adjust: strings(roles, "adjust")?,
+        sets: field::<ListSexp>(roles, "sets")?.iter().map(set).collect::<Result<_>>()?,
+        block: optional::<i32>(roles, "block")?.map(usize::try_from).transpose()?,
+    }))
 }

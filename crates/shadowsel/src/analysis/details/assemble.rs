@@ -10,7 +10,7 @@ use crate::analysis::validation::ranked_accepted;
 use crate::dataset::table_digest;
 use crate::options::Options;
 use crate::threads::cancellable;
-use crate::{Data, Error, Observer, Results};
+use crate::{Data, Error, Observer, Results, Role};
 
 impl Data {
     /// What the HTML report adds to a result, given the table: groups of correlated accepted features,
@@ -54,7 +54,7 @@ impl Data {
             cancellation.check()?;
             details.pairs = super::pairs::strongest(table, results, seed)?;
             let rows = draw(effects::affordable_rows(table, modelled.len()).min(MOST_ROWS));
-            for (target, name) in table.roles.targets.iter().enumerate() {
+            for (target, name) in table.roles.all(Role::Target).enumerate() {
                 // Of several targets, a column's chart is about the one that it tells most about.
                 let is_about = |feature: &&Feature| feature.target.as_ref().is_none_or(|it| it == name);
                 let features = results.with_decision(Decision::Accepted).filter(is_about);
@@ -83,7 +83,7 @@ impl Data {
             format!("{} as {kind}", Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", "))
         };
         let given = describe(
-            self.table.roles.targets.iter().map(String::as_str).filter(|it| !it.is_empty()).collect(),
+            self.table.roles.all(Role::Target).map(String::as_str).filter(|it| !it.is_empty()).collect(),
             self.table.task(),
         );
         let wanted = describe(results.target_names(), results.task);

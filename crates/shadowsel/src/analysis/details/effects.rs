@@ -83,7 +83,7 @@ pub(super) fn measure(
 
 /// What an output moves towards. A lone number needs no name.
 fn output_name(table: &Table, target: usize, output: usize) -> String {
-    let (response, name) = (&table.targets[target].response, &table.roles.targets[target]);
+    let (response, name) = (&table.targets[target].response, table.roles.target(target));
     // The one output of two classes speaks of the second.
     let class = response.classes().get(output + usize::from(response.columns().outputs() == 1));
     match (class, table.targets.len()) {

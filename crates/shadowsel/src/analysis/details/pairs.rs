@@ -5,9 +5,9 @@ use shadowsel_report::{Pair, Results};
 use shadowsel_resample::Draw;
 use shadowsel_treeshap::{Interactions, PairSize};
 
-use crate::Error;
 use crate::analysis::validation::{Effort, Judge, RowSample, ranked_accepted};
 use crate::dataset::Table;
+use crate::{Error, Role};
 
 /// The report states this number.
 const MOST_COLUMNS: usize = 50;
@@ -23,7 +23,7 @@ pub(super) fn strongest(table: &Table, results: &Results, seed: u64) -> Result<V
     let accepted = columns.len();
     columns.extend(&table.kept);
     let mut pairs = Vec::new();
-    for (observations, name) in table.targets.iter().zip(&table.roles.targets) {
+    for (observations, name) in table.targets.iter().zip(table.roles.all(Role::Target)) {
         if accepted < 2 || observations.response.columns().outputs() > MOST_OUTPUTS {
             continue;
         }

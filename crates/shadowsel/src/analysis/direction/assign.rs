@@ -1,11 +1,10 @@
 use shadowsel_core::Codes;
 use shadowsel_report::{Decision, Direction, Evidence, Results};
-use shadowsel_resample::Draw;
+use shadowsel_resample::{Draw, Term};
 
 use super::series::{Series, Subject};
 use super::trend::{Profile, Trend};
-use crate::dataset::Table;
-use crate::models::Term;
+use crate::dataset::{Table, term_of_codes};
 
 /// Rows give way when there are many columns and series, down to the fewest.
 const MOST_CELLS: usize = 20_000_000;
@@ -33,7 +32,7 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
     let draw =
         Draw::without_replacement((MOST_CELLS / columns.len() / Series::count(table)).max(FEWEST_ROWS));
     let draw =
-        if table.classes().is_empty() || !table.roles.covariates.is_empty() { draw } else { draw.balanced() };
+        if table.classes().is_empty() || !table.roles.adjust.is_empty() { draw } else { draw.balanced() };
     let rows = table.design().clone().ungrouped().bag(draw, 0).rows().to_vec();
     let codes: Vec<Codes> = columns.iter().map(|column| column.codes.take(&rows)).collect();
     let as_ranks = table.has_heavy_tails();
@@ -58,7 +57,7 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
     hidden.retain(|&column| !only_pairs[column]);
     if !clear.is_empty() && !hidden.is_empty() && subjects.len() <= MOST_SERIES {
         clear.sort_by(|&a, &b| findings[b].trend.strength.total_cmp(&findings[a].trend.strength));
-        let term = |&column: &usize| Term::new(&codes[column], &columns[column].bins, SEGMENTS);
+        let term = |&column: &usize| term_of_codes(&codes[column], SEGMENTS);
         let terms: Vec<Term> = clear.iter().take(MOST_MODELLED).map(term).collect();
         series.iter_mut().for_each(|series| series.subtract(&terms));
         let again = trends_in(hidden.iter().map(|&column| &codes[column]), &series);
@@ -85,9 +84,9 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
             // Without a direction, it tells as much of the one of two classes as of the other.
             let class = class.filter(|_| classes.len() > 2 || feature.direction != Some(Direction::Neither));
             feature.marks = class.map(|(class, _)| classes[class].clone());
-            feature.target = (table.targets.len() > 1).then(|| table.roles.targets[target].clone());
+            feature.target = (table.targets.len() > 1).then(|| table.roles.target(target).clone());
         } else if table.targets.len() > 1 {
-            feature.target = Some(table.roles.targets[most_important(&feature.target_importance)].clone());
+            feature.target = Some(table.roles.target(most_important(&feature.target_importance)).clone());
         }
     }
 }

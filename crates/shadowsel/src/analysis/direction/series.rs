@@ -1,7 +1,8 @@
 //! The outcomes as plain series of numbers: one for each quantity, hazard or class.
 
+use shadowsel_resample::{Design, Projection, Term};
+
 use crate::dataset::{Observations, Outcome, Table};
-use crate::models::{Additive, Term};
 use crate::strata::centred;
 
 /// What a series is about.
@@ -17,7 +18,9 @@ pub(super) struct Series {
     /// Centred in each stratum.
     values: Vec<f64>,
     pub weights: Option<Vec<f64>>,
+    /// The strata, or the cells into which covariates cut them.
     pub strata: Vec<usize>,
+    design: Design,
 }
 
 impl Series {
@@ -38,11 +41,12 @@ impl Series {
                 [_, _] => (Some(1), 1.0),
                 _ => (Some(outcome.class.unwrap_or(output)), 1.0),
             };
-            let (weights, strata) = (relabelled.weights.clone(), observations.strata());
+            let (weights, design) = (relabelled.weights.clone(), observations.design.clone());
+            let strata = design.cells().unwrap_or_else(|| observations.strata());
             let values = relabelled.values(output).into_iter().map(|value| sign * value).collect();
             let class = class.map(|class| (class, sizes[class] / table.rows() as f64));
             let subject = Subject { target: outcome.target, class };
-            Self { subject, values: centred(values, weights.as_deref(), &strata), weights, strata }
+            Self { subject, values: centred(values, weights.as_deref(), &strata), weights, strata, design }
         };
         (0..outputs).map(series)
     }
@@ -55,7 +59,9 @@ impl Series {
 
     /// Takes out what these terms explain.
     pub fn subtract(&mut self, terms: &[Term]) {
-        let fitted = Additive::new(terms, self.weights.as_deref(), &self.strata).fit(self.values.clone());
-        self.values.iter_mut().zip(fitted).for_each(|(value, fitted)| *value -= fitted);
+        let design =
+            self.design.clone().with_covariates(terms.iter().cloned()).expect("they have the same rows");
+        self.values =
+            Projection::new(&design, self.weights.as_deref()).residuals(std::mem::take(&mut self.values));
     }
 }

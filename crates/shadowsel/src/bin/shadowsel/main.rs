@@ -1,6 +1,7 @@
 //! The command line: results on standard output, all else on standard error.
 
 mod args;
+mod columns;
 mod console;
 mod explain;
 mod interrupt;
@@ -10,7 +11,6 @@ mod model_rows;
 mod opening;
 mod outputs;
 mod reading;
-mod roles;
 mod saved;
 mod select;
 mod sets;

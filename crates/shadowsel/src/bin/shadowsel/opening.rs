@@ -1,12 +1,12 @@
 //! The lines that open a run: what was read, and what will be predicted.
 
 use shadowsel::report::Task;
-use shadowsel::{Results, Run, TaskChoice};
+use shadowsel::{Results, Role, Roles, Run, TaskChoice};
 use shadowsel_table::Kind;
 
+use crate::columns::Columns;
 use crate::console;
 use crate::load::Loaded;
-use crate::roles::Roles;
 use crate::wording::{counted, listed};
 
 const KINDS: [(Kind, &str); 4] = [
@@ -16,9 +16,10 @@ const KINDS: [(Kind, &str); 4] = [
     (Kind::Date, "date"),
 ];
 
-pub fn announce(loaded: &Loaded, roles: &Roles, run: &Run) {
+pub fn announce(loaded: &Loaded, Columns { roles, drop, .. }: &Columns, run: &Run) {
     // A result takes a pass over all features, and only these questions need one.
-    let has_question = roles.event.is_some() || roles.targets.len() > 1 || !roles.sets.is_empty();
+    let has_question =
+        roles.has(Role::Event) || roles.all(Role::Target).count() > 1 || !roles.sets.is_empty();
     let start = if has_question { run.results() } else { Results::default() };
     console::say(shape(loaded, roles));
     console::say(question(&start).unwrap_or_else(|| task(loaded, roles)));
@@ -27,12 +28,13 @@ pub fn announce(loaded: &Loaded, roles: &Roles, run: &Run) {
         let alone = counted(start.features.len() - sets, "column");
         console::say(format_args!("Tested as {}, and {alone} in none.", counted(sets, "set")));
     }
+    let unadjusted = loaded.data.rows_without_covariates();
     let dropped = [
         (loaded.dropped_rows > 0).then(|| format!("{} with no target", counted(loaded.dropped_rows, "row"))),
         (loaded.weightless_rows > 0)
             .then(|| format!("{} of weight 0", counted(loaded.weightless_rows, "row"))),
-        (!roles.drop.is_empty())
-            .then(|| format!("{} ({})", counted(roles.drop.len(), "column"), listed(&roles.drop))),
+        (unadjusted > 0).then(|| format!("{} without a covariate", counted(unadjusted, "row"))),
+        (!drop.is_empty()).then(|| format!("{} ({})", counted(drop.len(), "column"), listed(drop))),
     ];
     let dropped: Vec<String> = dropped.into_iter().flatten().collect();
     if !dropped.is_empty() {
@@ -49,12 +51,12 @@ pub fn announce(loaded: &Loaded, roles: &Roles, run: &Run) {
     }
 }
 
-fn shape(Loaded { data, kinds, .. }: &Loaded, roles: &Roles) -> String {
+fn shape(Loaded { data, kinds, .. }: &Loaded, roles: &Roles<String>) -> String {
     let of_kind = |&(kind, word): &(Kind, &str)| {
         let count = kinds.iter().filter(|column| column.1 == kind).count();
         (count > 0).then(|| format!("{} {word}", indicatif::HumanCount(count as u64)))
     };
-    let units = match (&roles.groups, roles.block) {
+    let units = match (roles.get(Role::Groups), roles.block) {
         (None, None) => String::new(),
         (groups, _) => {
             format!(
@@ -90,7 +92,7 @@ fn question(start: &Results) -> Option<String> {
     (!tasks.is_empty()).then(|| format!("{}: {}.", counted(start.targets.len(), "target"), tasks.join("; ")))
 }
 
-fn task(loaded: &Loaded, roles: &Roles) -> String {
+fn task(loaded: &Loaded, roles: &Roles<String>) -> String {
     let task = match loaded.data.classes() {
         [] => "regression".to_owned(),
         classes => format!("classification, {} classes ({})", classes.len(), listed(classes)),
@@ -101,5 +103,5 @@ fn task(loaded: &Loaded, roles: &Roles) -> String {
         true => "; give --task regression if these numbers are a quantity",
         false => "",
     };
-    format!("Target {}: {task}{hint}.", listed(&roles.targets))
+    format!("Target {}: {task}{hint}.", listed(roles.all(Role::Target)))
 }

@@ -10,10 +10,10 @@ use shadowsel::{Decision, Results};
 use shadowsel_table::Reader;
 
 use crate::args::{Plot, Report, Subset, Which};
+use crate::columns::Columns;
 use crate::console;
 use crate::load::load;
 use crate::outputs::{self, PlotFile};
-use crate::roles::Roles;
 use crate::wording;
 
 fn read(path: &Path) -> Result<Results> {
@@ -54,13 +54,14 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
     let results = read(&result)?;
     let Some(data) = data else { return outputs::write(&out, results.to_html(None)) };
 
-    let (reading, roles) = (reading.or_recorded(&results)?, Roles::recorded(&results));
+    let (reading, columns) = (reading.or_recorded(&results)?, Columns::recorded(&results));
     ensure!(!reading.lacks_labels(&results), "the result was made with a second file; give it with --labels");
-    let loaded = load(&roles.instruct(reading.open(&data)?), &roles)?;
+    let loaded = load(&columns.instruct(reading.open(&data)?), &columns)?;
     let table = &loaded.data;
     ensure!(
-        // Earlier results count rows of weight 0 too.
-        [table.counted_rows(), table.rows()].contains(&results.rows),
+        // Earlier results count rows of weight 0 too, or those without a covariate.
+        [table.counted_rows(), table.counted_rows() + table.rows_without_covariates(), table.rows()]
+            .contains(&results.rows),
         "{} has {} with a target, but the result was made from {}; give --data the same table",
         data.display(),
         wording::counted(table.rows(), "row"),
@@ -75,8 +76,8 @@ pub fn subset(Subset { result, file, out, tentative, reading }: Subset) -> Resul
     outputs::check([("--out", &out)], &inputs)?;
     Reader::check_subset_format(&out)?;
     let results = read(&result)?;
-    let (reading, roles) = (reading.or_recorded(&results)?, Roles::recorded(&results));
-    let source = reading.open(&file)?.drop(&roles.drop);
+    let (reading, columns) = (reading.or_recorded(&results)?, Columns::recorded(&results));
+    let source = reading.open(&file)?.drop(&columns.drop);
 
     let features: HashSet<&String> = outputs::subset_features(&results, tentative).collect();
     if features.len() == results.kept.len() {
@@ -84,12 +85,12 @@ pub fn subset(Subset { result, file, out, tentative, reading }: Subset) -> Resul
     }
     // A table of new rows may well lack the target, or the weights.
     let mut others: HashSet<&String> =
-        roles.single().map(|role| role.1).filter(|name| !name.is_empty()).collect();
+        columns.named().map(|role| role.1).filter(|name| !name.is_empty()).collect();
     loop {
         let names: HashSet<&String> = features.union(&others).copied().collect();
         ensure!(!names.is_empty(), "{} has none of the result's columns", file.display());
-        let text = roles.categorical.iter().chain(&roles.groups).filter(|name| names.contains(name));
-        let id = roles.id.iter().filter(|id| names.contains(id));
+        let text = columns.text().filter(|name| names.contains(name));
+        let id = columns.id.iter().filter(|id| names.contains(id));
         let reader = id.fold(source.clone().categorical(text), Reader::id);
         let Err(error) = reader.write_subset(&names, &out).map_err(anyhow::Error::from) else {
             return Ok(());

@@ -7,22 +7,22 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, anyhow, bail};
 use shadowsel::report::BoxPlot;
-use shadowsel::{Decision, Error, Results, Run, Selector};
+use shadowsel::{Decision, Error, Results, Role, Roles, Run, Selector};
 use shadowsel_table::{Kind, Reader};
 
 use crate::args::{Format, Select};
+use crate::columns::Columns;
 use crate::console::{self, Bar};
 use crate::load::{Loaded, load};
 use crate::outputs::{self, PlotFile};
 use crate::reading::Reading;
-use crate::roles::Roles;
 use crate::{interrupt, lists, opening, sets, wording};
 
 /// A selection whose every argument has been checked, as far as can be without reading the table.
 pub struct Job {
     selector: Selector,
     threads: Option<usize>,
-    roles: Roles,
+    columns: Columns,
     reading: Reading,
     reader: Reader,
     /// The values of the list flags, as typed.
@@ -37,31 +37,39 @@ pub struct Job {
 
 impl Job {
     pub fn new(arguments: Select, threads: Option<usize>) -> Result<Self> {
-        let Select { file, columns, selector, output, reading } = arguments;
+        let Select { file, columns: flags, selector, output, reading } = arguments;
         let selector = selector.threads(threads);
         selector.check().map_err(wording::of_run)?;
-        let roles = Roles {
-            drop: lists::names("--drop", &columns.drop)?,
-            categorical: lists::names("--categorical", &columns.categorical)?,
-            keep: lists::names("--keep", &columns.keep)?,
-            adjust: lists::names("--adjust", &columns.adjust)?,
-            sets: columns.sets.as_deref().map(sets::read).transpose()?.unwrap_or_default(),
-            targets: columns.target,
-            event: columns.event,
-            event_value: columns.event_value,
-            task: columns.task,
-            id: columns.id,
-            weights: columns.weights,
-            groups: columns.groups,
-            strata: columns.strata,
-            block: columns.block,
+        let mut roles = Roles {
+            columns: Vec::new(),
+            task: flags.task,
+            event_value: flags.event_value,
+            keep: lists::names("--keep", &flags.keep)?,
+            adjust: lists::names("--adjust", &flags.adjust)?,
+            sets: flags.sets.as_deref().map(sets::read).transpose()?.unwrap_or_default(),
+            block: flags.block,
         };
-        roles.check()?;
-        let reader = roles.instruct(reading.open(&file)?);
+        for (role, names) in [
+            (Role::Target, flags.target),
+            (Role::Event, Vec::from_iter(flags.event)),
+            (Role::Weights, Vec::from_iter(flags.weights)),
+            (Role::Groups, Vec::from_iter(flags.groups)),
+            (Role::Strata, flags.strata),
+        ] {
+            names.into_iter().for_each(|name| roles.give(role, name));
+        }
+        let columns = Columns {
+            roles,
+            drop: lists::names("--drop", &flags.drop)?,
+            categorical: lists::names("--categorical", &flags.categorical)?,
+            id: flags.id,
+        };
+        columns.check()?;
+        let reader = columns.instruct(reading.open(&file)?);
 
-        let lists = [columns.drop, columns.categorical, columns.keep, columns.adjust].concat();
+        let lists = [flags.drop, flags.categorical, flags.keep, flags.adjust].concat();
         let inputs: Vec<PathBuf> =
-            lists::files(&lists).chain(reading.labels.clone()).chain(columns.sets).chain([file]).collect();
+            lists::files(&lists).chain(reading.labels.clone()).chain(flags.sets).chain([file]).collect();
         let paths = [
             ("--save", &output.save),
             ("--plot", &output.plot),
@@ -78,7 +86,7 @@ impl Job {
         Ok(Self {
             selector,
             threads,
-            roles,
+            columns,
             reading,
             reader,
             lists,
@@ -92,10 +100,10 @@ impl Job {
     }
 
     pub fn run(&self) -> Result<()> {
-        let loaded = load(&self.reader, &self.roles).map_err(|error| self.with_hint(error))?;
+        let loaded = load(&self.reader, &self.columns).map_err(|error| self.with_hint(error))?;
         let run = self.start(&loaded)?;
         let (results, printed) = interrupt::deferred(|| {
-            opening::announce(&loaded, &self.roles, &run);
+            opening::announce(&loaded, &self.columns, &run);
             let done = run.selection().progress().trials;
             if done > 0 {
                 console::note(format_args!(
@@ -135,7 +143,7 @@ impl Job {
         run.advance(&Bar::trials(run.selection().progress())).map_err(wording::of_run)?;
         let mut results = finish(run).map_err(wording::of_run)?;
         results.id.clone_from(&loaded.id);
-        self.roles.record(&mut results);
+        self.columns.record(&mut results);
         self.reading.record(&mut results);
         if let Some(warning) = accepted_dates(&results, loaded) {
             console::warning(&warning);
@@ -151,7 +159,7 @@ impl Job {
         let subset = |path: &PathBuf| {
             let _bar = Bar::waiting("Writing the subset");
             let names =
-                outputs::subset_features(results, false).chain(self.roles.single().map(|role| role.1));
+                outputs::subset_features(results, false).chain(self.columns.named().map(|role| role.1));
             Ok(self.reader.write_subset(names, path)?)
         };
         let written = [

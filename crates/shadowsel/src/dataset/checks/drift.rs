@@ -18,7 +18,7 @@ pub(super) fn warning(table: &Table) -> Option<String> {
     let features = table.tested.iter().filter(|feature| !feature.codes.is_categorical());
     let features =
         features.filter(|feature| drifts(&|row| feature.codes.value(row))).map(|feature| &feature.name);
-    let target = drifts(&|row| table.target().value(row, 0)).then_some(&table.roles.targets[0]);
+    let target = drifts(&|row| table.target().value(row, 0)).then_some(table.roles.target(0));
     let names: Vec<&str> = target.into_iter().chain(features).map(String::as_str).collect();
     (!names.is_empty()).then(|| {
         format!(

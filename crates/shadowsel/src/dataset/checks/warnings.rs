@@ -6,8 +6,8 @@ use shadowsel_boruta::Settings;
 
 use super::names::listed;
 use super::{copies, drift, duplicates};
-use crate::Feature;
 use crate::dataset::Table;
+use crate::{Feature, Role};
 
 /// With fewer groups or blocks, shadows have too few ways to differ from their sources.
 const FEW_UNITS: usize = 10;
@@ -64,13 +64,13 @@ fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
 
 fn few_events(table: &Table) -> Option<String> {
     const FEW_EVENTS: usize = 10;
-    let events = table.roles.event.as_ref()?.count;
+    let events = table.event.as_ref()?.count;
     (events < FEW_EVENTS)
         .then(|| format!("There are very few events ({events}), so only a huge effect can show."))
 }
 
 fn few_units(table: &Table) -> Option<String> {
-    let (what, advice) = match (&table.roles.groups, table.roles.block) {
+    let (what, advice) = match (table.roles.get(Role::Groups), table.roles.block) {
         (Some(_), _) => ("groups", "if they are batches and not subjects, give them as strata"),
         (_, Some(_)) => ("blocks", "shorter blocks give more of them"),
         _ => return None,

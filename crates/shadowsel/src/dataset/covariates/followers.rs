@@ -2,33 +2,35 @@
 
 use rayon::prelude::*;
 use shadowsel_core::{Codes, Random};
+use shadowsel_resample::{Design, Projection};
 
-use super::basis::{degrees, terms};
+use super::basis::terms;
 use crate::Error;
 use crate::dataset::Feature;
-use crate::models::Additive;
-use crate::strata::{centred, cut_by, members};
+use crate::strata::{centred, cut_by, members, strata_of, stratum_count};
 
 /// A column follows the covariates if they explain more of it than chance does, by so many standard deviations.
 const CLEAR: f64 = 3.0;
 
-/// Gives each column that follows the covariates its [own part](Feature::modelled).
+/// Gives each column that follows the covariates its [own part](Feature::modelled). A sparse column would then take a
+/// byte for every row, and is left as it is: its few rows cannot stand in for a covariate.
 pub(crate) fn detach_followers(
     columns: &mut [Feature],
     covariates: &[&Feature],
-    strata: &[usize],
+    design: &Design,
 ) -> Result<(), Error> {
-    let terms = terms(covariates, strata.len())?;
-    let (model, degrees) = (Additive::new(&terms, None, strata), degrees(&terms) as f64);
-    let free_rows = (strata.len() - members(strata).len()) as f64;
-    columns.par_iter_mut().enumerate().for_each(|(index, column)| {
-        let values = centred(filled(&column.codes), None, strata);
-        let fitted = model.fit(values.clone());
+    let (rows, strata) = (design.rows(), strata_of(design));
+    let projection =
+        Projection::new(&design.clone().with_covariates(terms(covariates, design, rows)?)?, None);
+    let [degrees, free_rows] = [projection.rank(), rows].map(|it| (it - stratum_count(&strata)) as f64);
+    let dense = columns.par_iter_mut().enumerate().filter(|(_, column)| column.codes.sparse().is_none());
+    dense.for_each(|(index, column)| {
+        let values = centred(filled(&column.codes), None, &strata);
+        let residuals = projection.residuals(values.clone());
+        let fitted: Vec<f64> = values.iter().zip(&residuals).map(|(value, left)| value - left).collect();
         let squares = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
         if squares(&fitted) > (degrees + CLEAR * (2.0 * degrees).sqrt()) * squares(&values) / free_rows {
-            let residuals: Vec<f64> =
-                values.iter().zip(&fitted).map(|(value, fitted)| value - fitted).collect();
-            let ranges = cut_by(&fitted, &vec![0; strata.len()]);
+            let ranges = cut_by(&fitted, &vec![0; rows], 1);
             column.own_part =
                 Some(ranks_within(&column.codes, &residuals, &ranges, Random::new(index as u64)));
         }

@@ -2,17 +2,17 @@
 
 use shadowsel_core::{Codes, Training};
 use shadowsel_forest::{Forest, Learner};
-use shadowsel_resample::Design;
+use shadowsel_resample::{Design, Projection, Term};
 
-use super::basis::terms;
+use super::basis::{segments, terms};
 use crate::Error;
 use crate::dataset::{Feature, Observations, Outcome};
-use crate::models::{Additive, out_of_bag};
+use crate::out_of_bag::out_of_bag;
 use crate::strata::{centred, cut_by};
 
 /// Each class is an outcome of its own, with its own model in every trial.
 const MOST_CLASSES: usize = 20;
-/// Least squares needs one step, and a Cox model a few.
+/// A Cox model is fitted in a few steps of weighted least squares.
 const MOST_STEPS: usize = 8;
 
 /// What the covariates leave of a target: one outcome, or one for each of three or more classes.
@@ -33,9 +33,7 @@ pub(crate) fn adjusted(
     let outputs = given.response.columns().outputs();
     let outcome = |output: usize| {
         let model = CovariateModel { given: &given, output, covariates };
-        let mut predictions = model.additive()?;
-        model.add_interactions(&mut predictions)?;
-        let observations = model.left(&predictions, model.stratified(&predictions)?)?;
+        let observations = model.fit()?;
         // The one output of two classes speaks of the second.
         Ok(Outcome {
             target,
@@ -53,6 +51,31 @@ struct CovariateModel<'a> {
 }
 
 impl CovariateModel<'_> {
+    /// The residuals, under a design that knows the covariates and what they predict.
+    fn fit(&self) -> Result<Observations, Error> {
+        let Observations { design, .. } = self.given;
+        let additive =
+            design.clone().with_covariates(terms(self.covariates, design, self.telling_rows())?)?;
+        let mut predictions = vec![0.0; design.rows()];
+        self.add_lines(&additive, &mut predictions)?;
+        if self.covariates.len() > 1 {
+            self.add_lines(&self.with_link(&additive, &predictions)?, &mut predictions)?;
+        }
+        self.add_interactions(&mut predictions)?;
+
+        let cells = cut_by(&predictions, &self.given.strata(), design.rows() / design.units());
+        let cells: Vec<u32> = cells.into_iter().map(|cell| cell as u32).collect();
+        self.left(&predictions, self.with_link(&additive, &predictions)?.with_cells(&cells)?)
+    }
+
+    /// The design with one more line, through the predictions. Effects often add up on another scale than the
+    /// target's, as log odds do, and this line finds the curve that leads from the one to the other.
+    fn with_link(&self, design: &Design, predictions: &[f64]) -> Result<Design, Error> {
+        let segments = segments(self.telling_rows().min(design.units()), 2);
+        let link = (segments > 1).then(|| Term::broken_line(predictions, segments));
+        Ok(design.clone().with_covariates(link)?)
+    }
+
     fn left(&self, predictions: &[f64], design: Design) -> Result<Observations, Error> {
         let Observations { response, weights, .. } = self.given;
         let response = response.less(self.output, predictions, weights.as_deref(), &design)?;
@@ -70,19 +93,23 @@ impl CovariateModel<'_> {
         }
     }
 
-    fn additive(&self) -> Result<Vec<f64>, Error> {
-        let (terms, strata) = (terms(self.covariates, self.telling_rows())?, self.given.strata());
-        let mut predictions = vec![0.0; self.given.rows()];
+    /// Adds what the design's covariates explain of the residuals, within each stratum.
+    fn add_lines(&self, design: &Design, predictions: &mut [f64]) -> Result<(), Error> {
+        let strata = self.given.strata();
         for _ in 0..MOST_STEPS {
-            let left = self.left(&predictions, self.given.design.clone())?.plain();
-            let (values, weights) = (left.values(0), left.weights.as_deref());
-            let step = Additive::new(&terms, weights, &strata).fit(values.clone());
+            let left = self.left(predictions, self.given.design.clone())?.plain();
+            let weights = left.weights.as_deref();
+            let values = centred(left.values(0), weights, &strata);
+            let residuals = Projection::new(design, weights).residuals(values.clone());
+            let step: Vec<f64> = values.iter().zip(residuals).map(|(value, left)| value - left).collect();
             predictions.iter_mut().zip(&step).for_each(|(prediction, step)| *prediction += step);
-            if product(&step, &step, weights) <= 1e-6 * product(&values, &values, weights) {
+            let is_least_squares = self.given.response.events().is_none();
+            if is_least_squares || product(&step, &step, weights) <= 1e-6 * product(&values, &values, weights)
+            {
                 break;
             }
         }
-        Ok(predictions)
+        Ok(())
     }
 
     /// Adds what a forest finds in the residuals, as far as it holds out of bag.
@@ -107,17 +134,6 @@ impl CovariateModel<'_> {
         let slope = (product(&found, &left.values(0), data.weights()) / size).clamp(0.0, 2.0);
         predictions.iter_mut().zip(found).for_each(|(prediction, found)| *prediction += slope * found);
         Ok(())
-    }
-
-    /// The design, with each stratum cut by the predictions. Groups and blocks must stay whole, and are left so.
-    fn stratified(&self, predictions: &[f64]) -> Result<Design, Error> {
-        let design = self.given.design.clone();
-        if design.units() < design.rows() {
-            return Ok(design);
-        }
-        let strata: Vec<u32> =
-            cut_by(predictions, &self.given.strata()).into_iter().map(|it| it as u32).collect();
-        Ok(design.with_strata(&strata)?)
     }
 }
 

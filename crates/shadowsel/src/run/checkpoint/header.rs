@@ -24,6 +24,9 @@ pub(crate) struct Header {
     settings: Map<String, Value>,
     /// The settings that the user left open.
     automatic: Vec<String>,
+    /// Whether the scans that it stores honour groups, strata, blocks and covariates. The first ones did not.
+    #[serde(default)]
+    pub scans_honour_the_design: bool,
 }
 
 impl Header {
@@ -36,6 +39,7 @@ impl Header {
             data: scorer.data.fingerprints(),
             automatic: settings.keys().filter(is_automatic).cloned().collect(),
             settings,
+            scans_honour_the_design: true,
         }
     }
 

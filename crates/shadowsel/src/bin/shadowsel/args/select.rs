@@ -55,7 +55,7 @@ pub struct Columns {
     /// Columns that are always fitted and never tested. Others that only follow them are still accepted; see --adjust
     #[arg(long, value_name = "COLUMNS")]
     pub keep: Vec<String>,
-    /// Covariates: they are kept, and a column is accepted only for what it adds to them
+    /// Covariates: they are kept, and a column is accepted only for what it adds to them. Rows that lack one are left out
     #[arg(long, value_name = "COLUMNS")]
     pub adjust: Vec<String>,
     /// Columns that are tested as one: a GMT file, or a table of column,set
@@ -67,12 +67,12 @@ pub struct Columns {
     /// The column of row weights
     #[arg(long, value_name = "COLUMN")]
     pub weights: Option<String>,
-    /// The column of subjects, whose rows are drawn and shuffled together
+    /// The column of subjects, whose rows may depend on each other in any way
     #[arg(long, value_name = "COLUMN")]
     pub groups: Option<String>,
-    /// The column of batches, within which shadows are shuffled
+    /// The column of batches, within which rows are compared. Repeat the flag for a stratum for each combination
     #[arg(long, value_name = "COLUMN")]
-    pub strata: Option<String>,
+    pub strata: Vec<String>,
     /// Rows are in time order; keep runs of N together
     #[arg(long, value_name = "N")]
     pub block: Option<usize>,
