@@ -137,7 +137,7 @@ pub(crate) fn kinds_that_found<'a>(features: impl IntoIterator<Item = &'a Featur
 /// A feature's row of a table for people.
 pub(crate) fn cells(feature: &Feature, columns: &[Column], name_width: usize) -> Vec<String> {
     let remark = feature.reason.as_deref().or(feature.rough_fixed.then_some("rough fix"));
-    let remark = remark.map(|remark| format!(" ({})", shortened(remark, 20))).unwrap_or_default();
+    let remark = remark.map(|remark| format!(" ({})", shortened(remark, 30))).unwrap_or_default();
     let decision = format!("{}{remark}", feature.decision.as_str());
     let words = [shortened(&feature.name, name_width), decision];
     words.into_iter().chain(columns.iter().map(|column| column.text(feature))).collect()
