@@ -6,7 +6,7 @@ use shadowsel_resample::Design;
 use crate::error::check_shape;
 use crate::scan::Arrangement;
 use crate::series::{Output, Series};
-use crate::working_model::WorkingModel;
+use crate::working_model::{View, WorkingModel};
 use crate::{ScanError, normal_scores};
 
 /// A scan's time grows with the classes, so beyond this many they share outputs.
@@ -93,6 +93,14 @@ impl Response {
         let squared_weight = |row: usize| self.variances.as_ref().map_or(1.0, |squares| squares[row]);
         let variances = variances.iter().enumerate().map(|(row, variance)| variance * squared_weight(row));
         Ok(Self { variances: Some(variances.collect()), ..self })
+    }
+
+    /// The same response, whose two sides for [pairs](crate::Pairs) are the rows above and below their own group's
+    /// level. `None` unless groups or blocks differ enough to hide what acts within them.
+    pub fn within_clusters(&self) -> Option<Self> {
+        let model = self.null_model().filter(|model| model.views().contains(&View::Mixed))?;
+        let sides = model.residuals_in(View::Mixed)[0].iter().map(|&residual| residual > 0.0).collect();
+        Some(Self { sides, ..self.clone() })
     }
 
     /// The sums that a scan keeps for each shuffle of a column, by which its time grows.

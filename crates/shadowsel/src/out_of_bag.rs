@@ -1,8 +1,38 @@
+//! The helper forest, which models a target from a few columns so that others can be tested against what it leaves.
+
 use rayon::prelude::*;
 use shadowsel_core::{Fitted, Training};
+use shadowsel_forest::{FitError, Forest, Learner};
+use shadowsel_resample::Design;
 
-/// Predictions by row and output. A row that every tree has seen gets the prediction of them all.
-pub(crate) fn out_of_bag(fitted: &Fitted, data: &Training) -> Vec<f64> {
+use crate::options::MOST_LEAF_VALUES;
+
+const MOST_TREE_ROWS: usize = 20_000;
+/// Every row goes down the trees that have not seen it, so long tables get fewer.
+const ROWS_TIMES_TREES: usize = 400_000;
+const MOST_COLUMNS_TRIED: usize = 32;
+
+/// Predictions by row and output, from the trees that did not see the row. `min_leaf` is given the rows of a tree.
+pub(crate) fn out_of_bag_predictions(
+    data: &Training,
+    design: &Design,
+    min_leaf: impl Fn(usize) -> usize,
+    seed: u64,
+) -> Result<Vec<f64>, FitError> {
+    let (tree_rows, trees) = (data.rows().min(MOST_TREE_ROWS), (ROWS_TIMES_TREES / data.rows()).clamp(20, 300));
+    let affordable_leaf = (trees * tree_rows * data.target().outputs()).div_ceil(MOST_LEAF_VALUES);
+    // Random thresholds make a smooth model, which leaves less of a strong column's effect behind.
+    let forest = Forest::random()
+        .with_cuts(Some(1))
+        .with_trees(trees)
+        .with_tree_rows(tree_rows)
+        .with_min_leaf(min_leaf(tree_rows).max(affordable_leaf))
+        .with_mtry(data.columns().len().min(MOST_COLUMNS_TRIED));
+    Ok(out_of_bag(&forest.fit(data, design, seed)?, data))
+}
+
+/// A row that every tree has seen gets the prediction of them all.
+fn out_of_bag(fitted: &Fitted, data: &Training) -> Vec<f64> {
     /// The more rows go down a tree together, the less each of its nodes costs them.
     const MOST_ROWS_AT_ONCE: usize = 8192;
     let at_once = data.rows().div_ceil(2 * rayon::current_num_threads()).min(MOST_ROWS_AT_ONCE);

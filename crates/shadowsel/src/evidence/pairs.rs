@@ -1,6 +1,6 @@
 use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as Kind;
-use shadowsel_scan::{PairScan, Response};
+use shadowsel_scan::{PairScan, Pairs as Search, Response};
 
 use super::scan::{FoundAlone, Scan};
 use super::scanner::{STRONG, Scanner, Task};
@@ -29,41 +29,55 @@ impl Scan for Pairs {
     }
 
     fn run(&self, scanner: &Scanner, task: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
-        let responses =
-            scanner.responses.iter().filter(|_| scanner.columns.len() + scanner.covariates.len() > 1);
-        responses.map(|response| scanner.pairs_against(response, task, &alone.scores)).collect()
+        let (columns, covariates) = (scanner.columns.len(), scanner.covariates.len());
+        if columns + covariates < 2 {
+            return Ok(Vec::new());
+        }
+        // A treatment often changes the course over a covariate such as age, which shows best within subjects.
+        let within = scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
+        let within: Vec<Response> = within.collect();
+        let pieces = scanner.responses.len() + within.len();
+        let (search, remark) = scanner.affordable_pairs(&alone.scores);
+        let with_covariates = search.clone().with_anchors((columns..columns + covariates).collect());
+        let searches = scanner.responses.iter().map(|response| (response, &search));
+        let searches = searches.chain(within.iter().map(|response| (response, &with_covariates)));
+        let evidence = |(response, search)| {
+            let evidence = scanner.pairs_against(response, search, task.one_of(pieces))?;
+            Ok(evidence.with_hits_within(STRONG / pieces as f64).with_remark(remark.clone()))
+        };
+        searches.map(evidence).collect()
     }
 }
 
 impl Scanner<'_> {
-    /// `scores` are those of the columns alone.
-    fn pairs_against(&self, response: &Response, task: Task, scores: &[f64]) -> Result<Evidence, Error> {
-        let paired = [&self.columns[..], &self.covariates].concat();
-        let (columns, rows, outcomes) = (paired.len(), self.rows(), self.responses.len());
-        let (work, all_pairs) = (WORK / outcomes / (SHUFFLES + 1), columns * (columns - 1) / 2);
+    /// The search that the budget allows, and a remark if it leaves pairs out. `scores` are those of the columns alone.
+    fn affordable_pairs(&self, scores: &[f64]) -> (Search, Option<String>) {
+        let (columns, rows) = (self.columns.len() + self.covariates.len(), self.rows());
+        let (work, all_pairs) = (WORK / self.responses.len() / (SHUFFLES + 1), columns * (columns - 1) / 2);
         let most_rows = (work / all_pairs).clamp(FEWEST_ROWS, MOST_ROWS);
         let most_pairs = (work / rows.clamp(FEWEST_ROWS, most_rows)).min(MOST_PAIRS_A_ROW * rows);
-
-        let mut pairs =
-            shadowsel_scan::Pairs::new().with_most_rows(most_rows).with_covariates(self.covariates.len());
-        let mut remark = None;
-        if all_pairs > most_pairs {
-            let mut anchors: Vec<usize> = (0..self.columns.len()).collect();
-            anchors.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-            anchors.truncate((most_pairs / columns).max(1));
-            remark = Some(format!(
-                "There are too many pairs of columns to try them all. Every column was tried with the {} that are \
-                 strongest alone, so two others that only act together may be missed.",
-                anchors.len()
-            ));
-            anchors.extend(self.columns.len()..columns);
-            pairs = pairs.with_anchors(anchors);
+        let search = Search::new().with_most_rows(most_rows).with_covariates(self.covariates.len());
+        if all_pairs <= most_pairs {
+            return (search, None);
         }
-        let found = pairs.scan(&paired, response, task.shuffles(SHUFFLES, 0))?;
+        let mut anchors: Vec<usize> = (0..self.columns.len()).collect();
+        anchors.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        anchors.truncate((most_pairs / columns).max(1));
+        let remark = format!(
+            "There are too many pairs of columns to try them all. Every column was tried with the {} that are \
+             strongest alone, so two others that only act together may be missed.",
+            anchors.len()
+        );
+        anchors.extend(self.columns.len()..columns);
+        (search.with_anchors(anchors), Some(remark))
+    }
+
+    fn pairs_against(&self, response: &Response, search: &Search, task: Task) -> Result<Evidence, Error> {
+        let paired = [&self.columns[..], &self.covariates].concat();
+        let found = search.scan(&paired, response, task.shuffles(SHUFFLES, 0))?;
         let tested = |scores: &[f64]| scores[..self.columns.len()].to_vec();
-        let evidence = self.evidence(task.one_of(outcomes), found.scan(), std::iter::empty(), tested);
-        let evidence = self.with_bonferroni(evidence, &found).with_hits_within(STRONG / outcomes as f64);
-        Ok(evidence.with_partners(self.partners(&found)).with_remark(remark))
+        let evidence = self.evidence(task, found.scan(), std::iter::empty(), tested);
+        Ok(self.with_bonferroni(evidence, &found).with_partners(self.partners(&found)))
     }
 
     /// A pair's score is −ln p even far out in the tail, which saves the hundreds of shuffles that would show as much.

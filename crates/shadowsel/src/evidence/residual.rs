@@ -3,7 +3,6 @@
 
 use shadowsel_boruta::Evidence;
 use shadowsel_core::{Codes, Training, derive_seed};
-use shadowsel_forest::{Forest, Learner};
 use shadowsel_report::Evidence as Kind;
 use shadowsel_resample::{Design, Term};
 use shadowsel_scan::Response;
@@ -12,8 +11,7 @@ use super::scan::{FoundAlone, Scan};
 use super::scanner::{STRONG, Scanner, Task, best_scan};
 use crate::Error;
 use crate::dataset::{Observations, term_of_codes};
-use crate::options::MOST_LEAF_VALUES;
-use crate::out_of_bag::out_of_bag;
+use crate::out_of_bag::out_of_bag_predictions;
 
 /// The columns that the first round finds may in turn hide others.
 const ROUNDS: usize = 2;
@@ -23,6 +21,8 @@ const FIRST_SHUFFLES: usize = 63;
 const MOST_SCORES: usize = 1 << 20;
 /// Bounds the model's time. Among so many strong columns, most are near copies or add little.
 const MOST_MODELLED: usize = 200;
+/// Its leaves are small, to leave little of a dominant effect behind: one row for so many of a tree's.
+const ROWS_A_LEAF_ROW: usize = 400;
 
 /// Under a design, so many strong columns count as covariates, each with a line of so many segments.
 const MOST_ADJUSTED_FOR: usize = 10;
@@ -111,12 +111,9 @@ impl Scanner<'_> {
     ) -> Result<Response, Error> {
         let target = observations.relabel(self.plan.ranks_target)?;
         let data = Training::new(columns, &target.columns, target.weights.as_deref())?;
-        let fitted = forest(observations.rows(), columns.len(), target.columns.outputs()).fit(
-            &data,
-            &observations.design,
-            seed,
-        )?;
-        let (predictions, weights) = (out_of_bag(&fitted, &data), observations.weights.as_deref());
+        let min_leaf = |tree_rows: usize| (tree_rows / ROWS_A_LEAF_ROW).clamp(1, 20);
+        let predictions = out_of_bag_predictions(&data, &observations.design, min_leaf, seed)?;
+        let weights = observations.weights.as_deref();
         let design = self.adjusted_for(strong, &observations.design)?;
         Ok(observations.response.unexplained(&target.columns, &predictions, weights, &design)?)
     }
@@ -132,21 +129,4 @@ impl Scanner<'_> {
         let terms = strong.iter().map(|&column| term_of_codes(self.columns[column], SEGMENTS));
         Ok(design.clone().with_covariates(terms.take(MOST_ADJUSTED_FOR).filter(has_room))?)
     }
-}
-
-/// Random thresholds make a smooth model, which leaves less of a strong column's effect behind.
-fn forest(rows: usize, columns: usize, outputs: usize) -> Forest {
-    const MOST_TREE_ROWS: usize = 20_000;
-    /// Every row goes down the trees that have not seen it, so long tables get fewer.
-    const ROWS_TIMES_TREES: usize = 400_000;
-    const ROWS_A_LEAF_ROW: usize = 400;
-    const MOST_TRIED: usize = 32;
-    let (tree_rows, trees) = (rows.min(MOST_TREE_ROWS), (ROWS_TIMES_TREES / rows).clamp(20, 300));
-    let affordable_leaf = (trees * tree_rows * outputs).div_ceil(MOST_LEAF_VALUES);
-    Forest::random()
-        .with_cuts(Some(1))
-        .with_trees(trees)
-        .with_tree_rows(tree_rows)
-        .with_min_leaf((tree_rows / ROWS_A_LEAF_ROW).clamp(1, 20).max(affordable_leaf))
-        .with_mtry(columns.min(MOST_TRIED))
 }

@@ -187,3 +187,29 @@ fn a_lone_feature_is_found_beside_a_target_of_noise() {
     let results = select(quick().importance(ImportanceChoice::Shap).strict(true), data);
     assert_eq!(results.features[0].decision, Decision::Accepted);
 }
+
+#[test]
+fn covariates_that_the_strata_were_matched_on_take_nothing_away() {
+    let mut table = Table::new(249, 2);
+    let (ages, parities) = (table.normals(), table.normals());
+    table.add("age", (0..249).map(|row| ages[row / 3]).collect());
+    table.add("parity", (0..249).map(|row| parities[row / 3].round()).collect());
+    let exposure = table.around(1.0, |row| f64::from(row % 3 == 0));
+    table.add("exposure", exposure);
+    table.add_noise(3);
+    let cases = (0..249).map(|row| f64::from(row % 3 == 0)).collect();
+    let data = table.with_target(cases).strata("set", labels(249, |row| row / 3)).adjust(["age", "parity"]);
+    assert_eq!(accepted(&select(quick(), data)), ["exposure"]);
+}
+
+#[test]
+fn a_treatment_that_changes_only_the_course_over_a_covariate_is_found_among_unlike_subjects() {
+    let mut table = Table::new(600, 3);
+    let levels = table.normals();
+    let age = table.add("age", (0..600).map(|row| f64::from(row % 4) - 1.5).collect());
+    let treated = table.add("treated", (0..600).map(|row| f64::from(row / 4 % 2) - 0.5).collect());
+    table.add_noise(5);
+    let y = table.around(1.0, |row| 4.0 * levels[row / 4] + treated[row] * age[row]);
+    let data = table.with_target(y).groups("subject", labels(600, |row| row / 4)).adjust(["age"]);
+    assert_eq!(accepted(&select(quick(), data)), ["treated"]);
+}

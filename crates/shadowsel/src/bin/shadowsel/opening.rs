@@ -37,8 +37,10 @@ pub fn announce(loaded: &Loaded, Columns { roles, drop, .. }: &Columns, run: &Ru
         (!drop.is_empty()).then(|| format!("{} ({})", counted(drop.len(), "column"), listed(drop))),
     ];
     let dropped: Vec<String> = dropped.into_iter().flatten().collect();
-    if !dropped.is_empty() {
-        console::say(format_args!("Dropped {}.", dropped.join(" and ")));
+    match &dropped[..] {
+        [] => {}
+        [only] => console::say(format_args!("Dropped {only}.")),
+        [others @ .., last] => console::say(format_args!("Dropped {} and {last}.", others.join(", "))),
     }
     loaded.notes.iter().for_each(console::note);
     if let Some(event) =

@@ -1,19 +1,20 @@
 //! Takes the covariates' effect out of a target.
 
 use shadowsel_core::{Codes, Training};
-use shadowsel_forest::{Forest, Learner};
 use shadowsel_resample::{Design, Projection, Term};
 
 use super::basis::{segments, terms};
 use crate::Error;
 use crate::dataset::{Feature, Observations, Outcome};
-use crate::out_of_bag::out_of_bag;
+use crate::out_of_bag::out_of_bag_predictions;
 use crate::strata::{centred, cut_by};
 
 /// Each class is an outcome of its own, with its own model in every trial.
 const MOST_CLASSES: usize = 20;
 /// A Cox model is fitted in a few steps of weighted least squares.
 const MOST_STEPS: usize = 8;
+/// Fitted values are rounded to this share of the target's spread.
+const GRAIN: f64 = 1e-6;
 
 /// What the covariates leave of a target: one outcome, or one for each of three or more classes.
 pub(crate) fn adjusted(
@@ -61,11 +62,13 @@ impl CovariateModel<'_> {
         if self.covariates.len() > 1 {
             self.add_lines(&self.with_link(&additive, &predictions)?, &mut predictions)?;
         }
-        self.add_interactions(&mut predictions)?;
-
+        // The design takes only the lines. A row's out-of-bag prediction is a little lower where its own target is
+        // high, so a curve through those predictions could explain the target itself.
         let cells = cut_by(&predictions, &self.given.strata(), design.rows() / design.units());
         let cells: Vec<u32> = cells.into_iter().map(|cell| cell as u32).collect();
-        self.left(&predictions, self.with_link(&additive, &predictions)?.with_cells(&cells)?)
+        let design = self.with_link(&additive, &predictions)?.with_cells(&cells)?;
+        self.add_interactions(&mut predictions)?;
+        self.left(&predictions, design)
     }
 
     /// The design with one more line, through the predictions. Effects often add up on another scale than the
@@ -101,7 +104,10 @@ impl CovariateModel<'_> {
             let weights = left.weights.as_deref();
             let values = centred(left.values(0), weights, &strata);
             let residuals = Projection::new(design, weights).residuals(values.clone());
-            let step: Vec<f64> = values.iter().zip(residuals).map(|(value, left)| value - left).collect();
+            // Rounding errors follow the target, so rows that the covariates do not tell apart must stay exactly equal.
+            let grain = (GRAIN * (product(&values, &values, None) / values.len() as f64).sqrt()).max(f64::MIN_POSITIVE);
+            let fitted = |(value, left): (&f64, f64)| ((value - left) / grain).round() * grain + 0.0;
+            let step: Vec<f64> = values.iter().zip(residuals).map(fitted).collect();
             predictions.iter_mut().zip(&step).for_each(|(prediction, step)| *prediction += step);
             let is_least_squares = self.given.response.events().is_none();
             if is_least_squares || product(&step, &step, weights) <= 1e-6 * product(&values, &values, weights)
@@ -114,20 +120,15 @@ impl CovariateModel<'_> {
 
     /// Adds what a forest finds in the residuals, as far as it holds out of bag.
     fn add_interactions(&self, predictions: &mut [f64]) -> Result<(), Error> {
-        const TREES: usize = 100;
-        const MOST_TREE_ROWS: usize = 20_000;
         /// Leaves grow with the root of the rows, so the forest gets both finer and steadier.
         const LEAF_PER_ROOT: f64 = 0.3;
-        const MOST_TRIED: usize = 32;
 
-        let (design, rows) = (&self.given.design, self.given.rows().min(MOST_TREE_ROWS));
+        let design = &self.given.design;
         let left = self.left(predictions, design.clone())?.relabel(false)?;
         let columns: Vec<&Codes> = self.covariates.iter().map(|covariate| &covariate.codes).collect();
         let data = Training::new(&columns, &left.columns, left.weights.as_deref())?;
-        let forest = Forest::random().with_trees(TREES).with_tree_rows(rows).with_cuts(Some(3));
-        let forest = forest.with_min_leaf((LEAF_PER_ROOT * (rows as f64).sqrt()).ceil() as usize);
-        let found =
-            out_of_bag(&forest.with_mtry(columns.len().min(MOST_TRIED)).fit(&data, design, 0)?, &data);
+        let min_leaf = |tree_rows: usize| (LEAF_PER_ROOT * (tree_rows as f64).sqrt()).ceil() as usize;
+        let found = out_of_bag_predictions(&data, design, min_leaf, 0)?;
         // The residuals keep the target's mean. Left in, it would make the slope 1 even if the forest found nothing.
         let found = centred(found, data.weights(), &self.given.strata());
         let size = product(&found, &found, data.weights()).max(f64::MIN_POSITIVE);

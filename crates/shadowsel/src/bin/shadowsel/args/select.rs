@@ -64,7 +64,7 @@ pub struct Columns {
     /// The column that names the rows; it is not tested
     #[arg(long, value_name = "COLUMN")]
     pub id: Option<String>,
-    /// The column of row weights
+    /// The column of sampling weights. They are no counts: each row stays one observation
     #[arg(long, value_name = "COLUMN")]
     pub weights: Option<String>,
     /// The column of subjects, whose rows may depend on each other in any way
