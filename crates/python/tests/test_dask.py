@@ -73,7 +73,7 @@ def coefficients(model, X, y):
     ids=["forest", "strict", "repeats", "estimator"],
 )
 def test_the_result_is_the_local_one(client, options):
-    X, y = mixed()
+    X, y = mixed(seed=1)
     rows = {"sample_weight": np.arange(len(X)) % 3, "groups": np.arange(len(X)) // 2}
     before = plugins(client)
     local = BorutaSelector(**options).fit(X, y, **rows)
