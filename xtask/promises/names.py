@@ -95,3 +95,25 @@ def _described(line: str, value: Any) -> Iterator[str]:
 
 def offered() -> set[str]:
     return {*package_names(), *json_keys(), *python_names()}
+
+
+def documented() -> set[str]:
+    """Those of the offered names that the manual or Python's help shows."""
+    pages = [page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]]
+    ours = [getattr(module, name) for module in [shadowsel, shadowsel.compat] for name in module.__all__]
+    members = [it for owner in ours for base in getattr(owner, "__mro__", []) for it in vars(base).values()]
+    helps = [f"{it.__name__} {it.__doc__}" for it in ours + members if _has_our_help(it)]
+    words = set(re.findall(r"[\w-]+", " ".join(pages + helps)))
+    return {line for line in offered() if _own_name(line) in words}
+
+
+def _has_our_help(value: Any) -> bool:
+    return (
+        inspect.isroutine(value) | inspect.isclass(value)
+        and value.__doc__
+        and "shadowsel" in str(getattr(value, "__module__", ""))
+    )
+
+
+def _own_name(line: str) -> str:
+    return re.findall(r"[\w-]+", re.sub(r" (at \d+|optional|on)\)?$", "", line))[-1]

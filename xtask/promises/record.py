@@ -1,4 +1,4 @@
-"""Records what this checkout promises. Its arguments are the release's folder and that of rustdoc's JSON."""
+"""Records what this checkout promises. Its argument is the release's folder."""
 
 import json
 import pickle
@@ -8,11 +8,9 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-import figures
 import names
-import rust_names
 import stored
-from product import ROOT, read_json
+from product import ROOT
 from tables import select
 
 import shadowsel
@@ -32,11 +30,11 @@ def record_examples(folder: Path) -> None:
     }
     pages["crates.md"] = ""
     for package in names.published_packages():
-        for source in sorted(Path(package["manifest_path"]).parent.glob("src/**/*.rs")):
-            comments = re.findall(r"^ *//[/!] ?(.*\n)", source.read_text(), re.MULTILINE)
-            pages["crates.md"] += code_blocks("".join(comments), unlabelled="rust")
+        front_page = (Path(package["manifest_path"]).parent / "src/lib.rs").read_text()
+        comments = re.findall(r"^//! ?(.*\n)", front_page, re.MULTILINE)
+        pages["crates.md"] += code_blocks("".join(comments), unlabelled="rust")
     for example in sorted(ROOT.glob("crates/shadowsel/examples/*.rs")):
-        pages["crates.md"] += f"```rust,test_harness\n{example.read_text()}```\n"
+        pages["crates.md"] += f"```rust\n{example.read_text().partition('#[test]')[0]}```\n"
     folder.mkdir()
     # These two pages run only chores, which are no part of the product.
     for name in pages.keys() - {"development.md", "speed.md"}:
@@ -44,12 +42,8 @@ def record_examples(folder: Path) -> None:
             (folder / name).write_text(pages[name])
 
 
-def record_names(folder: Path, rustdoc: Path) -> None:
-    crates = sorted(package["name"].replace("-", "_") for package in names.published_packages())
-    (folder / "names.rs").write_text(
-        rust_names.program([read_json(rustdoc / f"{name}.json") for name in crates])
-    )
-    for name, lines in [("names.txt", names.offered()), ("arguments.txt", set(names.command_line_uses()))]:
+def record_names(folder: Path) -> None:
+    for name, lines in [("names.txt", names.documented()), ("arguments.txt", set(names.command_line_uses()))]:
         (folder / name).write_text("".join(f"{line}\n" for line in sorted(lines)))
 
 
@@ -80,10 +74,8 @@ def record_files(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    release, rustdoc = map(Path, sys.argv[1:])
+    release = Path(sys.argv[1])
     release.mkdir(parents=True)
     record_examples(release / "examples")
-    record_names(release, rustdoc)
+    record_names(release)
     record_files(release)
-    digests = {run: figures.digest(run) for run in figures.RUNS}
-    (release / "figures.json").write_text(json.dumps(digests, indent=2) + "\n")

@@ -1,6 +1,6 @@
 """Generated tables in which the columns that matter are beyond doubt.
 
-Stored checkpoints and figures belong to these very cells, so add a new table rather than change one.
+Stored checkpoints belong to these very cells, so add a new table rather than change one.
 """
 
 import json

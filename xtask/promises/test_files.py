@@ -51,8 +51,8 @@ def test_a_checkpoint_resumes(release, expected, name, tmp_path):
     assert_holds(stored.first_trials(result), expected[name])
     assert result["trials"] > stored.STORED_TRIALS
     assert_signals_found(result)
-    if release.name == "0.1.0":
-        # That release knew only the classic contest, and a run keeps the rule that it began with.
+    if release.name == "43bbc8e" or (release.name, name) == ("b07d568", "estimator"):
+        # Those runs were the classic contest, and a run keeps the method that it began with.
         assert (result["evidence"], result["q_limit"]) == ([], None)
     if name == "estimator":
         assert stored.LeastSquares.fits == result["trials"] - stored.STORED_TRIALS

@@ -1,4 +1,4 @@
-"""Every name that a release offered is still there. Those of Rust's code are in `names.rs`."""
+"""Every name that a release's user docs show is still there. Rust's are in the examples."""
 
 import re
 

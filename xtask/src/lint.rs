@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::python::{Environment, package_folder};
-use crate::shell::{cargo, run, run_steps};
+use crate::shell::{cargo, command, run, run_steps};
 
 pub fn lint(wanted: &[String]) -> Result<()> {
     run_steps(
@@ -12,6 +12,7 @@ pub fn lint(wanted: &[String]) -> Result<()> {
             ("ruff", &ruff),
             ("lintr", &crate::r::lint),
             ("mypy", &mypy),
+            ("imports", &imports),
             ("clippy", &clippy),
             ("doc", &doc),
         ],
@@ -45,4 +46,9 @@ fn mypy() -> Result<()> {
     run(environment.python(["-m", "mypy"]).current_dir(package_folder()))?;
     let scoreboard = ["benches/compare", "--strict", "--ignore-missing-imports", "--no-site-packages"];
     run(environment.python(["-m", "mypy"]).args(scoreboard))
+}
+
+fn imports() -> Result<()> {
+    let mut linter = command(Environment::shared()?.programs().join("lint-imports"), ["--no-cache"]);
+    run(linter.current_dir(package_folder()).env("PYTHONPATH", "python"))
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask promises`: holds today's code to what each release offered and wrote.
+//! `cargo xtask promises`: programs that follow a release's user docs still work, and what it stored still opens.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -9,19 +9,22 @@ use anyhow::{Result, ensure};
 
 use crate::examples::{self, build_libraries};
 use crate::python::{self, Environment};
-use crate::shell::{cargo, command, empty_folder, files_in, outside, program, root, run, run_steps, target};
+use crate::shell::{command, empty_folder, files_in, outside, program, root, run, run_steps};
 
 pub fn promises(wanted: &[String]) -> Result<()> {
     let checkout = Checkout::build()?;
-    if wanted == ["record"] {
-        return checkout.record();
+    if let [step, commit] = wanted
+        && step == "record"
+    {
+        return run(checkout
+            .python()
+            .arg(folder().join("record.py"))
+            .arg(folder().join("releases").join(commit)));
     }
     run_steps(
         &[
-            ("names", &|| checkout.names()),
+            ("names", &|| run(&mut checkout.pytest("test_names.py"))),
             ("files", &|| checkout.files()),
-            ("decisions", &|| run(&mut checkout.pytest("test_decisions.py"))),
-            ("figures", &|| run(&mut checkout.pytest("test_figures.py"))),
             ("examples", &|| checkout.examples()),
         ],
         wanted,
@@ -54,15 +57,9 @@ impl Checkout {
         Ok(Self { environment, libraries: build_libraries()?, scratch })
     }
 
-    fn names(&self) -> Result<()> {
-        for release in releases()? {
-            run(self.rustc(release.join("names.rs")).args(["--crate-type=lib", "--emit=metadata"]))?;
-        }
-        run(&mut self.pytest("test_names.py"))
-    }
-
     fn files(&self) -> Result<()> {
-        run(&mut self.rustc(folder().join("rewrite_result.rs")))?;
+        let mut rustc = command("rustc", ["--edition=2024", "--out-dir"]);
+        run(rustc.arg(&self.scratch).arg(folder().join("rewrite_result.rs")).args(&self.libraries))?;
         let program = self.scratch.join(format!("rewrite_result{EXE_SUFFIX}"));
         run(self.pytest("test_files.py").env("SHADOWSEL_REWRITE_RESULT", program))
     }
@@ -72,22 +69,6 @@ impl Checkout {
             examples::check_pages(&self.environment, &files_in(&release.join("examples"), "md")?)?;
         }
         Ok(())
-    }
-
-    fn record(&self) -> Result<()> {
-        let release = folder().join("releases").join(env!("CARGO_PKG_VERSION"));
-        ensure!(!release.exists(), "{} is recorded already; raise the version first", release.display());
-        // rustdoc's JSON is unstable, so only recording reads it, and the checks need no more than rustc.
-        run(cargo(["doc", "--workspace", "--lib", "--all-features", "--no-deps"])
-            .env("RUSTC_BOOTSTRAP", "1")
-            .env("RUSTDOCFLAGS", "-Z unstable-options --output-format json"))?;
-        run(self.python().arg(folder().join("record.py")).arg(release).arg(target().join("doc")))
-    }
-
-    fn rustc(&self, source: PathBuf) -> Command {
-        let mut rustc = command("rustc", ["--edition=2024", "--out-dir"]);
-        rustc.arg(&self.scratch).arg(source).args(&self.libraries);
-        rustc
     }
 
     fn pytest(&self, file: &str) -> Command {

@@ -1,5 +1,6 @@
 //! The R package: installing it, its tests and lints, and its source archive.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,10 +20,14 @@ fn library() -> PathBuf {
     outside().join("r-library")
 }
 
-/// Runs R with the checkout's package first in its library path.
+/// R's library path, with the checkout's package first.
+pub fn libraries() -> OsString {
+    search_path("R_LIBS", &[&library()]).unwrap_or_else(|_| library().into())
+}
+
 pub fn rscript(arguments: &[&str]) -> Command {
     let mut rscript = command("Rscript", arguments);
-    rscript.env("R_LIBS", search_path("R_LIBS", &[&library()]).unwrap_or_else(|_| library().into()));
+    rscript.env("R_LIBS", libraries());
     rscript
 }
 

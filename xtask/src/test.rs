@@ -21,7 +21,9 @@ pub fn test(wanted: &[String]) -> Result<()> {
         &[
             ("rust", &rust),
             ("python", &|| pytest(environment()?, &[])),
+            ("stubs", &|| stubs(environment()?)),
             ("r", &r),
+            ("front-ends", &|| front_ends(environment()?)),
             ("docs", &|| examples::check(environment()?)),
         ],
         wanted,
@@ -41,6 +43,14 @@ fn rust() -> Result<()> {
     ]))
 }
 
+/// Holds `_native.pyi` to the compiled module.
+fn stubs(environment: &Environment) -> Result<()> {
+    let mut stubtest = environment.python(["-m", "mypy.stubtest", "shadowsel._native", "--mypy-config-file"]);
+    run(stubtest
+        .arg(package_folder().join("pyproject.toml"))
+        .current_dir(empty_folder(outside().join("pytest"))?))
+}
+
 fn r() -> Result<()> {
     if !r::has("testthat", "the R package's tests") {
         return Ok(());
@@ -48,6 +58,18 @@ fn r() -> Result<()> {
     run(&mut cargo(["build", "--release"]))?;
     r::install()?;
     r::test()
+}
+
+/// Needs the packages that the steps before it installed.
+fn front_ends(environment: &Environment) -> Result<()> {
+    if !["shadowsel", "recipes"].iter().all(|package| r::has(package, "the comparison of the front ends")) {
+        return Ok(());
+    }
+    let mut pytest = environment.python(["-B", "-m", "pytest", "-p", "no:cacheprovider", "--numprocesses=2"]);
+    run(pytest
+        .arg("xtask/front_ends")
+        .env("SHADOWSEL_BINARY", program("shadowsel"))
+        .env("R_LIBS", r::libraries()))
 }
 
 /// Runs these files of Python tests, or all if none is named.

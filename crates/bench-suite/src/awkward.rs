@@ -1,4 +1,4 @@
-//! Tables with the habits of real data: rare flags, gaps, wild targets, near copies and sparse columns.
+//! Tables with the habits of real data: rare flags, missing values, wild targets, near copies and sparse columns.
 
 use shadowsel::Column;
 use shadowsel::forest::Random;

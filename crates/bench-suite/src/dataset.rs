@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use shadowsel::forest::Target;
 use shadowsel::ndarray::Array2;
-use shadowsel::{Column, Data, Feature};
+use shadowsel::{BinnedColumn, Column, Data};
 use shadowsel_table::{Reader, Source};
 
 use crate::Synthetic;
@@ -18,7 +18,7 @@ const MADELON_RELEVANT: [usize; 20] =
 pub struct Dataset {
     /// The features' names.
     pub names: Vec<String>,
-    /// The features' values. NaN is a gap.
+    /// The features' values. NaN is a missing value.
     pub columns: Vec<Vec<f32>>,
     /// The features that are known to be relevant, if any are.
     pub relevant: Vec<String>,
@@ -39,16 +39,16 @@ impl Dataset {
     pub fn read(path: impl AsRef<Path>, target: Option<&str>) -> Result<Self> {
         let table = Reader::new(Source::open(repository().join(path))?).read()?;
         let mut names = table.names().to_vec();
-        let place = target.map_or(Ok(names.len().saturating_sub(1)), |name| table.find(name))?;
-        let target = table.take(place).context("the table has no target")?;
+        let position = target.map_or(Ok(names.len().saturating_sub(1)), |name| table.find(name))?;
+        let target = table.take(position).context("the table has no target")?;
         let numbers = |column: usize| match table.take(column) {
             Some(Column::Numbers(values)) => Ok(values.into_iter().map(|value| value as f32).collect()),
             _ => bail!("the column {:?} must hold numbers", names[column]),
         };
         let columns =
-            (0..names.len()).filter(|&column| column != place).map(numbers).collect::<Result<_>>()?;
-        let all = Self { target: (names.remove(place), target), names, columns, relevant: Vec::new() };
-        Ok(all.filter(|row| !all.target.1.is_gap(row)))
+            (0..names.len()).filter(|&column| column != position).map(numbers).collect::<Result<_>>()?;
+        let all = Self { target: (names.remove(position), target), names, columns, relevant: Vec::new() };
+        Ok(all.filter(|row| !all.target.1.is_missing(row)))
     }
 
     /// Reads the real Madelon, and marks its published columns as relevant.
@@ -85,9 +85,9 @@ impl Dataset {
     /// The table, binned for a selection.
     pub fn data(&self) -> Result<Data> {
         let feature = |(name, values): (&String, &Vec<f32>)| {
-            Feature::new(name, &Column::Numbers(values.iter().map(|&value| value.into()).collect()))
+            BinnedColumn::new(name, &Column::Numbers(values.iter().map(|&value| value.into()).collect()))
         };
-        let features: Vec<Feature> = self.names.par_iter().zip(&self.columns).map(feature).collect();
+        let features: Vec<BinnedColumn> = self.names.par_iter().zip(&self.columns).map(feature).collect();
         Ok(Data::builder(&self.target.0, self.target.1.clone()).features(features).build()?)
     }
 

@@ -57,7 +57,7 @@ pub(crate) fn logistic(random: &mut Random, rows: usize, log_odds: impl Fn(usize
     numbered((0..rows).map(|row| usize::from(happens(random, log_odds(row)))))
 }
 
-/// The sum of one row of these columns, in which a gap counts as 0.
+/// The sum of one row of these columns, in which a missing value counts as 0.
 pub(crate) fn row_sum(columns: &[Vec<f32>], row: usize) -> f32 {
     columns.iter().map(|column| column[row]).filter(|value| !value.is_nan()).sum()
 }

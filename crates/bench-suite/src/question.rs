@@ -17,7 +17,7 @@ impl Question {
     /// Tells a table of this question.
     pub fn declare(&self, mut data: DataBuilder) -> DataBuilder {
         for (name, values) in &self.covariates {
-            data = data.features([shadowsel::Feature::new(name, values)]).adjust([name]);
+            data = data.features([shadowsel::BinnedColumn::new(name, values)]).adjust([name]);
         }
         data = self.event.iter().fold(data, |data, event| data.event("event", event.clone()));
         data = self.other_targets.iter().fold(data, |data, (name, values)| data.target(name, values.clone()));

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 use shadowsel::forest::Random;
-use shadowsel::{Column, Data, DataBuilder, Feature};
+use shadowsel::{BinnedColumn, Column, Data, DataBuilder};
 
 use crate::question::Question;
 
@@ -78,8 +78,8 @@ impl Synthetic {
 
     /// The table, binned, with its structure declared.
     pub fn data(&self) -> DataBuilder {
-        let feature = |column: usize| Feature::new(self.name(column), &self.column(column));
-        let features: Vec<Feature> = (0..self.columns.len()).into_par_iter().map(feature).collect();
+        let feature = |column: usize| BinnedColumn::new(self.name(column), &self.column(column));
+        let features: Vec<BinnedColumn> = (0..self.columns.len()).into_par_iter().map(feature).collect();
         self.question
             .declare(self.structure.declare(Data::builder("y", self.target.clone()).features(features)))
     }

@@ -1,4 +1,4 @@
-//! Tidy tables: mostly Gaussian columns, without gaps or wild values.
+//! Tidy tables: mostly Gaussian columns, without missing values or wild values.
 
 use std::f32::consts::PI;
 

@@ -22,42 +22,14 @@ pub enum SettingsError {
         /// The least limit that will do.
         needed: usize,
     },
-    /// A setting would void the strict rule's error rate.
-    #[error("the strict rule cannot be combined with {0}, which would void its error rate; drop one of them")]
-    NotWithStrict(&'static str),
-    /// A setting has no meaning where q-values alone decide.
-    #[error(
-        "a false discovery rate cannot be combined with {0}, since q-values alone decide; drop one of them"
-    )]
-    NotWithFdr(&'static str),
-}
-
-impl SettingsError {
-    /// The method of [`SettingsBuilder`](crate::SettingsBuilder) that was given the value at fault.
-    pub fn setting(&self) -> &'static str {
-        match *self {
-            Self::OutOfRange { name, .. } => name,
-            Self::TooFewTrials { .. } => "trials",
-            Self::NotWithStrict(phrase) | Self::NotWithFdr(phrase) => Conflict::ALL
-                .iter()
-                .find(|known| known.phrase == phrase)
-                .map_or(phrase, |known| known.setting),
-        }
-    }
-}
-
-/// A setting that the strict rule or a false discovery rate refuses, and how a message speaks of it.
-pub(crate) struct Conflict {
-    setting: &'static str,
-    pub phrase: &'static str,
-}
-
-impl Conflict {
-    pub const PERCENTILE: Self = Self { setting: "percentile", phrase: "a percentile below 100" };
-    pub const ROUGH_FIX: Self = Self { setting: "rough_fix", phrase: "the rough fix" };
-    pub const PATIENCE: Self = Self { setting: "patience", phrase: "patience" };
-    pub const STRICT: Self = Self { setting: "strict", phrase: "the strict rule" };
-    const ALL: [Self; 4] = [Self::STRICT, Self::PERCENTILE, Self::ROUGH_FIX, Self::PATIENCE];
+    /// A setting would void the strict rule's error rate, or has no meaning where q-values alone decide.
+    #[error("{rule} cannot be combined with {setting}, which would void its error rate; drop one of them")]
+    Incompatible {
+        /// `strict` or `fdr`.
+        rule: &'static str,
+        /// The other setting, as the [builder](crate::SettingsBuilder) names it.
+        setting: &'static str,
+    },
 }
 
 /// Why a selection refused what it was given. The selection is left as it was.

@@ -15,7 +15,8 @@ pub struct Evidence {
     pub(crate) share: f64,
     scores: Vec<f64>,
     /// For each shuffle, the score that a hit must beat. Trials take them in turn.
-    bars: Vec<f64>,
+    #[serde(rename = "bars")]
+    thresholds: Vec<f64>,
     pub(crate) p_values: Vec<f64>,
     adjusted_p_values: Vec<f64>,
     pub(crate) partners: Vec<Option<u32>>,
@@ -34,12 +35,16 @@ impl Evidence {
         shuffled: impl IntoIterator<Item = impl AsRef<[f64]>>,
         percent: f64,
     ) -> Self {
-        let (mut best, mut bars) = (Vec::new(), Vec::new());
+        let (mut best, mut thresholds) = (Vec::new(), Vec::new());
         let pool = shuffled.into_iter().filter(|scores| !scores.as_ref().is_empty()).flat_map(|scores| {
             let mut scores = scores.as_ref().to_vec();
             let highest = scores.iter().copied().fold(f64::MIN, f64::max);
             best.push(highest);
-            bars.push(if percent < 100.0 { percentile(&mut scores, percent.max(0.0)) } else { highest });
+            thresholds.push(if percent < 100.0 {
+                percentile(&mut scores, percent.max(0.0))
+            } else {
+                highest
+            });
             scores
         });
         let p_values = pooled_p_values(scores, pool);
@@ -49,7 +54,7 @@ impl Evidence {
             scores: scores.to_vec(),
             p_values,
             adjusted_p_values: max_t_p_values(scores, &best),
-            bars,
+            thresholds,
             partners: vec![None; scores.len()],
             remark: None,
         }
@@ -58,6 +63,18 @@ impl Evidence {
     /// Takes each feature's p-value, and the same adjusted for testing all features, from elsewhere than the shuffles.
     pub fn with_p_values(self, p_values: Vec<f64>, adjusted_p_values: Vec<f64>) -> Self {
         Self { p_values, adjusted_p_values, ..self }
+    }
+
+    /// Lets the p-value of a score above every shuffle's fall further, as if such scores' excess were exponential with
+    /// this mean. No affordable number of shuffles could show a very low p-value otherwise.
+    pub fn with_exponential_tail(mut self, mean_excess: f64) -> Self {
+        let highest = self.thresholds.iter().copied().fold(f64::MIN, f64::max);
+        for (index, score) in self.scores.iter().enumerate() {
+            let factor = ((highest - score) / mean_excess).exp().min(1.0);
+            self.p_values[index] *= factor;
+            self.adjusted_p_values[index] *= factor;
+        }
+        self
     }
 
     /// Gives hits only to features whose [adjusted p-value](Self::adjusted_p_values) is at most this. Each kind of
@@ -94,20 +111,20 @@ impl Evidence {
     }
 
     pub(crate) fn is_hit(&self, position: usize, trial: usize) -> bool {
-        self.scores[position] > self.bars[trial % self.bars.len()]
+        self.scores[position] > self.thresholds[trial % self.thresholds.len()]
     }
 
     /// Checks all of a run's evidence against its number of features.
     pub(crate) fn check(all: &[Self], features: usize) -> Result<(), SelectionError> {
         let shares: f64 = all.iter().map(|evidence| evidence.share).sum();
         for evidence in all {
-            let Self { scores, bars, p_values, adjusted_p_values, partners, share, .. } = evidence;
+            let Self { scores, thresholds, p_values, adjusted_p_values, partners, share, .. } = evidence;
             let is_chance = |p_value: &f64| (0.0..=1.0).contains(p_value);
             let lengths = [scores.len(), p_values.len(), adjusted_p_values.len(), partners.len()];
             let needs = [
                 (lengths == [features; 4], "one entry for each of the trial's features"),
-                (!bars.is_empty(), "the scores of at least one shuffle"),
-                (scores.iter().chain(bars).all(|score| score.is_finite()), "finite scores"),
+                (!thresholds.is_empty(), "the scores of at least one shuffle"),
+                (scores.iter().chain(thresholds).all(|score| score.is_finite()), "finite scores"),
                 (p_values.iter().chain(adjusted_p_values).all(is_chance), "p-values from 0 to 1"),
                 (*share > 0.0 && shares < 1.0, "a share above 0, and all shares together must be below 1"),
             ];

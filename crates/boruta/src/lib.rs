@@ -34,9 +34,10 @@
 //! To run trials side by side, or on other machines, use [`Selection::ask`] and [`Selection::tell`]. For an error
 //! rate, see [`SettingsBuilder::fdr`] and [`SettingsBuilder::combined_evidence`].
 
+mod discoveries;
 mod error;
 mod evidence;
-mod ledger;
+mod method;
 mod outcome;
 mod quantile;
 mod rough_fix;
@@ -51,7 +52,8 @@ mod trial;
 
 pub use error::{RunError, SelectionError, SettingsError};
 pub use evidence::Evidence;
-pub use outcome::{Advice, FeatureOutcome, Outcome};
+pub use method::Method;
+pub use outcome::{Advice, Decisions, FeatureDecision};
 #[doc(hidden)]
 pub use rough_fix::RoughFix;
 pub use rule::Correction;

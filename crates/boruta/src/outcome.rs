@@ -2,11 +2,12 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::method::FEWEST_POOLED_TRIALS;
 use crate::quantile::median;
 use crate::rough_fix::RoughFix;
-use crate::rule::{FEWEST_POOLED_TRIALS, PooledRule, tail};
-use crate::selection::Standing;
-use crate::{Basis, Decision, Selection, ShadowSummary, Stop};
+use crate::rule::tail;
+use crate::selection::FeatureState;
+use crate::{Basis, Decision, Method, Selection, ShadowSummary, Stop};
 
 /// What would settle a tentative feature.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,15 +31,15 @@ impl Advice {
 
 /// How one feature fared.
 #[derive(Debug, Clone, PartialEq)]
-pub struct FeatureOutcome {
+pub struct FeatureDecision {
     decision: Decision,
-    basis: Option<Basis>,
+    basis: Basis,
     decided_at: Option<usize>,
     hits: usize,
     history: Vec<f64>,
     median_score: Option<f64>,
     details: Vec<f64>,
-    p_values: [f64; 2],
+    hit_p_value: f64,
     adjusted_p_value: Option<f64>,
     advice: Option<Advice>,
     q_value: Option<f64>,
@@ -48,14 +49,14 @@ pub struct FeatureOutcome {
     evidence_hits: Vec<usize>,
 }
 
-impl FeatureOutcome {
+impl FeatureDecision {
     /// The verdict.
     pub fn decision(&self) -> Decision {
         self.decision
     }
 
-    /// What decided it, unless it is tentative.
-    pub fn basis(&self) -> Option<Basis> {
+    /// What its decision rests on.
+    pub fn basis(&self) -> Basis {
         self.basis
     }
 
@@ -91,12 +92,7 @@ impl FeatureOutcome {
 
     /// The chance of at least its hits in as many fair tosses. This is not an error rate.
     pub fn hit_p_value(&self) -> f64 {
-        self.p_values[0]
-    }
-
-    /// The chance of at most its hits in as many fair tosses.
-    pub fn miss_p_value(&self) -> f64 {
-        self.p_values[1]
+        self.hit_p_value
     }
 
     /// Under the strict rule, (misses + 1) / (trials + 1) over its own trials. With combined evidence, the least
@@ -110,20 +106,20 @@ impl FeatureOutcome {
         self.q_value
     }
 
-    /// After pooled trials, whether the model's scores speak for it: they make it a discovery, or earned it hits in
+    /// After pooled trials, whether the model's scores make it a discovery, or earned it hits in
     /// most trials.
     pub fn is_found_by_model(&self) -> bool {
         self.found_by_model
     }
 
-    /// The other evidence that makes it a discovery, by index in [`Selection::evidence`]. If nothing else speaks for
+    /// The other evidence that makes it a discovery, by index in [`Selection::evidence`]. If nothing else finds
     /// it, any that earned it hits in most trials.
     pub fn found_by(&self) -> &[usize] {
         &self.found_by
     }
 
     /// The feature with which it earned its score, if evidence that names [partners](crate::Evidence::with_partners)
-    /// speaks for it.
+    /// finds it.
     pub fn partner(&self) -> Option<u32> {
         self.partner
     }
@@ -141,15 +137,15 @@ impl FeatureOutcome {
 
 /// The decisions of a selection, and their history.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Outcome {
-    features: Vec<FeatureOutcome>,
+pub struct Decisions {
+    features: Vec<FeatureDecision>,
     shadows: Vec<ShadowSummary>,
     stop: Stop,
 }
 
-impl Outcome {
+impl Decisions {
     /// Every feature, by number.
-    pub fn features(&self) -> &[FeatureOutcome] {
+    pub fn features(&self) -> &[FeatureDecision] {
         &self.features
     }
 
@@ -176,22 +172,21 @@ impl Outcome {
 
 impl Selection {
     /// What is decided so far. The rough fix, if asked for, applies only once the run is done.
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Decisions {
         let mut features = self.tested_features();
         self.add_evidence(&mut features);
         self.settle_or_advise(&mut features);
         let shadows = self.records().iter().map(|record| record.shadows).collect();
-        Outcome { features, shadows, stop: self.stop() }
+        Decisions { features, shadows, stop: self.stop() }
     }
 
     /// The features as the rule left them.
-    fn tested_features(&self) -> Vec<FeatureOutcome> {
+    fn tested_features(&self) -> Vec<FeatureDecision> {
         let (rule, mut p_values) = (self.rule(), HashMap::new());
-        let is_classic = self.settings.pooled_rule().is_none();
         let classes = self.records().iter().map(|record| record.details.len()).max().unwrap_or(0);
         // Records hold the live features in order, so each is read from front to back.
         let mut next_entries = vec![0; self.records().len()];
-        let feature = |&Standing { decision, hits, decided_at }| {
+        let feature = |&FeatureState { decision, hits, decided_at }| {
             let trials = decided_at.filter(|_| decision == Decision::Rejected).unwrap_or(next_entries.len());
             let mut history = Vec::with_capacity(trials);
             let mut details = vec![0.0; classes];
@@ -203,17 +198,16 @@ impl Selection {
                 *entry += 1;
             }
             let decided_at = decided_at.filter(|_| decision != Decision::Tentative);
-            let tails = || [hits, trials - hits].map(|count| tail(count, trials));
-            FeatureOutcome {
+            FeatureDecision {
                 decision,
-                basis: decided_at.map(|trials| if trials == 0 { Basis::Excluded } else { Basis::Test }),
+                basis: if decided_at == Some(0) { Basis::Excluded } else { Basis::Hits },
                 decided_at,
                 hits,
                 median_score: median(history.iter().copied()),
                 history,
                 details,
-                p_values: *p_values.entry((hits, trials)).or_insert_with(tails),
-                adjusted_p_value: rule.adjusted_p_value(trials - hits, trials).filter(|_| is_classic),
+                hit_p_value: *p_values.entry((hits, trials)).or_insert_with(|| tail(hits, trials)),
+                adjusted_p_value: rule.adjusted_p_value(trials - hits, trials),
                 advice: None,
                 q_value: None,
                 found_by_model: false,
@@ -222,27 +216,32 @@ impl Selection {
                 evidence_hits: Vec::new(),
             }
         };
-        self.standings.iter().map(feature).collect()
+        self.states.iter().map(feature).collect()
     }
 
-    /// Fills in what the ledger says, and which evidence earned the hits.
-    fn add_evidence(&self, features: &mut [FeatureOutcome]) {
-        let Some(rule) = self.settings.pooled_rule() else { return };
-        let (evidence, ledger) = (self.evidence(), self.ledger.as_ref());
-        let has_q_values = rule != PooledRule::HitsAlone || self.records().len() >= FEWEST_POOLED_TRIALS;
-        for (position, feature) in self.lineup.all().into_iter().enumerate() {
+    /// Fills in what the pooled trials showed, and which evidence earned the hits.
+    fn add_evidence(&self, features: &mut [FeatureDecision]) {
+        let method = self.settings.method();
+        if !method.pools_shadows() {
+            return;
+        }
+        let (evidence, discoveries) = (self.evidence(), self.discoveries.as_ref());
+        let has_q_values = method != Method::HitsAlone || self.records().len() >= FEWEST_POOLED_TRIALS;
+        for (position, feature) in self.features.all().into_iter().enumerate() {
             let feature = &mut features[feature as usize];
             let trials = 0..feature.trials();
-            let is_model_hit = |&trial: &usize| feature.history[trial] > self.records()[trial].shadows.bar();
+            let is_model_hit =
+                |&trial: &usize| feature.history[trial] > self.records()[trial].shadows.threshold();
             let is_other_hit =
                 |&trial: &usize| evidence.iter().any(|evidence| evidence.is_hit(position, trial));
             let is_most = |hits: usize| feature.decision != Decision::Rejected && 2 * hits > trials.len();
-            let speaks = |kind: usize| ledger.is_some_and(|ledger| ledger.speaks_for(kind, position));
+            let finds = |&index: &usize| discoveries.is_some_and(|it| it.evidence_finds(index, position));
             let hits_of =
                 |index: usize| trials.clone().filter(|&it| evidence[index].is_hit(position, it)).count();
 
-            let found_by_model = speaks(0) || is_most(trials.clone().filter(is_model_hit).count());
-            let mut found_by: Vec<usize> = (0..evidence.len()).filter(|&index| speaks(1 + index)).collect();
+            let found_by_model = discoveries.is_some_and(|it| it.model_finds(position))
+                || is_most(trials.clone().filter(is_model_hit).count());
+            let mut found_by: Vec<usize> = (0..evidence.len()).filter(finds).collect();
             if found_by.is_empty() && !found_by_model {
                 found_by.extend((0..evidence.len()).filter(|&index| is_most(hits_of(index))));
             }
@@ -250,28 +249,35 @@ impl Selection {
                 trials.clone().filter(|it| is_other_hit(it) && !is_model_hit(it)).collect();
             (feature.found_by_model, feature.found_by) = (found_by_model, found_by);
             feature.partner = feature.found_by.iter().find_map(|&index| evidence[index].partners[position]);
-            feature.q_value = ledger.filter(|_| has_q_values).map(|it| it.q_values[position]);
+            feature.q_value = discoveries.filter(|_| has_q_values).map(|it| it.q_values[position]);
             feature.adjusted_p_value =
-                ledger.filter(|_| rule.is_max_t()).map(|it| it.adjusted_p_values[position]);
+                discoveries.filter(|_| method.is_strict()).map(|it| it.adjusted_p_values[position]);
+            let is_held_back =
+                method == Method::HitsAndQValue && discoveries.is_some_and(|it| !it.contains(position));
+            if is_held_back || !method.tests_hits() {
+                feature.basis = Basis::ErrorRate;
+            }
         }
     }
 
-    fn settle_or_advise(&self, features: &mut [FeatureOutcome]) {
+    fn settle_or_advise(&self, features: &mut [FeatureDecision]) {
         let trials = self.records().len();
         let by_medians = RoughFix::new(self.records().iter().map(|record| record.shadows.max()));
-        let bar = median(self.records().iter().map(|record| record.shadows.bar()));
+        let threshold = median(self.records().iter().map(|record| record.shadows.threshold()));
         let mut forecasts = HashMap::new();
-        let tests_hits = self.settings.pooled_rule().is_none_or(PooledRule::tests_hits);
-        let is_open = |standing: &Standing| standing.decided_at.is_none() && tests_hits;
-        for (feature, _) in features.iter_mut().zip(&self.standings).filter(|(_, standing)| is_open(standing))
-        {
+        let tests_hits = self.settings.method().tests_hits();
+        let is_open = |state: &FeatureState| state.decided_at.is_none() && tests_hits;
+        for (feature, _) in features.iter_mut().zip(&self.states).filter(|(_, state)| is_open(state)) {
             let rough_fix = by_medians.decide(&feature.history, feature.hits, feature.evidence_hits.len());
             let mut settle = |decision, basis| {
-                (feature.decision, feature.basis, feature.decided_at) = (decision, Some(basis), Some(trials));
+                (feature.decision, feature.basis, feature.decided_at) = (decision, basis, Some(trials));
             };
             if self.is_done() && self.settings.rough_fix() {
                 settle(rough_fix, Basis::RoughFix);
-            } else if self.is_done() && self.settings.rejects_weak_tentatives && feature.median_score <= bar {
+            } else if self.is_done()
+                && self.settings.rejects_weak_tentatives
+                && feature.median_score <= threshold
+            {
                 settle(Decision::Rejected, Basis::LowMedian);
             } else if trials > 0 {
                 let forecast = || self.rule().forecast(feature.hits, trials);

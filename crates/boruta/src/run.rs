@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Outcome, Progress, RunError, Scores, Selection, Trial};
+use crate::{Decisions, Progress, RunError, Scores, Selection, Trial};
 
 /// Whatever fits a model on a trial's columns and scores them. A closure of `&Trial` is one.
 pub trait ImportanceSource {
@@ -23,6 +23,9 @@ impl<F: FnMut(&Trial) -> Result<Scores, E>, E> ImportanceSource for F {
 pub trait Observer {
     /// Hears the counts after a trial.
     fn progress(&self, _progress: Progress) {}
+
+    /// Hears a trial's scores before they are applied. An outcome keeps only a summary of the shadows'.
+    fn scored(&self, _trial: &Trial, _scores: &Scores) {}
 
     /// Hears how many of its models a search for a short list has fitted.
     fn short_list_progress(&self, _fitted: usize, _total: usize) {}
@@ -48,12 +51,13 @@ impl Selection {
         &mut self,
         mut source: Source,
         observer: &dyn Observer,
-    ) -> Result<Outcome, RunError<Source::Error>> {
+    ) -> Result<Decisions, RunError<Source::Error>> {
         while !self.is_done() && !observer.is_cancelled() {
             // A shadow of every feature not yet rejected, and more if those are few.
-            let trial = self.lineup.trial(self.records().len(), &self.settings);
+            let trial = self.features.trial(self.records().len(), &self.settings);
             // A model fitted on both scores all columns.
             let scores = source.score(&trial).map_err(RunError::Source)?;
+            observer.scored(&trial, &scores);
             // Features above the best shadow earn a hit, and the hits accept or reject.
             self.tell(&trial, scores)?;
             observer.progress(self.progress());

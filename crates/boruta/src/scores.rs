@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::quantile::percentile;
-use crate::trial::Stamp;
+use crate::trial::Origin;
 use crate::{Evidence, SelectionError, Trial};
 
 /// The importance of each column of one trial. Higher is more important.
@@ -52,16 +52,17 @@ pub struct ShadowSummary {
     mean: f64,
     median: f64,
     max: f64,
-    bar: f64,
+    #[serde(rename = "bar")]
+    threshold: f64,
 }
 
 impl ShadowSummary {
     fn new(mut scores: Vec<f64>, percent: f64) -> Self {
         let count = scores.len() as f64;
         let mean: f64 = scores.iter().map(|score| score / count).sum();
-        let [min, median, max, bar] =
+        let [min, median, max, threshold] =
             [0.0, 50.0, 100.0, percent].map(|percent| percentile(&mut scores, percent));
-        Self { min, mean: mean.clamp(min, max), median, max, bar }
+        Self { min, mean: mean.clamp(min, max), median, max, threshold }
     }
 
     /// The lowest score.
@@ -85,8 +86,8 @@ impl ShadowSummary {
     }
 
     /// The score that a hit had to beat: the chosen percentile.
-    pub fn bar(&self) -> f64 {
-        self.bar
+    pub fn threshold(&self) -> f64 {
+        self.threshold
     }
 }
 
@@ -94,7 +95,8 @@ impl ShadowSummary {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub(crate) index: usize,
-    pub(crate) stamp: Stamp,
+    #[serde(rename = "stamp")]
+    pub(crate) origin: Origin,
     pub(crate) real: Vec<f64>,
     pub(crate) details: Vec<Vec<f64>>,
     pub(crate) shadows: ShadowSummary,
@@ -119,7 +121,7 @@ impl Record {
         }
         let pool = if trial.is_pooled { shadows.clone() } else { Vec::new() };
         let shadows = ShadowSummary::new(shadows, percentile);
-        let record = Self { index, stamp: trial.stamp, real, details, shadows, pool, evidence };
+        let record = Self { index, origin: trial.origin, real, details, shadows, pool, evidence };
         record.check(trial.features())?;
         Ok(record)
     }

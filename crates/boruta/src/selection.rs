@@ -1,21 +1,22 @@
 use std::collections::BTreeMap;
 
-use crate::ledger::Ledger;
-use crate::rule::{PooledRule, Rule, next_look};
-use crate::trial::Lineup;
+use crate::discoveries::Discoveries;
+use crate::method::next_look;
+use crate::rule::Rule;
+use crate::trial::TestedFeatures;
 use crate::{Decision, Evidence, Progress, Record, Scores, SelectionError, Settings, Stop, Trial};
 
 /// Where one feature stands.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Standing {
+pub(crate) struct FeatureState {
     pub(crate) decision: Decision,
     pub(crate) hits: usize,
     /// The trials that had run when it was decided. A tentative feature has this if no trial can change that.
     pub(crate) decided_at: Option<usize>,
 }
 
-const UNTESTED: Standing = Standing { decision: Decision::Tentative, hits: 0, decided_at: None };
-const EXCLUDED: Standing = Standing { decision: Decision::Rejected, hits: 0, decided_at: Some(0) };
+const UNTESTED: FeatureState = FeatureState { decision: Decision::Tentative, hits: 0, decided_at: None };
+const EXCLUDED: FeatureState = FeatureState { decision: Decision::Rejected, hits: 0, decided_at: Some(0) };
 
 /// A run of Boruta, as a state machine: [`ask`](Self::ask) for trials, score them anywhere, and
 /// [`tell`](Self::tell) the scores in any order. The outcome is that of running them one by one.
@@ -37,14 +38,14 @@ const EXCLUDED: Standing = Standing { decision: Decision::Rejected, hits: 0, dec
 #[derive(Debug, Clone)]
 pub struct Selection {
     pub(crate) settings: Settings,
-    pub(crate) standings: Vec<Standing>,
-    pub(crate) lineup: Lineup,
+    pub(crate) states: Vec<FeatureState>,
+    pub(crate) features: TestedFeatures,
     records: Vec<Record>,
     /// Scores that came before an earlier trial's, by index.
     early: BTreeMap<usize, Record>,
     next_to_ask: usize,
     /// What the pooled trials showed, once they are over.
-    pub(crate) ledger: Option<Ledger>,
+    pub(crate) discoveries: Option<Discoveries>,
     accepted: usize,
     /// The features that more trials may still decide.
     open: usize,
@@ -67,19 +68,19 @@ impl Selection {
     ) -> Result<Self, SelectionError> {
         let count =
             u32::try_from(feature_count).map_err(|_| SelectionError::TooManyFeatures(feature_count))?;
-        let mut standings = vec![UNTESTED; feature_count];
+        let mut states = vec![UNTESTED; feature_count];
         for &feature in excluded {
             let missing = SelectionError::NoSuchFeature { feature, count: feature_count };
-            *standings.get_mut(feature as usize).ok_or(missing)? = EXCLUDED;
+            *states.get_mut(feature as usize).ok_or(missing)? = EXCLUDED;
         }
         let live: Vec<u32> =
-            (0..count).filter(|&feature| standings[feature as usize].decided_at.is_none()).collect();
+            (0..count).filter(|&feature| states[feature as usize].decided_at.is_none()).collect();
         Ok(Self {
             open: live.len(),
-            ledger: None,
-            lineup: Lineup::new(live, &settings),
+            discoveries: None,
+            features: TestedFeatures::new(live, &settings),
             settings,
-            standings,
+            states,
             records: Vec::new(),
             early: BTreeMap::new(),
             next_to_ask: 0,
@@ -104,14 +105,14 @@ impl Selection {
         }
         let open = self.next_to_ask.max(self.records.len())..self.settings.trials();
         let open = open.filter(|index| !self.early.contains_key(index)).take(most);
-        let trials: Vec<Trial> = open.map(|index| self.lineup.trial(index, &self.settings)).collect();
+        let trials: Vec<Trial> = open.map(|index| self.features.trial(index, &self.settings)).collect();
         self.next_to_ask = trials.last().map_or(self.next_to_ask, |last| last.index() + 1);
         trials
     }
 
     /// Whether the selection has changed course since this trial was handed out, so that its scores would be dropped.
     pub fn is_outdated(&self, trial: &Trial) -> bool {
-        trial.stamp != self.lineup.stamp
+        trial.origin != self.features.origin
     }
 
     /// Gives up on the trials that are out, so that [`ask`](Self::ask) hands them out again.
@@ -126,11 +127,11 @@ impl Selection {
         if self.is_done() {
             return 0;
         }
-        if self.lineup.is_pooling {
+        if self.features.is_pooling {
             return next_look(self.records.len(), self.settings.trials()) - self.records.len();
         }
-        let open = self.standings.iter().filter(|standing| standing.decided_at.is_none());
-        let fewest_hits = open.map(|standing| standing.hits).min().unwrap_or(0);
+        let open = self.states.iter().filter(|state| state.decided_at.is_none());
+        let fewest_hits = open.map(|state| state.hits).min().unwrap_or(0);
         let (rule, applied) = (self.rule(), self.records.len());
         let left = self.settings.trials().min(self.patience_ends()) - applied;
         // The weakest feature is the first that can be rejected, and the last that can be accepted.
@@ -182,8 +183,8 @@ impl Selection {
             trials: self.records.len(),
             trial_limit: self.settings.trials(),
             accepted: self.accepted,
-            tentative: self.lineup.live.len() - self.accepted,
-            rejected: self.standings.len() - self.lineup.live.len(),
+            tentative: self.features.live.len() - self.accepted,
+            rejected: self.states.len() - self.features.live.len(),
         }
     }
 
@@ -210,27 +211,27 @@ impl Selection {
     }
 
     pub(crate) fn rule(&self) -> Box<dyn Rule> {
-        self.settings.rule(self.lineup.tested(), self.lineup.live.len())
+        self.settings.rule(self.features.tested(), self.features.live.len())
     }
 
     fn patience_ends(&self) -> usize {
-        let Some(patience) = self.settings.patience().filter(|_| !self.lineup.is_pooling) else {
+        let Some(patience) = self.settings.patience().filter(|_| !self.features.is_pooling) else {
             return usize::MAX;
         };
-        patience.saturating_add(self.last_decision.max(self.settings.grace(self.lineup.tested())))
+        patience.saturating_add(self.last_decision.max(self.settings.grace(self.features.tested())))
     }
 
     /// Says whether the record was kept.
     fn take(&mut self, record: Record) -> Result<bool, SelectionError> {
-        if record.stamp.selection != self.lineup.stamp.selection {
+        if record.origin.selection != self.features.origin.selection {
             return Err(SelectionError::Foreign(record.index));
         }
         let is_awaited = record.index >= self.records.len() && !self.early.contains_key(&record.index);
-        if self.is_done() || !is_awaited || record.stamp != self.lineup.stamp {
+        if self.is_done() || !is_awaited || record.origin != self.features.origin {
             self.dropped += 1;
             return Ok(false);
         }
-        record.check(&self.lineup.live)?;
+        record.check(&self.features.live)?;
         let earlier = self.records.iter().chain(self.early.values()).find_map(Record::classes);
         if let Some((given, expected)) = record.classes().zip(earlier).filter(|(now, before)| now != before) {
             return Err(SelectionError::Length {
@@ -242,9 +243,9 @@ impl Selection {
         }
         self.early.insert(record.index, record);
         while let Some(next) = self.early.remove(&self.records.len()) {
-            let stamp = self.lineup.stamp;
+            let origin = self.features.origin;
             self.apply(next);
-            if self.lineup.stamp != stamp || self.is_done() {
+            if self.features.origin != origin || self.is_done() {
                 self.dropped += std::mem::take(&mut self.early).len();
                 self.next_to_ask = self.records.len();
             }
@@ -257,13 +258,11 @@ impl Selection {
         self.records.push(record);
         self.count_hits();
         let trials = self.records.len();
-        if let Some(rule) = self.settings.pooled_rule().filter(|_| self.lineup.is_pooling)
-            && !self.close_pool(rule)
-        {
+        if self.features.is_pooling && !self.close_pool() {
             return;
         }
 
-        let hits = self.lineup.live.iter().map(|&feature| self.standings[feature as usize].hits);
+        let hits = self.features.live.iter().map(|&feature| self.states[feature as usize].hits);
         let thresholds = self.rule().thresholds(trials, &hits.collect::<Vec<_>>());
         let may_reject = self.may_reject_at(trials);
         self.decide(|_, hits| match thresholds.decide(hits) {
@@ -272,51 +271,52 @@ impl Selection {
             decision => Some(decision),
         });
         if self.last_decision == trials {
-            self.lineup.remove(|feature| self.standings[feature as usize].decision == Decision::Rejected);
+            self.features.remove(|feature| self.states[feature as usize].decision == Decision::Rejected);
         }
     }
 
     /// A rejection outdates the trials that run ahead. Few features are left to reject after pooled trials, so
     /// those wait for every tenth trial. The classic rule needs its many rejections at once.
     fn may_reject_at(&self, trials: usize) -> bool {
-        self.settings.pooled_rule().is_none() || next_look(trials - 1, self.settings.trials()) == trials
+        !self.settings.method().pools_shadows() || next_look(trials - 1, self.settings.trials()) == trials
     }
 
     /// In the last trial, a feature earns a hit if it beats the shadows on any evidence.
     fn count_hits(&mut self) {
         let (record, evidence) = (&self.records[self.records.len() - 1], &self.records[0].evidence);
-        let tested = if evidence.is_empty() { Vec::new() } else { self.lineup.all() };
-        for (feature, &score) in self.lineup.live.iter().zip(&record.real) {
+        let tested = if evidence.is_empty() { Vec::new() } else { self.features.all() };
+        for (feature, &score) in self.features.live.iter().zip(&record.real) {
             let by_evidence =
                 |position| evidence.iter().any(|evidence| evidence.is_hit(position, record.index));
-            let is_hit = score > record.shadows.bar() || tested.binary_search(feature).is_ok_and(by_evidence);
-            self.standings[*feature as usize].hits += usize::from(is_hit);
+            let is_hit =
+                score > record.shadows.threshold() || tested.binary_search(feature).is_ok_and(by_evidence);
+            self.states[*feature as usize].hits += usize::from(is_hit);
         }
     }
 
     /// Gives the rule's verdicts if the pool is large enough, and says whether it was.
-    fn close_pool(&mut self, rule: PooledRule) -> bool {
+    fn close_pool(&mut self) -> bool {
         let (trials, limit) = (self.records.len(), self.settings.trials());
         if trials < next_look(trials - 1, limit) {
             return false;
         }
-        let ledger = Ledger::new(rule, &self.records, self.settings.trusts_model());
-        if trials < limit && ledger.wants_more_trials(limit) {
+        let discoveries = Discoveries::new(&self.settings, &self.records);
+        if trials < limit && discoveries.wants_more_trials(limit) {
             return false;
         }
-        self.decide(|position, hits| rule.verdict(ledger.is_discovery(position), hits, trials));
-        (self.ledger, self.last_decision) = (Some(ledger), trials);
+        let method = self.settings.method();
+        self.decide(|position, hits| method.after_pooling(discoveries.contains(position), hits, trials));
+        (self.discoveries, self.last_decision) = (Some(discoveries), trials);
         true
     }
 
     /// Settles each open feature for which there is a verdict, given its position among the live ones and its hits.
     fn decide(&mut self, verdict: impl Fn(usize, usize) -> Option<Decision>) {
         let trials = self.records.len();
-        for (position, &feature) in self.lineup.live.iter().enumerate() {
-            let standing = &mut self.standings[feature as usize];
-            if let Some(decision) = verdict(position, standing.hits).filter(|_| standing.decided_at.is_none())
-            {
-                (standing.decision, standing.decided_at) = (decision, Some(trials));
+        for (position, &feature) in self.features.live.iter().enumerate() {
+            let state = &mut self.states[feature as usize];
+            if let Some(decision) = verdict(position, state.hits).filter(|_| state.decided_at.is_none()) {
+                (state.decision, state.decided_at) = (decision, Some(trials));
                 self.accepted += usize::from(decision == Decision::Accepted);
                 self.open -= 1;
                 self.last_decision = trials;

@@ -1,17 +1,19 @@
 //! From scores and their shadows' scores to p-values and q-values.
 
-/// Each score's p-value against one pool of all features' shadows: (1 + those at or above it) / (1 + all).
+/// The p-value of a score that so many of so many shuffles reached. The score counts as one of them, so it is never 0.
+pub(crate) fn permutation_p_value(reached: usize, shuffles: usize) -> f64 {
+    (1 + reached) as f64 / (1 + shuffles) as f64
+}
+
+/// Each score's p-value against one pool of all features' shadows.
 pub(crate) fn pooled_p_values(scores: &[f64], pool: impl Iterator<Item = f64>) -> Vec<f64> {
     let (counts, size) = exceedances(scores, pool);
-    counts.into_iter().map(|count| (1 + count) as f64 / (1 + size) as f64).collect()
+    counts.into_iter().map(|count| permutation_p_value(count, size)).collect()
 }
 
 /// Each score's p-value against the best shadow of each shuffle, which allows for testing all features.
 pub(crate) fn max_t_p_values(scores: &[f64], best_shadows: &[f64]) -> Vec<f64> {
-    let mut best_shadows = best_shadows.to_vec();
-    best_shadows.sort_unstable_by(f64::total_cmp);
-    let at_or_above = |score: f64| best_shadows.len() - best_shadows.partition_point(|&best| best < score);
-    scores.iter().map(|&score| (1 + at_or_above(score)) as f64 / (1 + best_shadows.len()) as f64).collect()
+    pooled_p_values(scores, best_shadows.iter().copied())
 }
 
 /// For each score, how many of the pool are at or above it; and the pool's size. The pool is the longer by far,

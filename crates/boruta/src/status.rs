@@ -14,13 +14,15 @@ pub enum Decision {
     Rejected,
 }
 
-/// What decided a feature.
+/// What a feature's decision rests on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Basis {
-    /// The binomial tests, the strict rule, or its q-value.
-    Test,
+    /// The test of its hits, which for a tentative feature is still open.
+    Hits,
+    /// Its q-value or, under the strict rule with combined evidence, its adjusted p-value.
+    ErrorRate,
     /// The rough fix, which is no test.
     RoughFix,
     /// [BorutaPy's](crate::Preset::BorutaPy) last step: it was tentative, with a low median.

@@ -39,7 +39,7 @@ impl Shadow {
 
 /// Which selection a trial belongs to, and which features were live when it was made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stamp {
+pub(crate) struct Origin {
     pub(crate) selection: u64,
     pub(crate) live: u64,
 }
@@ -52,7 +52,7 @@ pub struct Trial {
     features: Vec<u32>,
     shadows: Vec<Shadow>,
     shares_one_shuffle: bool,
-    pub(crate) stamp: Stamp,
+    pub(crate) origin: Origin,
     /// Whether its shadows' scores go into the pool that p-values come from.
     #[serde(default)]
     pub(crate) is_pooled: bool,
@@ -94,28 +94,29 @@ impl Trial {
 
 /// The features under test, from which trials are made.
 #[derive(Debug, Clone)]
-pub(crate) struct Lineup {
+pub(crate) struct TestedFeatures {
     pub(crate) live: Vec<u32>,
     rejected: Vec<u32>,
     /// Whether trials still add to the pool of shadows' scores. No feature leaves while they do.
     pub(crate) is_pooling: bool,
-    pub(crate) stamp: Stamp,
+    pub(crate) origin: Origin,
 }
 
-impl Lineup {
+impl TestedFeatures {
     pub(crate) fn new(live: Vec<u32>, settings: &Settings) -> Self {
-        // All that shapes a trial or its bar. The trial limit must stay out, so that it can be raised.
+        // All that shapes a trial or its threshold. The trial limit must stay out, so that it can be raised.
         let shape = [
             digest(&live),
             settings.percentile().to_bits(),
             settings.min_shadows(live.len()) as u64,
-            u64::from(settings.is_strict()),
+            u64::from(settings.method().is_strict()),
             u64::from(settings.floor == Floor::DoubledToFive),
         ];
-        let pooling = settings.pooled_rule().map(|_| u64::from(settings.combines_evidence()));
+        let pooling =
+            settings.method().pools_shadows().then(|| u64::from(settings.method().combines_evidence()));
         let selection = shape.into_iter().chain(pooling).fold(settings.seed(), derive_seed);
-        let stamp = Stamp { selection, live: digest(&live) ^ u64::from(pooling.is_some()) };
-        Self { live, rejected: Vec::new(), is_pooling: pooling.is_some(), stamp }
+        let origin = Origin { selection, live: digest(&live) ^ u64::from(pooling.is_some()) };
+        Self { live, rejected: Vec::new(), is_pooling: pooling.is_some(), origin }
     }
 
     pub(crate) fn tested(&self) -> usize {
@@ -127,7 +128,7 @@ impl Lineup {
         self.is_pooling = false;
         self.rejected.extend(self.live.extract_if(.., |feature| is_rejected(*feature)));
         self.rejected.sort();
-        self.stamp.live = digest(&self.live);
+        self.origin.live = digest(&self.live);
     }
 
     pub(crate) fn trial(&self, index: usize, settings: &Settings) -> Trial {
@@ -156,9 +157,9 @@ impl Lineup {
             features: self.live.clone(),
             shadows,
             shares_one_shuffle: shared_sets == 1,
-            stamp: self.stamp,
+            origin: self.origin,
             is_pooled: self.is_pooling,
-            wants_evidence: index == 0 && settings.combines_evidence(),
+            wants_evidence: index == 0 && settings.method().combines_evidence(),
         }
     }
 

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use crate::sparse::{RowMap, Sparse};
 
-/// A column as one byte a row: 0 is a gap, and 1 upwards are ordered bins or unordered levels.
+/// A column as one byte a row: 0 is a missing value, and 1 upwards are ordered bins or unordered levels.
 #[derive(Debug, Clone)]
 pub struct Codes {
     cells: Cells,
@@ -26,7 +26,7 @@ impl Eq for Codes {}
 
 impl Codes {
     /// The code of a row without a value.
-    pub const GAP: u8 = 0;
+    pub const MISSING: u8 = 0;
 
     /// Codes whose order means something.
     pub fn ordered(cells: Vec<u8>) -> Self {
@@ -118,11 +118,11 @@ impl Codes {
         }
     }
 
-    /// A row as a tree reads it: its code, or NaN for a gap.
+    /// A row as a tree reads it: its code, or NaN for a missing value.
     #[inline]
     pub fn value(&self, row: usize) -> f64 {
         match self.code(row) {
-            Self::GAP => f64::NAN,
+            Self::MISSING => f64::NAN,
             code => f64::from(code),
         }
     }

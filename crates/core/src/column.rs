@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Column {
-    /// Ordered values. NaN is a gap.
+    /// Ordered values. NaN is a missing value.
     Numbers(Vec<f64>),
     /// Unordered values.
     Categories(Labels),
@@ -20,10 +20,10 @@ impl Column {
     }
 
     /// Whether this row has no value.
-    pub fn is_gap(&self, row: usize) -> bool {
+    pub fn is_missing(&self, row: usize) -> bool {
         match self {
             Self::Numbers(values) => values[row].is_nan(),
-            Self::Categories(labels) => labels.codes[row] == Labels::GAP,
+            Self::Categories(labels) => labels.codes[row] == Labels::MISSING,
         }
     }
 
@@ -51,8 +51,10 @@ impl Column {
                     })
                 };
                 // Adding zero makes -0 and 0 one level.
-                let codes =
-                    values.iter().map(|v| if v.is_nan() { Labels::GAP } else { encode(v + 0.0) }).collect();
+                let codes = values
+                    .iter()
+                    .map(|v| if v.is_nan() { Labels::MISSING } else { encode(v + 0.0) })
+                    .collect();
                 Labels::from_codes(codes, levels)
             }
         }
@@ -71,9 +73,9 @@ pub struct Labels {
 
 impl Labels {
     /// The code of a row without a value.
-    pub const GAP: u32 = u32::MAX;
+    pub const MISSING: u32 = u32::MAX;
 
-    /// Labels from each row's text; `None` is a gap.
+    /// Labels from each row's text; `None` is a missing value.
     pub fn new<S: AsRef<str>>(cells: impl IntoIterator<Item = Option<S>>) -> Self {
         let mut code_of: HashMap<String, u32> = HashMap::new();
         let mut levels = Vec::new();
@@ -86,11 +88,11 @@ impl Labels {
             }
         };
         let codes =
-            cells.into_iter().map(|cell| cell.map_or(Self::GAP, |text| encode(text.as_ref()))).collect();
+            cells.into_iter().map(|cell| cell.map_or(Self::MISSING, |text| encode(text.as_ref()))).collect();
         Self::from_codes(codes, levels)
     }
 
-    /// Labels from places in `levels`. A code past the list is a gap, and equal levels are merged.
+    /// Labels from places in `levels`. A code past the list is a missing value, and equal levels are merged.
     pub fn from_codes(mut codes: Vec<u32>, mut levels: Vec<String>) -> Self {
         let mut occurs = vec![false; levels.len()];
         for &code in &codes {
@@ -104,7 +106,7 @@ impl Labels {
             .collect();
         order.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| levels[a.1].cmp(&levels[b.1])));
 
-        let mut renumbered = vec![Self::GAP; levels.len()];
+        let mut renumbered = vec![Self::MISSING; levels.len()];
         let mut sorted: Vec<String> = Vec::with_capacity(order.len());
         for (_, level) in order {
             if sorted.last() != Some(&levels[level]) {
@@ -113,12 +115,12 @@ impl Labels {
             renumbered[level] = sorted.len() as u32 - 1;
         }
         for code in &mut codes {
-            *code = renumbered.get(*code as usize).copied().unwrap_or(Self::GAP);
+            *code = renumbered.get(*code as usize).copied().unwrap_or(Self::MISSING);
         }
         Self { codes, levels: sorted }
     }
 
-    /// Each row's place in [`Self::levels`], or [`Self::GAP`].
+    /// Each row's place in [`Self::levels`], or [`Self::MISSING`].
     pub fn codes(&self) -> &[u32] {
         &self.codes
     }
@@ -131,7 +133,7 @@ impl Labels {
     /// The number of rows at each level.
     pub fn counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.levels.len()];
-        for &code in self.codes.iter().filter(|&&code| code != Self::GAP) {
+        for &code in self.codes.iter().filter(|&&code| code != Self::MISSING) {
             counts[code as usize] += 1;
         }
         counts

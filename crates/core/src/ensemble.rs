@@ -90,7 +90,7 @@ impl Ensemble {
         self.first_outputs[tree]
     }
 
-    /// One row's raw outputs; `cell` gives the row's value of a feature, with NaN for a gap.
+    /// One row's raw outputs; `cell` gives the row's value of a feature, with NaN for a missing value.
     pub fn predict(&self, cell: impl Fn(usize) -> f64) -> Vec<f64> {
         let mut outputs = self.base.clone();
         for (tree, &first) in self.trees.iter().zip(&self.first_outputs) {

@@ -34,7 +34,7 @@ fn part(split: &Split, codes: &[u8], rows: &mut [u32], right: &mut [u32]) -> usi
             codes.for_each(|&code| goes_left[code as usize] = true);
         }
     }
-    goes_left[usize::from(Codes::GAP)] = split.gaps_go_left();
+    goes_left[usize::from(Codes::MISSING)] = split.missing_goes_left();
     let mut left = 0;
     for index in 0..rows.len() {
         // The row is written to both sides, and a later one overwrites the wrong copy.
@@ -54,9 +54,9 @@ mod tests {
     #[test]
     fn rows_reach_the_leaves_that_they_reach_alone() {
         let mut tree = TreeBuilder::new(1);
-        tree.split(4.0, Split::at_most(0, 2.5, [1, 2]).with_gaps_left(true));
+        tree.split(4.0, Split::at_most(0, 2.5, [1, 2]).with_missing_left(true));
         tree.split(2.0, Split::among(1, vec![1, 4, 900], [3, 4]));
-        tree.split(2.0, Split::at_most(1, -1.0, [5, 6]).with_gaps_left(true));
+        tree.split(2.0, Split::at_most(1, -1.0, [5, 6]).with_missing_left(true));
         (0..4).for_each(|leaf| tree.leaf(1.0, &[leaf.into()]));
         let tree = tree.build().unwrap();
         let columns = [

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -49,6 +51,18 @@ impl Random {
     #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         self.choose(items, items.len());
+    }
+
+    /// At most `count` distinct numbers below `bound`, ascending. Floyd's method needs one draw for each, however
+    /// large the bound.
+    pub fn distinct_below(&mut self, bound: usize, count: usize) -> BTreeSet<usize> {
+        let mut chosen = BTreeSet::new();
+        for last in bound.saturating_sub(count)..bound {
+            if !chosen.insert(self.below(last + 1)) {
+                chosen.insert(last);
+            }
+        }
+        chosen
     }
 
     /// Moves a uniform sample of at most `count` items to the front, and returns it.

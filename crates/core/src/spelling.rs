@@ -2,13 +2,13 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-const GAPS: [&str; 15] = [
+const MISSING_WORDS: [&str; 15] = [
     "", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "<NA>", "#N/A", "#NA", "NaT", "\\N", "?", "(null)",
 ];
 
 /// Whether a cell of a text file stands for a missing value, whatever its column holds.
-pub fn is_gap(text: &str) -> bool {
-    GAPS.contains(&text)
+pub fn is_missing(text: &str) -> bool {
+    MISSING_WORDS.contains(&text)
 }
 
 /// Without the spaces and padding around it.

@@ -3,8 +3,8 @@
 pub struct Split {
     feature: u32,
     children: [u32; 2],
-    gaps_go_left: bool,
-    zero_is_gap: bool,
+    missing_goes_left: bool,
+    zero_is_missing: bool,
     threshold: f64,
     gain: f64,
     levels: Option<Box<Levels>>,
@@ -15,39 +15,39 @@ pub struct Split {
 struct Levels(Vec<u32>);
 
 impl Split {
-    /// With [`Self::with_zero_as_gap`], values up to this size count as zero, as in LightGBM.
+    /// With [`Self::with_zero_as_missing`], values up to this size count as zero, as in LightGBM.
     const ZERO_TOLERANCE: f64 = 1e-35_f32 as f64;
 
-    /// Values of at most `threshold` go to the first child; greater values and gaps to the second.
+    /// Values of at most `threshold` go to the first child; greater values and missing values to the second.
     #[inline]
     pub fn at_most(feature: u32, threshold: f64, children: [u32; 2]) -> Self {
         Self {
             feature,
             children,
-            gaps_go_left: false,
-            zero_is_gap: false,
+            missing_goes_left: false,
+            zero_is_missing: false,
             threshold,
             gain: 0.0,
             levels: None,
         }
     }
 
-    /// Values whose whole part is among `levels` go to the first child; others and gaps to the second.
+    /// Values whose whole part is among `levels` go to the first child; others and missing values to the second.
     pub fn among(feature: u32, mut levels: Vec<u32>, children: [u32; 2]) -> Self {
         levels.sort_unstable();
         levels.dedup();
         Self { levels: Some(Box::new(Levels(levels))), ..Self::at_most(feature, 0.0, children) }
     }
 
-    /// Chooses the side that gaps (NaN) take.
+    /// Chooses the side that missing values (NaN) take.
     #[inline]
-    pub fn with_gaps_left(self, gaps_go_left: bool) -> Self {
-        Self { gaps_go_left, ..self }
+    pub fn with_missing_left(self, missing_goes_left: bool) -> Self {
+        Self { missing_goes_left, ..self }
     }
 
-    /// Sends zeros the way that gaps go.
-    pub fn with_zero_as_gap(self, zero_is_gap: bool) -> Self {
-        Self { zero_is_gap, ..self }
+    /// Sends zeros the way that missing values go.
+    pub fn with_zero_as_missing(self, zero_is_missing: bool) -> Self {
+        Self { zero_is_missing, ..self }
     }
 
     /// Records by how much the split lowered the training loss.
@@ -80,16 +80,16 @@ impl Split {
         self.levels.as_ref().map(|levels| levels.0.as_slice())
     }
 
-    /// Whether gaps go left.
+    /// Whether missing values go left.
     #[inline]
-    pub fn gaps_go_left(&self) -> bool {
-        self.gaps_go_left
+    pub fn missing_goes_left(&self) -> bool {
+        self.missing_goes_left
     }
 
-    /// Whether zeros go the way that gaps go.
+    /// Whether zeros go the way that missing values go.
     #[inline]
-    pub fn zero_is_gap(&self) -> bool {
-        self.zero_is_gap
+    pub fn zero_is_missing(&self) -> bool {
+        self.zero_is_missing
     }
 
     /// By how much the split lowered the training loss.
@@ -101,8 +101,8 @@ impl Split {
     /// Whether a row with this value of the feature goes left.
     #[inline]
     pub fn goes_left(&self, value: f64) -> bool {
-        if value.is_nan() || (self.zero_is_gap && value.abs() <= Self::ZERO_TOLERANCE) {
-            return self.gaps_go_left;
+        if value.is_nan() || (self.zero_is_missing && value.abs() <= Self::ZERO_TOLERANCE) {
+            return self.missing_goes_left;
         }
         match self.levels() {
             None => value <= self.threshold,

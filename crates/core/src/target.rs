@@ -45,7 +45,7 @@ impl Target {
 
     /// A classification target, with classes numbered from 0.
     pub fn classes(labels: Vec<u32>) -> Result<Self, DataError> {
-        if let Some(row) = labels.iter().position(|&label| label == crate::Labels::GAP) {
+        if let Some(row) = labels.iter().position(|&label| label == crate::Labels::MISSING) {
             return Err(DataError::TargetNotFinite { row });
         }
         let count = labels.iter().max().map_or(0, |&highest| highest as usize + 1).max(2);

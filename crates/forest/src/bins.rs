@@ -53,7 +53,7 @@ impl Bins {
             (Kind::Numbers { edges, .. }, Column::Numbers(values)) => Some(encode_numbers(edges, values)),
             (Kind::Levels(_), Column::Categories(labels)) => {
                 let level_codes = self.codes_of_levels(labels);
-                let code = |&level: &u32| level_codes.get(level as usize).copied().unwrap_or(Codes::GAP);
+                let code = |&level: &u32| level_codes.get(level as usize).copied().unwrap_or(Codes::MISSING);
                 Some(Codes::categorical(labels.codes().iter().map(code).collect()))
             }
             _ => None,
@@ -63,7 +63,8 @@ impl Bins {
     /// Chooses bins for a column and encodes it.
     pub fn fit_encode(column: &Column) -> (Self, Codes) {
         let bins = Self::fit(column);
-        let codes = bins.encode(column).unwrap_or_else(|| Codes::ordered(vec![Codes::GAP; column.rows()]));
+        let codes =
+            bins.encode(column).unwrap_or_else(|| Codes::ordered(vec![Codes::MISSING; column.rows()]));
         (bins, codes)
     }
 
@@ -214,7 +215,7 @@ fn starts_of_values(sorted: &[f64]) -> Vec<u32> {
 fn encode_numbers(edges: &[f64], values: &[f64]) -> Codes {
     let mut padded = [f64::INFINITY; VALUE_BINS + 1];
     padded[..edges.len()].copy_from_slice(edges);
-    let mut cells = vec![Codes::GAP; values.len()];
+    let mut cells = vec![Codes::MISSING; values.len()];
     dispatch!(Level::new(), simd => count_edges_below(simd, &padded, values, &mut cells));
     Codes::ordered(cells)
 }

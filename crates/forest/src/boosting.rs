@@ -28,7 +28,6 @@ pub struct Boosting {
     cuts: Option<usize>,
     mtry: usize,
     learning_rate: f64,
-    l2: f64,
 }
 
 impl Default for Boosting {
@@ -42,7 +41,6 @@ impl Default for Boosting {
             cuts: None,
             mtry: usize::MAX,
             learning_rate: 0.1,
-            l2: 1.0,
         }
     }
 }
@@ -83,11 +81,6 @@ impl Boosting {
         Self { learning_rate, ..self }
     }
 
-    /// The penalty on the squares of leaf values, in units of a row of average weight.
-    pub fn with_l2(self, l2: f64) -> Self {
-        Self { l2, ..self }
-    }
-
     fn growth(&self, mean_weight: f64) -> Result<Growth, FitError> {
         let refuse = |name, given: f64, allowed: &str| FitError::Parameter {
             name,
@@ -97,9 +90,6 @@ impl Boosting {
         if !(self.learning_rate > 0.0 && self.learning_rate <= 1.0) {
             return Err(refuse("learning-rate", self.learning_rate, "above 0 and at most 1"));
         }
-        if !(0.0..f64::INFINITY).contains(&self.l2) {
-            return Err(refuse("l2", self.l2, "finite and at least 0"));
-        }
         let growth = Growth {
             max_depth: self.max_depth,
             min_leaf: self.min_leaf,
@@ -107,7 +97,8 @@ impl Boosting {
             mtry: self.mtry,
             cuts: self.cuts,
             leaf_scale: self.learning_rate,
-            l2: self.l2 * mean_weight,
+            // The penalty on the squares of leaf values is that of one row of average weight.
+            l2: mean_weight,
         };
         growth.check()?;
         Ok(growth)

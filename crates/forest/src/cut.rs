@@ -19,7 +19,7 @@ pub(crate) struct Cut {
 }
 
 // The wrapping arithmetic here and in the search counts on it.
-const _: () = assert!(Codes::GAP == 0);
+const _: () = assert!(Codes::MISSING == 0);
 
 impl Cut {
     /// Takes no branch, since the processor could not predict one.

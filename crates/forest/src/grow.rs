@@ -124,7 +124,7 @@ impl Grower {
 /// heavier child. A threshold is centred between its neighbours, unless it was drawn at random.
 #[inline(always)]
 fn settle_unseen_values(cut: Cut, codes: &[u8], heavier: Side, layout: &Layout, growth: &Growth) -> Cut {
-    let saw_missing = layout.has_missing && codes.contains(&Codes::GAP);
+    let saw_missing = layout.has_missing && codes.contains(&Codes::MISSING);
     let cut = if saw_missing { cut } else { Cut { missing: heavier, ..cut } };
     if growth.cuts.is_none() { cut.centred(codes) } else { cut }
 }

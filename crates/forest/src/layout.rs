@@ -75,7 +75,7 @@ impl Layout {
                 Split::among(column, (1..256).filter(goes_left).collect(), children)
             }
         };
-        split.with_gaps_left(cut.missing == Side::Left)
+        split.with_missing_left(cut.missing == Side::Left)
     }
 }
 
@@ -117,7 +117,7 @@ impl Tile {
             (lowest, highest) = (lowest.min(row), highest.max(row));
         }
         tile.highest = *highest;
-        tile.has_missing = lowest.as_slice()[..columns.len()].contains(&Codes::GAP);
+        tile.has_missing = lowest.as_slice()[..columns.len()].contains(&Codes::MISSING);
         tile
     }
 }

@@ -129,15 +129,15 @@ fn decode(tree: &Tree, encodings: &[Encoding]) -> Result<Tree, FitError> {
         let Encoding { bins, levels } = &encodings[split.feature()];
         let on_values = match split.threshold().filter(|_| levels.is_empty()) {
             // Only missing values go left. No threshold is below -∞, so the sides are swapped.
-            Some(0.0) if split.gaps_go_left() => {
+            Some(0.0) if split.missing_goes_left() => {
                 Split::at_most(feature, f64::INFINITY, [children[1], children[0]])
             }
             Some(code) => Split::at_most(feature, bins.upper_edge(code as usize), children)
-                .with_gaps_left(split.gaps_go_left()),
+                .with_missing_left(split.missing_goes_left()),
             None => {
                 let left = levels.iter().filter(|(_, code)| split.goes_left(f64::from(*code)));
                 Split::among(feature, left.map(|&(level, _)| level).collect(), children)
-                    .with_gaps_left(split.gaps_go_left())
+                    .with_missing_left(split.missing_goes_left())
             }
         };
         decoded.split(tree.cover(node), on_values.with_gain(split.gain()));

@@ -153,10 +153,10 @@ impl Reader<'_> {
     }
 
     fn split(&self, Border { border, float_feature_index: feature }: &Border, children: [u32; 2]) -> Split {
-        let gaps_go_right =
+        let missing_goes_right =
             self.features.get(*feature as usize).is_some_and(|it| it.nan_value_treatment == "AsTrue");
         Split::at_most(*feature, rounds_to_at_most((border.0 as f32).into()), children)
-            .with_gaps_left(!gaps_go_right)
+            .with_missing_left(!missing_goes_right)
     }
 
     fn leaf(&self, tree: &mut TreeBuilder, weight: f64, values: &[f64]) {

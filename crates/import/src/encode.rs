@@ -5,56 +5,57 @@ use std::error::Error;
 
 use shadowsel_core::{Column, Ensemble, Labels, Link, ValueModel};
 
-use crate::levels::{Levels, number_in, spells_a_gap};
+use crate::levels::{Levels, number_in, spells_missing};
 use crate::places::Place;
 use crate::{ColumnError, Encoded, Model, Origin, Source, cut_levels};
 
 /// Some levels that a column might have, and the place among them of each of its labels.
 struct Reading<'a> {
     levels: &'a [String],
-    places: Vec<Place>,
+    positions: Vec<Place>,
 }
 
 impl<'a> Reading<'a> {
     fn new(levels: &'a [String], labels: &Labels, origin: Origin) -> Self {
         let lookup = Levels::new(levels, origin);
-        Self { levels, places: labels.levels().iter().map(|label| lookup.find_label(label)).collect() }
+        Self { levels, positions: labels.levels().iter().map(|label| lookup.find_label(label)).collect() }
     }
 
     /// The one that knows the most labels, unless another that knows as many disagrees.
     fn best(mut readings: Vec<Self>) -> Option<Self> {
-        let known = |reading: &Self| reading.places.iter().filter(|&&place| place != Place::Nowhere).count();
+        let known =
+            |reading: &Self| reading.positions.iter().filter(|&&position| position != Place::Nowhere).count();
         let most = readings.iter().map(known).max();
         readings.retain(|reading| Some(known(reading)) == most);
-        readings.dedup_by(|a, b| a.places == b.places);
+        readings.dedup_by(|a, b| a.positions == b.positions);
         readings.pop().filter(|_| readings.is_empty())
     }
 
     fn matched_levels(&self) -> impl Iterator<Item = (usize, &'a String)> {
-        let code = |place: &Place| if let Place::One(code) = *place { Some(code) } else { None };
-        self.places.iter().filter_map(code).map(|code| (code, &self.levels[code]))
+        let code = |position: &Place| if let Place::One(code) = *position { Some(code) } else { None };
+        self.positions.iter().filter_map(code).map(|code| (code, &self.levels[code]))
     }
 
     /// Whether levels whose text is lost leave it open which label is which.
     fn is_blurred(&self) -> bool {
         let mut seen = HashSet::new();
         let has_loss = self.levels.iter().any(|level| cut_levels::has_loss(level));
-        (has_loss && self.places.contains(&Place::Several))
+        (has_loss && self.positions.contains(&Place::Several))
             || self.matched_levels().any(|(code, level)| cut_levels::has_loss(level) && !seen.insert(code))
     }
 }
 
 impl Model {
-    /// Among levels, Python's `None`, which scikit-learn takes for a level like any other. A file's gaps match it.
+    /// Among levels, Python's `None`, which scikit-learn takes for a level like any other. A file's missing values match it.
     pub const NONE_LEVEL: &str = "\0None";
 
     /// Among levels, marks that training had NaN as well as `None`, which a file cannot tell apart.
     pub const NAN_LEVEL: &str = "\0NaN";
 
-    /// The values that the trees read for this column of a feature, with NaN for a gap.
+    /// The values that the trees read for this column of a feature, with NaN for a missing value.
     ///
     /// Labels become codes by the model's levels, and so do numbers if any level is a number; where the
-    /// levels are all text, numbers are the codes themselves. An unseen level is a gap, except in
+    /// levels are all text, numbers are the codes themselves. An unseen level is a missing value, except in
     /// XGBoost, where it is a level that no split names.
     pub fn encode(&self, feature: usize, column: &Column) -> Result<Vec<f64>, ColumnError> {
         self.encode_from(Origin::Frame, feature, column).map(Encoded::into_values)
@@ -110,7 +111,7 @@ impl Model {
 
     /// Whether the trees read this feature's numbers as they are, so that encoding them may be skipped.
     pub fn reads_plain_numbers(&self, feature: usize) -> bool {
-        self.gap_marker.is_none()
+        self.missing_marker.is_none()
             && !self.split_by_level.contains(&feature)
             && !self.levels.contains_key(&feature)
     }
@@ -132,10 +133,10 @@ impl Model {
         self.source() == Source::XgBoost && self.levels(feature).is_none_or(are_stored)
     }
 
-    /// Whether labels such as `?` and `N/A`, which would pass for gaps among numbers, are a loose list's levels.
+    /// Whether labels such as `?` and `N/A`, which would pass for missing values among numbers, are a loose list's levels.
     fn are_loose_words(&self, origin: Origin, labels: &Labels) -> bool {
         let knows_all =
-            |list: &Vec<String>| !Reading::new(list, labels, origin).places.contains(&Place::Nowhere);
+            |list: &Vec<String>| !Reading::new(list, labels, origin).positions.contains(&Place::Nowhere);
         labels.levels().iter().any(|label| number_in(label).is_none())
             && self.loose_levels.lists.iter().any(knows_all)
     }
@@ -145,15 +146,15 @@ impl Model {
         name.cloned().unwrap_or_else(|| format!("#{feature}"))
     }
 
-    fn is_gap_marker(&self, value: f64) -> bool {
-        self.gap_marker.is_some_and(|marker| marker as f32 == value as f32)
+    fn is_missing_marker(&self, value: f64) -> bool {
+        self.missing_marker.is_some_and(|marker| marker as f32 == value as f32)
     }
 
     /// Applies the gap marker, and each library's way of making a code from a number with a fraction.
     fn as_read(&self, feature: usize, values: &[f64]) -> Vec<f64> {
         let is_code = self.split_by_level.contains(&feature);
         let read = |&value: &f64| match self.source() {
-            _ if self.is_gap_marker(value) => f64::NAN,
+            _ if self.is_missing_marker(value) => f64::NAN,
             Source::XgBoost if is_code => f64::from(value as f32),
             Source::LightGbm if is_code => value.trunc(),
             _ => value,
@@ -212,12 +213,13 @@ impl Model {
             ));
         }
         let labels = Column::Numbers(values.to_vec()).into_labels();
-        let place = |label: &String| label.parse().map_or(Place::Nowhere, |value| lookup.find_number(value));
+        let position =
+            |label: &String| label.parse().map_or(Place::Nowhere, |value| lookup.find_number(value));
         self.spread(
             origin,
             feature,
             &labels,
-            &Reading { levels, places: labels.levels().iter().map(place).collect() },
+            &Reading { levels, positions: labels.levels().iter().map(position).collect() },
         )
     }
 
@@ -231,12 +233,13 @@ impl Model {
     ) -> Result<Encoded, ColumnError> {
         let unseen = if self.source() == Source::XgBoost { reading.levels.len() as f64 } else { f64::NAN };
         let (mut codes, mut unmatched, mut example) = (Vec::new(), 0, None);
-        for ((label, place), count) in labels.levels().iter().zip(&reading.places).zip(labels.counts()) {
-            codes.push(match *place {
+        for ((label, position), count) in labels.levels().iter().zip(&reading.positions).zip(labels.counts())
+        {
+            codes.push(match *position {
                 // XGBoost looks for its marker among the codes too.
-                Place::One(code) if self.is_gap_marker(code as f64) => f64::NAN,
+                Place::One(code) if self.is_missing_marker(code as f64) => f64::NAN,
                 Place::One(code) => code as f64,
-                Place::Nowhere if spells_a_gap(label, origin) => f64::NAN,
+                Place::Nowhere if spells_missing(label, origin) => f64::NAN,
                 Place::Nowhere => {
                     unmatched += count;
                     example.get_or_insert(label.as_str());
@@ -250,23 +253,23 @@ impl Model {
                 }
             });
         }
-        let has_gaps = labels.codes().contains(&Labels::GAP);
-        let gap = if has_gaps { self.code_of_gap(origin, feature, reading.levels)? } else { f64::NAN };
+        let has_missing = labels.codes().contains(&Labels::MISSING);
+        let gap = if has_missing { self.code_of_missing(origin, feature, reading.levels)? } else { f64::NAN };
         let values =
             labels.codes().iter().map(|&code| codes.get(code as usize).copied().unwrap_or(gap)).collect();
         Ok(self.reported(feature, values, unmatched, example))
     }
 
     /// A file has one way to write several things that a frame keeps apart.
-    fn code_of_gap(&self, origin: Origin, feature: usize, levels: &[String]) -> Result<f64, ColumnError> {
+    fn code_of_missing(&self, origin: Origin, feature: usize, levels: &[String]) -> Result<f64, ColumnError> {
         let code_of = |wanted: &str| levels.iter().position(|level| level == wanted);
         let ambiguous = |meanings, advice| {
-            Err(ColumnError::AmbiguousGap { name: self.name_of(feature), meanings, advice })
+            Err(ColumnError::AmbiguousMissing { name: self.name_of(feature), meanings, advice })
         };
         match origin {
             Origin::Frame => Ok(f64::NAN),
             Origin::TextFile if code_of("").is_some() => {
-                ambiguous("a gap or the level \"\"", "save the table as Parquet")
+                ambiguous("a missing value or the level \"\"", "save the table as Parquet")
             }
             _ if code_of(Self::NAN_LEVEL).is_some() => {
                 ambiguous("None or NaN", "explain the data frame in Python")
@@ -279,7 +282,7 @@ impl Model {
         let warning = example.map(|example| {
             let (name, rows) = (self.name_of(feature), values.len());
             let example: String = example.chars().take(60).collect();
-            let reading = if self.source() == Source::XgBoost { "a level that no split names" } else { "gaps" };
+            let reading = if self.source() == Source::XgBoost { "a level that no split names" } else { "missing values" };
             format!(
                 "column {name:?}: {unmatched} of {rows} cell(s), such as {example:?}, match none of the model's \
                  levels, and are read as {reading}"
@@ -290,7 +293,7 @@ impl Model {
 
     fn numbers_in(&self, origin: Origin, feature: usize, labels: &Labels) -> Result<Vec<f64>, ColumnError> {
         let number = |label: &String| {
-            let number = number_in(label).or_else(|| spells_a_gap(label, origin).then_some(f64::NAN));
+            let number = number_in(label).or_else(|| spells_missing(label, origin).then_some(f64::NAN));
             number.ok_or_else(|| ColumnError::Text { name: self.name_of(feature), label: label.clone() })
         };
         let numbers: Vec<f64> = labels.levels().iter().map(number).collect::<Result<_, _>>()?;

@@ -13,7 +13,7 @@ impl Encoded {
         Self { values, unmatched: 0, warning: None }
     }
 
-    /// A value for each row, with NaN for a gap.
+    /// A value for each row, with NaN for a missing value.
     pub fn into_values(self) -> Vec<f64> {
         self.values
     }

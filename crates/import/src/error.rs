@@ -91,7 +91,7 @@ pub enum ColumnError {
     CutLevels { name: String },
     #[error("an empty cell of column {name:?} could be {meanings}, which the model tells apart; {advice}")]
     #[non_exhaustive]
-    AmbiguousGap { name: String, meanings: &'static str, advice: &'static str },
+    AmbiguousMissing { name: String, meanings: &'static str, advice: &'static str },
     #[error("column {name:?} holds neither numbers nor labels")]
     Kind { name: String },
 }

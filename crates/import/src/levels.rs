@@ -5,8 +5,8 @@ use shadowsel_core::spelling;
 use crate::cut_levels;
 use crate::places::{Place, Places};
 
-/// What `pandas.read_csv` takes for a gap, beyond the spellings that any table may use.
-const GAPS_TO_PANDAS: [&str; 8] =
+/// What `pandas.read_csv` takes for a missing value, beyond the spellings that any table may use.
+const MISSING_TO_PANDAS: [&str; 8] =
     ["None", "#N/A N/A", "-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"];
 
 /// Where a column's cells come from, which decides how much their spelling says.
@@ -17,7 +17,7 @@ pub enum Origin {
     Frame,
     /// A file with types and nulls, such as Parquet.
     TypedFile,
-    /// A file of text, in which a label may have gained spaces and `NA` may be a gap.
+    /// A file of text, in which a label may have gained spaces and `NA` may be a missing value.
     TextFile,
 }
 
@@ -54,10 +54,10 @@ pub(crate) fn number_in(label: &str) -> Option<f64> {
 }
 
 /// Whether a label that is no level stands for a missing value.
-pub(crate) fn spells_a_gap(label: &str, origin: Origin) -> bool {
+pub(crate) fn spells_missing(label: &str, origin: Origin) -> bool {
     let label = spelling::trim(label);
     label.is_empty()
-        || (origin == Origin::TextFile && (spelling::is_gap(label) || GAPS_TO_PANDAS.contains(&label)))
+        || (origin == Origin::TextFile && (spelling::is_missing(label) || MISSING_TO_PANDAS.contains(&label)))
 }
 
 /// A feature's levels. A cell is looked up by its very text first, and then more loosely.
@@ -67,7 +67,7 @@ pub(crate) struct Levels<'a> {
     by_tidy_text: Places<String>,
     by_value: Places<Key>,
     by_short_value: Places<Key>,
-    /// Those that are stored as floats. scikit-learn rounds long whole numbers so, if a column has gaps.
+    /// Those that are stored as floats. scikit-learn rounds long whole numbers so, if a column has missing values.
     by_rounded_value: Places<Key>,
     with_loss: Vec<(usize, &'a String)>,
 }
@@ -99,12 +99,14 @@ impl<'a> Levels<'a> {
     }
 
     pub fn find_label(&self, label: &str) -> Place {
-        // `None` is a gap to pandas, so it is not the level ` None` or scikit-learn's level for nulls.
-        let is_gap = spells_a_gap(label, self.origin) && spelling::trim(label) == label;
+        // `None` is a missing value to pandas, so it is not the level ` None` or scikit-learn's level for nulls.
+        let is_missing = spells_missing(label, self.origin) && spelling::trim(label) == label;
         (self.by_text.find(&label))
             // `007` is more likely the level `00…` whose end was lost than a spelling of the level `7`.
             .or_else(|| self.find_among_losses(label))
-            .or_else(|| if is_gap { Place::Nowhere } else { self.by_tidy_text.find(&spelling::tidy(label)) })
+            .or_else(
+                || if is_missing { Place::Nowhere } else { self.by_tidy_text.find(&spelling::tidy(label)) },
+            )
             .or_else(|| Key::of_label(label).map_or(Place::Nowhere, |key| self.find_key(key)))
             .or_else(|| {
                 number_in(label).map_or(Place::Nowhere, |it| self.by_rounded_value.find(&Key::of_number(it)))

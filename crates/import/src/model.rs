@@ -58,7 +58,7 @@ pub struct Model {
     output_names: Vec<String>,
     pub(crate) levels: BTreeMap<usize, Vec<String>>,
     pub(crate) loose_levels: LooseLevels,
-    pub(crate) gap_marker: Option<f64>,
+    pub(crate) missing_marker: Option<f64>,
     pub(crate) split_by_level: BTreeSet<usize>,
 }
 
@@ -75,7 +75,7 @@ impl Model {
             feature_names: None,
             levels: BTreeMap::new(),
             loose_levels: LooseLevels::default(),
-            gap_marker: None,
+            missing_marker: None,
         }
     }
 
@@ -121,9 +121,9 @@ impl Model {
         Ok(self)
     }
 
-    /// Reads this number as a gap, in `f32`, like XGBoost's `missing`, which its files leave out.
-    pub fn with_gap_marker(self, marker: f64) -> Self {
-        Self { gap_marker: (!marker.is_nan()).then_some(marker), ..self }
+    /// Reads this number as a missing value, in `f32`, like XGBoost's `missing`, which its files leave out.
+    pub fn with_missing_marker(self, marker: f64) -> Self {
+        Self { missing_marker: (!marker.is_nan()).then_some(marker), ..self }
     }
 
     /// The trees. They predict on the raw (margin) scale, from values made by [`Self::encode`].

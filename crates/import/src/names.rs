@@ -21,28 +21,28 @@ impl Model {
         };
         let stored: Vec<String> = columns.iter().map(|name| self.as_stored(name.as_ref())).collect();
         let exact = Places::of(stored.iter().map(Some));
-        let mut places: Vec<Place> = names.iter().map(|name| exact.find(&name)).collect();
-        if places.contains(&Place::Nowhere) {
+        let mut positions: Vec<Place> = names.iter().map(|name| exact.find(&name)).collect();
+        if positions.contains(&Place::Nowhere) {
             // A column that has one feature's very name is never another's.
             let taken: HashSet<&String> = names.iter().collect();
             let spare =
                 stored.iter().zip(columns).map(|(stored, name)| (!taken.contains(stored)).then_some(name));
             let spare = Places::of(spare.map(|name| Some(self.gist(name?.as_ref()))));
             let gists = Places::of(names.iter().map(|name| Some(self.gist(name))));
-            for (place, name) in places.iter_mut().zip(names) {
+            for (position, name) in positions.iter_mut().zip(names) {
                 let gist = self.gist(name);
                 if gists.find(&gist) != Place::Several {
-                    *place = place.or_else(|| spare.find(&gist));
+                    *position = position.or_else(|| spare.find(&gist));
                 }
             }
         }
-        let missing = places.iter().filter(|&&place| place == Place::Nowhere).count();
-        let index = |(place, name): (Place, &String)| match place {
+        let missing = positions.iter().filter(|&&position| position == Place::Nowhere).count();
+        let index = |(position, name): (Place, &String)| match position {
             Place::One(index) => Ok(index),
             Place::Several => Err(ColumnError::Repeated { name: name.clone() }),
             Place::Nowhere => Err(ColumnError::Missing { name: name.clone(), missing }),
         };
-        places.into_iter().zip(names).map(index).collect()
+        positions.into_iter().zip(names).map(index).collect()
     }
 
     fn as_stored(&self, name: &str) -> String {

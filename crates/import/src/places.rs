@@ -22,11 +22,11 @@ pub(crate) struct Places<K>(HashMap<K, Place>);
 
 impl<K: Eq + Hash> Places<K> {
     pub fn of(keys: impl Iterator<Item = Option<K>>) -> Self {
-        let mut places = HashMap::new();
-        for (place, key) in keys.enumerate().filter_map(|(place, key)| Some((place, key?))) {
-            places.entry(key).and_modify(|known| *known = Place::Several).or_insert(Place::One(place));
+        let mut positions = HashMap::new();
+        for (position, key) in keys.enumerate().filter_map(|(position, key)| Some((position, key?))) {
+            positions.entry(key).and_modify(|known| *known = Place::Several).or_insert(Place::One(position));
         }
-        Self(places)
+        Self(positions)
     }
 
     pub fn is_empty(&self) -> bool {

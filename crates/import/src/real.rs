@@ -56,21 +56,21 @@ impl de::Visitor<'_> for RealVisitor {
 pub(crate) fn quote_non_finite(json: &[u8]) -> Cow<'_, [u8]> {
     const WORDS: [&[u8]; 3] = [b"NaN", b"Infinity", b"-Infinity"];
     let mut quoted = Vec::new();
-    let (mut copied, mut place, mut in_text) = (0, 0, false);
-    while place < json.len() {
-        match json[place] {
-            b'\\' => place += 1,
+    let (mut copied, mut position, mut in_text) = (0, 0, false);
+    while position < json.len() {
+        match json[position] {
+            b'\\' => position += 1,
             b'"' => in_text = !in_text,
             b'N' | b'I' | b'-' if !in_text => {
-                if let Some(word) = WORDS.iter().find(|word| json[place..].starts_with(word)) {
-                    quoted.extend([&json[copied..place], b"\"", word, b"\""].concat());
-                    copied = place + word.len();
-                    place = copied - 1;
+                if let Some(word) = WORDS.iter().find(|word| json[position..].starts_with(word)) {
+                    quoted.extend([&json[copied..position], b"\"", word, b"\""].concat());
+                    copied = position + word.len();
+                    position = copied - 1;
                 }
             }
             _ => {}
         }
-        place += 1;
+        position += 1;
     }
     if copied == 0 {
         return Cow::Borrowed(json);

@@ -22,7 +22,7 @@ pub struct SklearnTree<'a> {
     features: &'a [i64],
     thresholds: &'a [f64],
     covers: &'a [f64],
-    gaps_left: Option<&'a [bool]>,
+    missing_left: Option<&'a [bool]>,
     gains: Option<&'a [f64]>,
     /// Present in histogram boosting, which also compares in `f64`.
     left_levels: Option<&'a [Option<Vec<u32>>]>,
@@ -37,12 +37,12 @@ impl<'a> SklearnTree<'a> {
         thresholds: &'a [f64],
         covers: &'a [f64],
     ) -> Self {
-        Self { children, features, thresholds, covers, gaps_left: None, gains: None, left_levels: None }
+        Self { children, features, thresholds, covers, missing_left: None, gains: None, left_levels: None }
     }
 
-    /// Takes `missing_go_to_left`. Without it, gaps go right.
-    pub fn with_gaps_left(self, gaps_left: &'a [bool]) -> Self {
-        Self { gaps_left: Some(gaps_left), ..self }
+    /// Takes `missing_go_to_left`. Without it, missing values go right.
+    pub fn with_missing_left(self, missing_left: &'a [bool]) -> Self {
+        Self { missing_left: Some(missing_left), ..self }
     }
 
     /// Records by how much each split lowered the training loss.
@@ -65,7 +65,7 @@ impl<'a> SklearnTree<'a> {
         expect_length("feature", self.features.len(), nodes)?;
         expect_length("threshold", self.thresholds.len(), nodes)?;
         expect_length("weighted_n_node_samples", self.covers.len(), nodes)?;
-        expect_length("missing_go_to_left", self.gaps_left.map_or(nodes, <[_]>::len), nodes)?;
+        expect_length("missing_go_to_left", self.missing_left.map_or(nodes, <[_]>::len), nodes)?;
         expect_length("gain", self.gains.map_or(nodes, <[_]>::len), nodes)?;
         expect_length("the list of left levels", self.left_levels.map_or(nodes, <[_]>::len), nodes)?;
 
@@ -88,7 +88,7 @@ impl<'a> SklearnTree<'a> {
             Some(None) => Split::at_most(feature, self.thresholds[node], children),
             Some(Some(levels)) => Split::among(feature, levels.clone(), children),
         };
-        let split = split.with_gaps_left(self.gaps_left.is_some_and(|gaps_left| gaps_left[node]));
+        let split = split.with_missing_left(self.missing_left.is_some_and(|missing_left| missing_left[node]));
         Ok(split.with_gain(self.gains.map_or(0.0, |gains| gains[node])))
     }
 }

@@ -30,7 +30,8 @@ struct StoredModel {
     #[serde(default, skip_serializing_if = "is_default")]
     loose_features: BTreeSet<usize>,
     #[serde(skip_serializing_if = "is_default")]
-    gap_marker: Option<Real>,
+    #[serde(rename = "gap_marker")]
+    missing_marker: Option<Real>,
     output_names: Vec<String>,
     base: Vec<f64>,
     trees: Vec<StoredTree>,
@@ -58,9 +59,11 @@ struct StoredSplit {
     left_if: Test,
     children: [u32; 2],
     #[serde(default, skip_serializing_if = "is_default")]
-    gaps_left: bool,
+    #[serde(rename = "gaps_left")]
+    missing_left: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    zero_is_gap: bool,
+    #[serde(rename = "zero_is_gap")]
+    zero_is_missing: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     gain: Real,
 }
@@ -98,7 +101,7 @@ impl Model {
             levels: self.levels.clone(),
             loose_levels: self.loose_levels.lists.clone(),
             loose_features: self.loose_levels.features.clone(),
-            gap_marker: self.gap_marker.map(Real),
+            missing_marker: self.missing_marker.map(Real),
             output_names: self.output_names().to_vec(),
             base: ensemble.base().to_vec(),
             trees: ensemble.trees().iter().enumerate().map(store).collect(),
@@ -121,8 +124,8 @@ impl StoredNode {
                 None => Test::Among(split.levels().unwrap_or_default().to_vec()),
             },
             children: split.children().map(|child| child as u32),
-            gaps_left: split.gaps_go_left(),
-            zero_is_gap: split.zero_is_gap(),
+            missing_left: split.missing_goes_left(),
+            zero_is_missing: split.zero_is_missing(),
             gain: Real(split.gain()),
         })
     }
@@ -143,7 +146,8 @@ impl StoredTree {
                         Test::AtMost(threshold) => Split::at_most(node.feature, threshold.0, node.children),
                         Test::Among(levels) => Split::among(node.feature, levels, node.children),
                     };
-                    let split = split.with_gaps_left(node.gaps_left).with_zero_as_gap(node.zero_is_gap);
+                    let split =
+                        split.with_missing_left(node.missing_left).with_zero_as_missing(node.zero_is_missing);
                     tree.split(node.cover, split.with_gain(node.gain.0));
                 }
             }
@@ -179,5 +183,5 @@ pub(crate) fn from_json(json: &[u8], version: Option<u64>) -> Result<Model, Impo
         model = model.with_levels(feature, levels)?;
     }
     model.loose_levels = LooseLevels { lists: stored.loose_levels, features: stored.loose_features };
-    Ok(model.with_gap_marker(stored.gap_marker.map_or(f64::NAN, |marker| marker.0)))
+    Ok(model.with_missing_marker(stored.missing_marker.map_or(f64::NAN, |marker| marker.0)))
 }

@@ -49,8 +49,9 @@ impl<'a> Walker<'a> {
                 is_leaf: true,
             };
             let Some(split) = tree.split(index) else { return leaf };
-            let threshold = split.threshold().filter(|&threshold| threshold >= 1.0 && !split.zero_is_gap());
-            let lowest = u8::from(!split.gaps_go_left());
+            let threshold =
+                split.threshold().filter(|&threshold| threshold >= 1.0 && !split.zero_is_missing());
+            let lowest = u8::from(!split.missing_goes_left());
             Node {
                 feature: split.feature() as u32,
                 children: split.children().map(|child| child as u32),
@@ -111,7 +112,7 @@ impl<'a> Walker<'a> {
         if node.levels
             && let Some(split) = self.tree.split(index as usize)
         {
-            return split.child(if code == Codes::GAP { f64::NAN } else { f64::from(code) }) as u32;
+            return split.child(if code == Codes::MISSING { f64::NAN } else { f64::from(code) }) as u32;
         }
         node.children[usize::from(code.wrapping_sub(node.lowest) > node.span)]
     }

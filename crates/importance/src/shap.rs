@@ -164,7 +164,7 @@ fn sum_over_rows(
 fn cells(rows: &ScoredRows) -> impl Fn(usize, usize) -> f32 + Sync {
     // A table of all codes' values spares a branch on each cell.
     let mut values: [f32; 256] = std::array::from_fn(|code| code as f32);
-    values[usize::from(Codes::GAP)] = f32::NAN;
+    values[usize::from(Codes::MISSING)] = f32::NAN;
     let (columns, rows) = (rows.data().columns(), rows.rows());
     // Sparse columns have none, and stay as they are.
     let dense: Vec<&[u8]> =

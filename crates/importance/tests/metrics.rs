@@ -20,7 +20,7 @@ struct Case {
     design: Design,
 }
 
-/// A full tree of depth 5 that repeats features, with gaps and sets of levels.
+/// A full tree of depth 5 that repeats features, with missing values and sets of levels.
 fn random_tree(random: &mut Random, outputs: usize) -> Tree {
     let mut tree = TreeBuilder::new(outputs);
     for node in 0..31 {
@@ -29,7 +29,7 @@ fn random_tree(random: &mut Random, outputs: usize) -> Tree {
             0 => Split::among(feature, vec![1, 4, 5], children),
             _ => Split::at_most(feature, random.below(6) as f64, children),
         };
-        tree.split(1.0, split.with_gaps_left(random.below(2) == 0).with_gain(f64::from(feature)));
+        tree.split(1.0, split.with_missing_left(random.below(2) == 0).with_gain(f64::from(feature)));
     }
     (0..32).for_each(|_| {
         tree.leaf(random.unit(), &Vec::from_iter((0..outputs).map(|_| random.unit() / TREES as f64)))

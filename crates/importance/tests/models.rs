@@ -30,7 +30,7 @@ fn table(seed: u64, classes: u32) -> (Array2<f64>, Target) {
 /// One split of the only feature, between 0 and 1.
 fn stump(left: &[f64], right: &[f64]) -> shadowsel_import::Model {
     let mut tree = TreeBuilder::new(left.len());
-    tree.split(2.0, Split::at_most(0, 0.5, [1, 2]).with_gaps_left(true));
+    tree.split(2.0, Split::at_most(0, 0.5, [1, 2]).with_missing_left(true));
     tree.leaf(1.0, left);
     tree.leaf(1.0, right);
     let mut ensemble = Ensemble::new(1, vec![0.0; left.len()]).unwrap();
@@ -95,7 +95,10 @@ fn an_imported_model_reads_the_matrix_in_its_own_way() {
         let expected = score(&*metric, &plain, [0.0, 1.0]).unwrap();
         assert!(expected.scores()[0] > 0.0);
         check_close(&score(&*metric, &with_levels(["30", "20"]), [30.0, 20.0]).unwrap(), &expected);
-        check_close(&score(&*metric, &plain.clone().with_gap_marker(99.0), [99.0, 1.0]).unwrap(), &expected);
+        check_close(
+            &score(&*metric, &plain.clone().with_missing_marker(99.0), [99.0, 1.0]).unwrap(),
+            &expected,
+        );
         check_close(&score(&*metric, &stump(&[7.0, 0.0], &[0.0, 1.0]), [0.0, 1.0]).unwrap(), &expected);
         let ambiguous = score(&*metric, &with_levels(["1", "1.0"]), [0.0, 1.0]);
         assert!(matches!(ambiguous, Err(ImportanceError::Column { column: 0, .. })), "{ambiguous:?}");

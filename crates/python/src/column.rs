@@ -13,7 +13,7 @@ pub(crate) fn read_column(column: &Bound<'_, PyAny>) -> PyResult<Column> {
 }
 
 fn read_codes(codes: PyReadonlyArray1<i32>) -> Vec<u32> {
-    codes.as_array().into_iter().map(|&code| code.try_into().unwrap_or(Labels::GAP)).collect()
+    codes.as_array().into_iter().map(|&code| code.try_into().unwrap_or(Labels::MISSING)).collect()
 }
 
 /// Each level's number if the text spells measurements, and the row of any stray text among numbers.

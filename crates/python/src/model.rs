@@ -24,17 +24,17 @@ impl Model {
     const NAN_LEVEL: &str = import::Model::NAN_LEVEL;
 
     #[new]
-    #[pyo3(signature = (data, gap_marker = None, output_names = None))]
+    #[pyo3(signature = (data, missing_marker = None, output_names = None))]
     fn new(
         py: Python<'_>,
         data: &[u8],
-        gap_marker: Option<f64>,
+        missing_marker: Option<f64>,
         output_names: Option<Vec<String>>,
     ) -> PyResult<Self> {
         let data = data.to_vec();
         let mut model = run_job(py, 1, move || import::Model::from_bytes(&data))?.map_err(value_error)?;
-        if let Some(marker) = gap_marker {
-            model = model.with_gap_marker(marker);
+        if let Some(marker) = missing_marker {
+            model = model.with_missing_marker(marker);
         }
         if let Some(names) = output_names {
             model = model.with_output_names(names).map_err(value_error)?;

@@ -11,7 +11,7 @@ struct TreeArrays<'py> {
     right: PyReadonlyArray1<'py, i64>,
     features: PyReadonlyArray1<'py, i64>,
     thresholds: PyReadonlyArray1<'py, f64>,
-    gaps_left: PyReadonlyArray1<'py, bool>,
+    missing_left: PyReadonlyArray1<'py, bool>,
     covers: PyReadonlyArray1<'py, f64>,
     gains: PyReadonlyArray1<'py, f64>,
     values: PyReadonlyArray1<'py, f64>,
@@ -29,7 +29,7 @@ pub(crate) fn push_trees(ensemble: &mut Ensemble, trees: &Bound<'_, PyAny>) -> P
             arrays.thresholds.as_slice()?,
             arrays.covers.as_slice()?,
         );
-        tree = tree.with_gaps_left(arrays.gaps_left.as_slice()?).with_gains(arrays.gains.as_slice()?);
+        tree = tree.with_missing_left(arrays.missing_left.as_slice()?).with_gains(arrays.gains.as_slice()?);
         if let Some(left_levels) = &arrays.left_levels {
             tree = tree.with_histogram_splits(left_levels);
         }

@@ -149,7 +149,7 @@ def test_progress_shows_and_ctrl_c_leaves_what_was_decided(client, monkeypatch):
             return False
 
         def write(self, text):
-            if text.startswith("trial") and not text.startswith("trial 0/"):
+            if "] trial " in text and "] trial 0/" not in text:
                 _thread.interrupt_main()
 
     monkeypatch.setattr(sys, "stderr", Interrupting())
@@ -164,7 +164,7 @@ def test_progress_shows_and_ctrl_c_leaves_what_was_decided(client, monkeypatch):
 
 
 def long_table(rows=12_000):
-    """A rare class that only `rare` marks; two common ones that follow a level and a gap."""
+    """A rare class that only `rare` marks; two common ones that follow a level and a missing value."""
     random = np.random.default_rng(0)
     X = pd.DataFrame({f"n{place}": random.normal(size=rows) for place in range(3)})
     X["level"] = random.choice(list("abcd"), rows)
@@ -280,7 +280,7 @@ def test_rows_of_weight_zero_and_matched_pairs_hide_nothing_in_a_partitioned_tab
         ({}, {"y": "z"}, "y names the column 'z'"),
         ({}, {"y": np.zeros(200)}, "y must be a Dask series"),
         ({}, {"y": lazy(planted()[1], 3)}, "y has 3 partitions, but X has 2"),
-        ({}, {"y": "gap"}, "in partition 1, column 'gap' has a gap in row 50"),
+        ({}, {"y": "gap"}, "in partition 1, column 'gap' has a missing value in row 50"),
         ({}, {"sample_weight": "a"}, "column 'a' has a negative"),
         ({}, {"X": da.zeros((9, 2))}, "X is a Dask array"),
     ],

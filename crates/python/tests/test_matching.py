@@ -72,7 +72,7 @@ NAMES = [
     "_x",
 ]
 # The refusals that are allowed, each for something that the file or the model truly does not say.
-REFUSALS = 'could be a gap or the level ""|lose the text of some levels|does not say which list'
+REFUSALS = 'could be a missing value or the level ""|lose the text of some levels|does not say which list'
 
 
 def xgboost():

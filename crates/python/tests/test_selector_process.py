@@ -3,8 +3,10 @@
 import _thread
 import io
 import multiprocessing
+import re
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -62,11 +64,19 @@ def test_a_forked_process_can_select():
         assert pool.apply_async(selection_as_json).get(timeout=120) == expected
 
 
+class Slow(Ridge):
+    """Its trials outlast the pause between two draws of the bar."""
+
+    def fit(self, X, y):
+        time.sleep(0.03)
+        return super().fit(X, y)
+
+
 def test_a_log_gets_progress_only_when_asked(capsys):
     BorutaSelector(**QUICK).fit(*planted())
     assert capsys.readouterr() == ("", "")
-    BorutaSelector(**QUICK, verbose=True).fit(*planted())
-    assert capsys.readouterr().err.startswith("trial 0/15: 0 accepted, 6 tentative, 0 rejected\n")
+    BorutaSelector(Slow(), n_trials=8, verbose=True).fit(*planted())
+    assert re.search(r"\] trial [1-8]/8: \d accepted, \d tentative, \d rejected", capsys.readouterr().err)
 
 
 def test_a_notebook_shows_a_bar_and_then_the_results(monkeypatch, tmp_path):
@@ -81,7 +91,7 @@ def test_a_notebook_shows_a_bar_and_then_the_results(monkeypatch, tmp_path):
         assert "BorutaSelector" in shell.display_formatter.format(selector)[0]["text/html"]
         with capture_output() as shown:
             selector.fit(X.rename(columns={"a": "<b>"}), y)
-        assert '<progress value="0" max="15">' in shown.outputs[0].data["text/html"]
+        assert "] starting" in shown.stderr
         assert "<td>&lt;b&gt;</td>" in shell.display_formatter.format(selector)[0]["text/html"]
     finally:
         InteractiveShell.clear_instance()

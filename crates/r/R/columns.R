@@ -22,7 +22,7 @@ read_column <- function(values, name) {
   }
 }
 
-# Any vector as unordered categories. Blank text is a gap, as it is in a file.
+# Any vector as unordered categories. Blank text is a missing value, as it is in a file.
 read_labels <- function(values, name, kind = "factor") {
   values <- plain_vector(values, name)
   if (is.factor(values)) {

@@ -77,7 +77,7 @@ single_term <- function(term, dot) {
   }
 }
 
-# As R's models and the command line do. Gaps in the features stay.
+# As R's models and the command line do. Missing values in the features stay.
 without_missing_targets <- function(design) {
   event <- design$arguments[["event"]]
   if (is_word(event)) event <- design$x[[event]]

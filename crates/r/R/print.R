@@ -36,21 +36,13 @@ print.summary.shadowsel <- function(x, ...) {
 }
 
 as.data.frame.shadowsel <- function(x, row.names = NULL, optional = FALSE, ...) { # nolint: object_name_linter.
-  fields <- fields_of(x)
-  features <- features_named(fields, fields$ranked)
-  columns_of <- function(names, absent) sapply(names, field_of, records = features, absent, simplify = FALSE)
-  groups <- fields$correlated
-  columns <- c(
-    columns_of(c("name", "decision"), ""),
-    columns_of("q_value", NA_real_),
-    list(found_by = vapply(features, function(feature) paste(feature$found_by, collapse = " "), "")),
-    columns_of(c("partner", "direction", "marks", "level", "target"), NA_character_),
-    columns_of(c("hits", "trials", "median_importance", "hit_p_value", "adjusted_p_value", "stability"), NA_real_),
-    columns_of("rough_fixed", FALSE),
-    list(
-      correlated_group = rep(seq_along(groups), lengths(groups))[match(fields$ranked, unlist(groups))],
-      short_list = match(fields$ranked, field_of(fields$minimal$steps, "feature", ""))
-    )
-  )
-  data.frame(columns, row.names = row.names)
+  ranked <- fields_of(x)$ranked
+  table <- .Call("result_flat_table", x$json, PACKAGE = "shadowsel")
+  names(table) <- field_of(table, "name", "")
+  types <- c(text = "character", count = "integer", number = "double", flag = "logical")
+  as_vector <- function(column) {
+    cells <- lapply(column$cells, function(cell) if (is.null(cell) || is.na(cell)) NA else cell)
+    as.vector(unlist(cells), types[[column$kind]])[match(ranked, table$name$cells)]
+  }
+  data.frame(lapply(table, as_vector), row.names = row.names, check.names = FALSE)
 }

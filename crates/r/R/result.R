@@ -75,13 +75,14 @@ history_of <- function(x) {
   x$ImpHistory
 }
 
-getSelectedAttributes <- function(x, withTentative = FALSE) {
-  fields <- fields_of(x)
-  columns <- names(x$finalDecision)
-  chosen <- c(unlist(lapply(features_named(fields, fields$chosen), columns_in)), fields$kept)
-  is_tentative <- check_switch(withTentative, "withTentative") & x$finalDecision == "Tentative"
-  columns[columns %in% chosen | is_tentative]
+# The columns that a subset holds, in the table's order.
+subset_of <- function(x, with_tentative, fewest = 0) {
+  check_result(x)
+  chosen <- .Call("result_subset", x$json, with_tentative, as.integer(fewest), PACKAGE = "shadowsel")
+  intersect(names(x$finalDecision), chosen)
 }
+
+getSelectedAttributes <- function(x, withTentative = FALSE) subset_of(x, check_switch(withTentative, "withTentative"))
 
 attStats <- function(x) {
   history <- history_of(x)

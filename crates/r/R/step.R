@@ -30,10 +30,7 @@ prep.step_shadowsel <- function(x, training, info = NULL, ...) {
   columns <- with_named_columns(as.list(training)[candidates], as.list(training), arguments)
   design <- list(x = as_frame(columns, nrow(training)), targets = as.list(training)[outcome], arguments = arguments)
   x$result <- run_selection(without_missing_targets(design), call = NULL)
-
-  fields <- fields_of(x$result)
-  best <- lapply(features_named(fields, utils::head(fields$best_first, x$min_features)), columns_in)
-  x$removals <- setdiff(candidates, c(getSelectedAttributes(x$result, x$include_tentative), unlist(best)))
+  x$removals <- setdiff(candidates, subset_of(x$result, x$include_tentative, x$min_features))
   x
 }
 

@@ -22,7 +22,8 @@ Boruta(x, ...)
 }
 \arguments{
   \item{x, y, formula, data}{As for \code{\link{shadowsel}}, except that a numeric target is always a quantity.}
-  \item{pValue}{The level of the tests of hits, which \code{shadowsel()} calls \code{alpha}.}
+  \item{pValue}{The level of the tests of hits, which \code{shadowsel()} calls \code{alpha}. Below 0.05, it is also the
+    highest q-value that is confirmed.}
   \item{mcAdj}{Whether those tests have Bonferroni's correction.}
   \item{maxRuns}{The most trials. With fewer than 20, the result has no error rate.}
   \item{doTrace}{1 gives a message when columns are decided, and 2 or more one after every trial.}

@@ -60,7 +60,8 @@ These are the flags of the command line, with underscores for dashes.
     columns, or the best of this length, by \code{"log-loss"}, \code{"auc"}, \code{"accuracy"}, \code{"rmse"},
     \code{"r2"} or \code{"c-index"}.}
   \item{\code{repeats}}{Repeat the selection on this many half-samples, to measure its stability.}
-  \item{\code{preset}}{\code{"r"}, \code{"borutapy"} or \code{"borutashap"}: that tool's method.}
+  \item{\code{preset}}{\code{"r"}, \code{"borutapy"}, \code{"borutashap"} or \code{"borutashap-train"}:
+    that tool's method.}
   \item{\code{importance}}{\code{"shap"}, \code{"oob-shap"}, \code{"gain"}, \code{"split-count"},
     \code{"permutation"}, or a function as \code{getImp} of \code{\link{Boruta}}. Each runs Boruta's classic contest,
     which has no error rate unless you give \code{fdr} or \code{strict}.}

@@ -15,7 +15,7 @@ step_shadowsel(recipe, ..., outcome = NULL, options = list(), include_tentative 
   \item{outcome}{The name of the target. By default, the recipe's outcomes.}
   \item{options}{A list of roles and options of \code{\link{shadowsel}}. Give a role as the name of a column.}
   \item{include_tentative}{Whether tentative columns stay.}
-  \item{min_features}{This many of the best columns stay, even if fewer are confirmed.}
+  \item{min_features}{The best of the rest fill the selection up to this many columns, kept ones included.}
   \item{role, skip, id}{As for any step.}
 }
 \value{

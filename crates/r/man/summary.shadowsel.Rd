@@ -24,12 +24,14 @@ attStats(x)
   \item{optional, ...}{Not used.}
 }
 \value{
-\code{as.data.frame()} has a row for each tested column or set, the best first. A figure that was not measured is
-\code{NA}.
+\code{as.data.frame()} has a row for each tested column or set, the best first, and the columns of the command
+line's CSV. A figure that was not measured is \code{NA}.
 \item{name, decision}{The decision is \code{"accepted"} (Boruta's \code{Confirmed}), \code{"tentative"} or
   \code{"rejected"}.}
+\item{reason}{Why it is not accepted: \code{"hits"}, \code{"q-value"}, \code{"constant"} or
+  \code{"constant-within-strata"}.}
 \item{q_value}{The share of noise to expect in a list of this column and all surer ones.}
-\item{found_by, partner}{The evidence that speaks for it: \code{model}, \code{alone}, \code{residual} or \code{pair};
+\item{found_by, partner}{The evidence that found it: \code{model}, \code{alone}, \code{residual} or \code{pair};
   and the other column of a pair.}
 \item{direction, marks, level, target}{Which way it acts, and of which class, level and target that speaks.}
 \item{hits, trials, median_importance}{The trials in which it beat the shadows, those that it took part in, and the

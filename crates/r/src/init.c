@@ -23,6 +23,8 @@ static SEXP checked(SEXP result) {
   X(Job_tell, 2, (SEXP a, SEXP b), (a, b))                       \
   X(Job_close, 1, (SEXP a), (a))                                 \
   X(result_fields, 1, (SEXP a), (a))                             \
+  X(result_subset, 3, (SEXP a, SEXP b, SEXP c), (a, b, c))       \
+  X(result_flat_table, 1, (SEXP a), (a))                         \
   X(result_table, 1, (SEXP a), (a))                              \
   X(result_html, 1, (SEXP a), (a))                               \
   X(result_rough_fixed, 2, (SEXP a, SEXP b), (a, b))

@@ -3,19 +3,26 @@
 use serde_json::Value;
 
 use crate::number::{count, counted, percent, plain};
-use crate::{Decision, Feature, Mention, Results, Rule, Stop};
+use crate::{Decision, Feature, Mention, Method, Reason, Results, Rule, Stop};
 
 /// A run that is limited to fewer trials than this leaves its decisions to the hits.
 const FEWEST_TRIALS_FOR_Q_VALUES: u64 = 20;
+
+impl Feature {
+    /// Whether it hit in most trials, and is tentative because of its q-value.
+    pub(crate) fn is_held_back(&self) -> bool {
+        self.decision == Decision::Tentative && self.reason == Some(Reason::QValue) && self.q_value.is_some()
+    }
+}
 
 impl Results {
     /// How much noise to expect among the accepted features, where the rule puts a limit on it.
     pub(crate) fn error_rate(&self) -> Option<String> {
         let accepted = self.with_decision(Decision::Accepted).count();
-        if accepted == 0 || self.is_classic() {
+        if accepted == 0 || self.method.has_only_hits() {
             return None;
         }
-        let claim = if self.rule == Rule::MaxT {
+        let claim = if self.method.rule() == Rule::MaxT {
             let alpha = self.settings.get("alpha").and_then(Value::as_f64)?;
             format!("The chance that any accepted feature is noise is about {} or less", percent(alpha))
         } else {
@@ -32,7 +39,7 @@ impl Results {
     /// How many of the accepted features the model scores above the shadows.
     pub(crate) fn model_reliance(&self) -> Option<String> {
         let accepted = self.with_decision(Decision::Accepted).count();
-        if accepted == 0 || self.is_classic() || self.shadows.is_empty() {
+        if accepted == 0 || self.method.has_only_hits() || self.shadows.is_empty() {
             return None;
         }
         let others = self.accepted_below_line().count();
@@ -52,22 +59,9 @@ impl Results {
         self.q_limit.filter(|_| self.has_q_values())
     }
 
-    /// The limit on q-values, if the feature's own is above it.
-    pub(crate) fn q_limit_missed_by(&self, feature: &Feature) -> Option<f64> {
-        self.q_limit.filter(|&limit| feature.q_value.is_some_and(|q_value| q_value > limit))
-    }
-
-    /// Whether the feature hit in most trials, and is tentative because of its q-value.
-    pub(crate) fn is_held_back(&self, feature: &Feature) -> bool {
-        self.rule == Rule::Binomial
-            && feature.decision == Decision::Tentative
-            && feature.advice.is_none()
-            && self.q_limit_missed_by(feature).is_some()
-    }
-
     pub(crate) fn held_back_note(&self) -> Option<String> {
         let limit = plain(self.q_limit?);
-        let which = match self.features.iter().filter(|feature| self.is_held_back(feature)).count() {
+        let which = match self.features.iter().filter(|feature| feature.is_held_back()).count() {
             0 => return None,
             1 => "1 feature hit in most trials but is tentative: its q-value is".into(),
             many => {
@@ -79,7 +73,7 @@ impl Results {
 
     /// How many features have a q-value within the limit, and were not accepted for want of hits.
     pub(crate) fn too_few_hits_note(&self) -> Option<String> {
-        let limit = self.q_limit.filter(|_| self.rule == Rule::Binomial)?;
+        let limit = self.q_limit.filter(|_| self.method.rule() == Rule::Binomial)?;
         let others = self.features.iter().filter(|feature| feature.decision != Decision::Accepted);
         let more = others.filter(|feature| feature.q_value.is_some_and(|q_value| q_value <= limit)).count();
         let fdr = self.spelling.of(Mention::Choice("fdr", &plain(limit)));
@@ -93,18 +87,15 @@ impl Results {
 
     /// Why a run that would have had an error rate has none.
     pub(crate) fn no_error_rate_note(&self) -> Option<String> {
-        if self.is_classic() || self.rule == Rule::MaxT || self.applied_q_limit().is_some() {
-            return None;
-        }
-        let leniencies = self.leniencies();
-        let why = if self.q_limit.is_none() && !leniencies.is_empty() {
-            format!("With {}, the hits alone decided", leniencies.join(" and "))
-        } else if self.stopped == Stop::Interrupted {
-            "The run ended before it had q-values".into()
-        } else if self.q_limit.is_none() {
-            "The hits alone decided".into()
-        } else {
-            return None;
+        let why = match (self.method, &self.leniencies()[..]) {
+            (Method::HitsAlone, []) => "The hits alone decided".into(),
+            (Method::HitsAlone, leniencies) => {
+                format!("With {}, the hits alone decided", leniencies.join(" and "))
+            }
+            _ if self.q_limit.is_some() && !self.has_q_values() && self.stopped == Stop::Interrupted => {
+                "The run ended before it had q-values".into()
+            }
+            _ => return None,
         };
         Some(format!("{why}, so this list has no error rate."))
     }
@@ -113,10 +104,10 @@ impl Results {
     fn leniencies(&self) -> Vec<String> {
         let setting = |name: &str| self.settings.get(name).unwrap_or(&Value::Null);
         let option = |name: &str| self.spelling.of(Mention::Option(name));
-        let is_low_bar = setting("percentile").as_f64().is_some_and(|percentile| percentile < 100.0);
+        let is_low_threshold = setting("percentile").as_f64().is_some_and(|percentile| percentile < 100.0);
         let is_short = setting("trials").as_u64().is_some_and(|trials| trials < FEWEST_TRIALS_FOR_Q_VALUES);
         let leniencies = [
-            is_low_bar.then(|| format!("{} below 100", option("percentile"))),
+            is_low_threshold.then(|| format!("{} below 100", option("percentile"))),
             (setting("rough-fix") == true).then(|| self.spelling.of(Mention::Switch("rough-fix"))),
             is_short.then(|| format!("{} below {FEWEST_TRIALS_FOR_Q_VALUES}", option("trials"))),
         ];
@@ -128,7 +119,7 @@ impl Results {
         let q_value =
             "A q-value is the share of noise to expect in a list of that feature and all surer ones.";
         let strict = self.spelling.of(Mention::Switch("strict"));
-        let p_value = match self.rule {
+        let p_value = match self.method.rule() {
             Rule::Binomial if self.applied_q_limit().is_some() => {
                 format!(
                     "The hit p-value is not an error rate; {strict} guards against even one false acceptance."

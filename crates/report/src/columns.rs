@@ -1,10 +1,10 @@
-//! The columns of the ranked table, shared by the terminal, the CSV and the HTML.
+//! The columns of the ranked table, shared by the terminal and the HTML.
 
 use std::collections::BTreeSet;
 
 use crate::number::figure;
 use crate::text::shortened;
-use crate::{Evidence, Feature, Results, direction};
+use crate::{Evidence, Feature, Reason, Results, direction};
 
 /// Every table for people opens with the feature's name and its decision.
 const FIXED_HEADINGS: [&str; 2] = ["feature", "decision"];
@@ -114,9 +114,9 @@ pub(crate) fn headings(columns: &[Column]) -> Vec<String> {
 }
 
 /// The places in a row, counted from 0, of the cells that hold words and not numbers.
-pub(crate) fn word_places(columns: &[Column]) -> Vec<usize> {
-    let has_words = |&place: &usize| matches!(columns[place], Column::FoundBy | Column::Direction);
-    let others = (0..columns.len()).filter(has_words).map(|place| FIXED_HEADINGS.len() + place);
+pub(crate) fn word_positions(columns: &[Column]) -> Vec<usize> {
+    let has_words = |&position: &usize| matches!(columns[position], Column::FoundBy | Column::Direction);
+    let others = (0..columns.len()).filter(has_words).map(|position| FIXED_HEADINGS.len() + position);
     (0..FIXED_HEADINGS.len()).chain(others).collect()
 }
 
@@ -136,8 +136,10 @@ pub(crate) fn kinds_that_found<'a>(features: impl IntoIterator<Item = &'a Featur
 
 /// A feature's row of a table for people.
 pub(crate) fn cells(feature: &Feature, columns: &[Column], name_width: usize) -> Vec<String> {
-    let remark = feature.reason.as_deref().or(feature.rough_fixed.then_some("rough fix"));
-    let remark = remark.map(|remark| format!(" ({})", shortened(remark, 30))).unwrap_or_default();
+    // The other reasons show in the row's figures.
+    let untested = feature.reason.filter(|reason| reason.precludes_a_test()).map(Reason::as_str);
+    let remark = untested.or(feature.rough_fixed.then_some("rough fix"));
+    let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
     let decision = format!("{}{remark}", feature.decision.as_str());
     let words = [shortened(&feature.name, name_width), decision];
     words.into_iter().chain(columns.iter().map(|column| column.text(feature))).collect()

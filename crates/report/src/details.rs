@@ -75,7 +75,7 @@ pub struct Validation {
 pub struct Effect {
     /// The feature's name.
     pub feature: String,
-    /// The bins of the feature's values: ranges in rising order or levels, then the gaps, if any.
+    /// The bins of the feature's values: ranges in rising order or levels, then the missing values, if any.
     pub bins: Vec<Bin>,
     /// How many levels it has in the table, if it is a category.
     pub levels: Option<usize>,
@@ -107,7 +107,7 @@ pub enum BinValues {
     Level(String),
     /// Missing values.
     #[default]
-    Gap,
+    Missing,
 }
 
 /// A feature's SHAP values for one output of the model.

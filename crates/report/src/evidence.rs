@@ -1,4 +1,4 @@
-//! The kinds of evidence that can speak for a column.
+//! The kinds of evidence that can find a column.
 
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 
 use crate::text::{is_unsafe, quoted, shortened};
-use crate::{Feature, Results};
+use crate::{Decision, Feature, Method, Reason, Results, Rule};
 
 /// Text that is not a usable result.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -50,10 +50,31 @@ impl Results {
         if header.rule.is_none() {
             return Err(ReadError::NotAResult("it names no decision rule".into()));
         }
-        let results: Self =
+        let mut results: Self =
             serde_json::from_slice(json).map_err(|error| ReadError::Damaged(describe(error)))?;
         results.check().map_err(ReadError::Damaged)?;
+        if header.method.is_none() {
+            results.upgrade();
+        }
         Ok(results)
+    }
+
+    /// The first results named only their rule, and gave a reason only for a feature that was not tested.
+    fn upgrade(&mut self) {
+        if !self.evidence.is_empty() {
+            self.method = match self.method.rule() {
+                Rule::Binomial if self.q_limit.is_some() => Method::HitsAndQValue,
+                Rule::Binomial => Method::HitsAlone,
+                Rule::MaxT => Method::Strict,
+                Rule::Fdr => Method::Fdr,
+            };
+        }
+        for feature in self.features.iter_mut().filter(|feature| feature.decision != Decision::Accepted) {
+            let misses_limit =
+                self.q_limit.zip(feature.q_value).is_some_and(|(limit, q_value)| q_value > limit);
+            let is_unsure = misses_limit || self.method == Method::Strict;
+            feature.reason.get_or_insert(if is_unsure { Reason::QValue } else { Reason::Hits });
+        }
     }
 
     fn check(&self) -> Result<(), String> {
@@ -103,6 +124,7 @@ impl Results {
 struct Header {
     format_version: u64,
     rule: Option<IgnoredAny>,
+    method: Option<IgnoredAny>,
 }
 
 impl Header {

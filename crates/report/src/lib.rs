@@ -31,10 +31,12 @@ mod command;
 mod details;
 mod direction;
 mod evidence;
+mod flat_table;
 #[cfg(feature = "html")]
 mod html;
 mod json;
 mod markup;
+mod method;
 mod notebook;
 mod number;
 mod plot;
@@ -50,13 +52,16 @@ mod text;
 
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Pair, Validation};
 pub use evidence::Evidence;
+pub use flat_table::{CellKind, TableColumn};
 pub use json::ReadError;
+pub use method::{Method, Reason, Rule};
+pub use number::counted;
 pub use plot::{BoxPlot, PlotSize, PlotSizeError};
 pub use results::{
-    Advice, Decision, Direction, Event, Feature, Results, Rule, SetAside, ShadowScores, Stability, Stop,
-    Target, Task,
+    Advice, Decision, Direction, Event, Feature, Results, SetAside, ShadowScores, Stability, Stop, Target,
+    Task,
 };
 pub use short_list::{Minimal, MinimalStep};
 pub use spelling::{Mention, Spelling};
 pub use spreadsheet::spreadsheet_safe;
-pub use text::terminal_safe;
+pub use text::{quoted_list, terminal_safe};

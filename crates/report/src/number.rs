@@ -9,7 +9,7 @@ pub(crate) fn count(number: usize) -> String {
 }
 
 /// A count and its noun: "1 trial", "2 trials".
-pub(crate) fn counted(number: usize, noun: &str) -> String {
+pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 

@@ -17,7 +17,7 @@ impl Results {
         feature.decision == Decision::Accepted
             && !self.shadows.is_empty()
             && 2 * self.model_hits(feature).filter(|&is_hit| is_hit).count() <= feature.trials
-            && !self.is_classic()
+            && !self.method.has_only_hits()
     }
 
     pub(crate) fn accepted_below_line(&self) -> impl Iterator<Item = &Feature> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
-use crate::{Evidence, Minimal, Spelling};
+use crate::{Evidence, Method, Minimal, Reason, Spelling};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,8 +41,9 @@ pub struct Results {
     pub table_digest: Option<String>,
     /// The trials that ran.
     pub trials: usize,
-    /// The rule that made the decisions.
-    pub rule: Rule,
+    /// What made the decisions.
+    #[serde(flatten, with = "crate::method")]
+    pub method: Method,
     /// The kinds of evidence that the run used; empty in the classic contest on one metric.
     #[serde(default)]
     pub evidence: Vec<Evidence>,
@@ -116,6 +117,12 @@ impl Results {
         self.features.iter().filter(move |feature| feature.decision == decision)
     }
 
+    /// The accepted features' names, the most important first.
+    pub fn accepted_names(&self) -> Vec<&str> {
+        let accepted = self.ranked().into_iter().filter(|feature| feature.decision == Decision::Accepted);
+        accepted.map(|feature| feature.name.as_str()).collect()
+    }
+
     /// The name of the target, or those of several.
     pub fn target_names(&self) -> Vec<&str> {
         match &self.targets[..] {
@@ -138,11 +145,6 @@ impl Results {
 
     pub(crate) fn has_q_values(&self) -> bool {
         self.features.iter().any(|feature| feature.q_value.is_some())
-    }
-
-    /// Whether this is Boruta's contest on one metric, with no other evidence and no q-values.
-    pub(crate) fn is_classic(&self) -> bool {
-        self.evidence.is_empty() && self.rule != Rule::Fdr && !self.has_q_values()
     }
 
     /// Accepted, then tentative, then rejected features, each by falling median importance.
@@ -201,13 +203,13 @@ pub struct Feature {
     /// The binomial tail of its hits. This is not an error rate.
     #[serde(deserialize_with = "number_or_nan")]
     pub hit_p_value: f64,
-    /// Its max-T adjusted p-value, under [`Rule::MaxT`] only.
+    /// Its max-T adjusted p-value, under the strict rule only.
     #[serde(default)]
     pub adjusted_p_value: Option<f64>,
     /// The least false discovery rate at which it is a discovery; `None` where that was not measured.
     #[serde(default)]
     pub q_value: Option<f64>,
-    /// The kinds of evidence that speak for it.
+    /// The kinds of evidence that found it.
     #[serde(default)]
     pub found_by: Vec<Evidence>,
     /// The other column, if it was found by [`Evidence::Pair`].
@@ -228,9 +230,9 @@ pub struct Feature {
     /// Whether the rough fix made the decision, after the test had left it tentative.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough_fixed: bool,
-    /// Why it was rejected without a trial, if it was: `constant` or `constant-within-strata`.
+    /// Why it is not accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
     /// What would settle it, if it is tentative and its hits are still undecided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<Advice>,
@@ -329,20 +331,6 @@ pub enum Task {
     Survival,
     /// Several numbers or classes, which [`Results::targets`] lists.
     MultiTarget,
-}
-
-/// How decisions are made.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Rule {
-    /// Boruta's two binomial tests on the hits, and a limit on the q-value if [`Results::q_limit`] is set.
-    #[default]
-    Binomial,
-    /// The max-T permutation test of `--strict`.
-    MaxT,
-    /// The rule of `--fdr`: a q-value of at most [`Results::q_limit`] is accepted, whatever the hits.
-    Fdr,
 }
 
 /// Why a run ended.

@@ -1,7 +1,7 @@
 //! What a result says, in sentences. The terminal and the HTML share them. All are safe to print.
 
 use crate::number::{count, counted, plain};
-use crate::text::{listed, quoted, terminal_safe};
+use crate::text::{listed, quoted, quoted_list, terminal_safe};
 use crate::{Decision, Feature, Mention, Results, Rule, Stop};
 
 impl Results {
@@ -31,7 +31,7 @@ impl Results {
     /// The target's name in quotes, or those of several.
     pub(crate) fn quoted_targets(&self) -> Option<String> {
         let names = self.target_names();
-        (!names.is_empty()).then(|| listed(names.into_iter().map(quoted)))
+        (!names.is_empty()).then(|| quoted_list(names))
     }
 
     pub(crate) fn why_stopped(&self) -> String {
@@ -66,15 +66,11 @@ impl Results {
                 format!("The rough fix settled {} by medians, without a test.", counted(fixed, "feature"))
             }),
             (!self.adjusted_for.is_empty()).then(|| {
-                let covariates = listed(self.adjusted_for.iter().map(|name| quoted(name)));
+                let covariates = quoted_list(&self.adjusted_for);
                 format!("Adjusted for {covariates}: a feature is accepted only for what it adds.")
             }),
-            (!kept.is_empty()).then(|| {
-                format!(
-                    "Kept in every model and not tested: {}.",
-                    listed(kept.iter().map(|name| quoted(name)))
-                )
-            }),
+            (!kept.is_empty())
+                .then(|| format!("Kept in every model and not tested: {}.", quoted_list(&kept))),
             (!self.set_aside.is_empty()).then(|| format!("Set aside and not tested: {}.", listed(reasons))),
             self.stability_note(),
         ];
@@ -94,11 +90,11 @@ impl Results {
         let tentative: Vec<_> = self.with_decision(Decision::Tentative).collect();
         let why = match tentative.is_empty() {
             _ if self.scored_nothing() => "",
-            true if self.rule == Rule::Fdr => {
+            true if self.method.rule() == Rule::Fdr => {
                 " No q-value was low enough; a weak effect may need more rows to show."
             }
             true => " None beat its shuffled copies reliably; a weak effect may need more rows to show.",
-            false if tentative.iter().all(|feature| self.q_limit_missed_by(feature).is_some()) => "",
+            false if tentative.iter().all(|feature| feature.is_held_back()) => "",
             false => " More trials may settle the tentative ones.",
         };
         let subset = if self.kept.is_empty() { "is empty" } else { "holds only the kept columns" };
@@ -147,19 +143,16 @@ impl Results {
     }
 
     fn advice_phrase(&self, feature: &Feature) -> Option<String> {
-        let missed_limit = self.q_limit_missed_by(feature).map(plain);
-        if self.is_held_back(feature) {
-            return missed_limit.map(|limit| {
-                format!(
-                    "hit in most trials, but its q-value is above {limit}; more trials cannot change that"
-                )
-            });
+        if feature.is_held_back() {
+            let limit = plain(self.q_limit?);
+            return Some(format!(
+                "hit in most trials, but its q-value is above {limit}; more trials cannot change that"
+            ));
         }
-        let advice = feature.advice.filter(|_| self.rule != Rule::Fdr)?;
-        let trials = match (missed_limit, advice.more_trials) {
-            (Some(limit), _) => format!("its q-value is above {limit}, so more trials cannot accept it"),
-            (None, Some(more)) => format!("about {} should decide it", counted(more, "more trial")),
-            (None, None) => "more trials are unlikely to decide it".into(),
+        let advice = feature.advice?;
+        let trials = match advice.more_trials {
+            Some(more) => format!("about {} should decide it", counted(more, "more trial")),
+            None => "more trials are unlikely to decide it".into(),
         };
         let rough_fix = self.spelling.of(Mention::Switch("rough-fix"));
         Some(match advice.rough_fix {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::columns::{Column, cells, headings, kinds_that_found, word_places};
+use crate::columns::{Column, cells, headings, kinds_that_found, word_positions};
 use crate::number::{counted, figure};
 use crate::text::{listed, shortened};
 use crate::{Decision, Evidence, Feature, Mention, MinimalStep, Results};
@@ -47,7 +47,7 @@ impl Results {
         );
 
         let (mut lines, csv) =
-            (aligned(&rows, &word_places(&columns)), self.spelling.of(Mention::Format("csv")));
+            (aligned(&rows, &word_positions(&columns)), self.spelling.of(Mention::Format("csv")));
         if hidden > 0 {
             lines.push(format!("… and {}; {csv} lists all.", counted(hidden, "more rejected feature")));
         }
@@ -120,13 +120,13 @@ fn indented(name: &str) -> String {
     format!("  {}", shortened(name, NAME_WIDTH))
 }
 
-/// Lines up rows of equal length: the cells at `word_places` to the left, the others to the right.
-fn aligned(rows: &[Vec<String>], word_places: &[usize]) -> Vec<String> {
+/// Lines up rows of equal length: the cells at `word_positions` to the left, the others to the right.
+fn aligned(rows: &[Vec<String>], word_positions: &[usize]) -> Vec<String> {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(widest).collect();
     let pad = |(column, cell): (usize, &String)| {
         let padding = " ".repeat(widths[column] - cell.width());
-        if word_places.contains(&column) { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+        if word_positions.contains(&column) { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
     };
     let line = |row: &Vec<String>| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ");
     rows.iter().map(|row| line(row).trim_end().into()).collect()

@@ -54,7 +54,8 @@ pub(crate) fn shortened_apart(names: &[&str], width: usize) -> Vec<String> {
     let mut labels: Vec<String> = names.iter().map(|name| shortened(name, width)).collect();
     for alike in clashes(names, &labels) {
         let letters: Vec<Vec<char>> = alike.iter().map(|&index| names[index].chars().collect()).collect();
-        let is_shared = |&place: &usize| letters.iter().all(|it| it.get(place) == letters[0].get(place));
+        let is_shared =
+            |&position: &usize| letters.iter().all(|it| it.get(position) == letters[0].get(position));
         // A little of what they share leads into the difference.
         let start = (0..letters[0].len()).take_while(is_shared).count().saturating_sub(width / 4);
         for (&index, letters) in alike.iter().zip(&letters) {
@@ -83,6 +84,11 @@ fn clashes(names: &[&str], labels: &[String]) -> Vec<Vec<usize>> {
 /// A name as it stands in a sentence.
 pub(crate) fn quoted(name: &str) -> String {
     format!("\"{}\"", shortened(name, 60))
+}
+
+/// The first few names in quotes, and how many more there are. It is safe to print on a terminal.
+pub fn quoted_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    listed(names.into_iter().map(|name| quoted(name.as_ref())))
 }
 
 /// The first few items, separated by commas, and how many more there are.

@@ -76,7 +76,7 @@ impl Design {
             };
             for (units, quota) in classes.units.parts().zip(quotas) {
                 if draw.replace {
-                    drawn.with_replacement(&mut random, quota, units.len(), |place| units[place]);
+                    drawn.with_replacement(&mut random, quota, units.len(), |position| units[position]);
                 } else {
                     drawn.without_replacement(&mut random, quota, units);
                 }
@@ -120,8 +120,8 @@ fn even_shares(mut total: usize, sizes: &[usize], random: &mut Random) -> Vec<us
         open.pop();
     }
     random.shuffle(&mut open);
-    for (place, &class) in open.iter().enumerate() {
-        shares[class] = total / open.len() + usize::from(place < total % open.len());
+    for (position, &class) in open.iter().enumerate() {
+        shares[class] = total / open.len() + usize::from(position < total % open.len());
     }
     shares
 }
@@ -169,19 +169,19 @@ impl Tally {
         self.repeats.resize(kept + count, 0);
         let (marks, repeats) = (self.marks.as_mut_slice(), self.repeats.as_mut_slice());
         // Writing every draw and keeping some avoids a branch that cannot be predicted.
-        draw_below(random, count, size, |place| {
-            let item = item(place);
+        draw_below(random, count, size, |position| {
+            let item = item(position);
             repeats[kept] = item;
             kept += usize::from(mark(marks, item));
         });
         self.repeats.truncate(kept);
     }
 
-    /// Floyd's sampling: one draw for each item taken.
+    /// As [`Random::distinct_below`], but straight into the marks and with the draws in batches: every tree pays for it.
     fn without_replacement(&mut self, random: &mut Random, count: usize, items: &[u32]) {
         let marks = self.marks.as_mut_slice();
-        draw_rising(random, items.len() - count..items.len(), |last, place| {
-            let taken = mark(marks, items[place]);
+        draw_rising(random, items.len() - count..items.len(), |last, position| {
+            let taken = mark(marks, items[position]);
             marks[items[last] as usize / 64] |= u64::from(taken) << (items[last] % 64);
         });
     }

@@ -48,8 +48,8 @@ impl Design {
             return Err(DesignError::FoldCount { folds: count, units });
         }
         let mut fold_of = vec![0; units];
-        for (place, unit) in self.dealing_order(&mut Random::new(seed)).into_iter().enumerate() {
-            fold_of[unit as usize] = place % count;
+        for (position, unit) in self.dealing_order(&mut Random::new(seed)).into_iter().enumerate() {
+            fold_of[unit as usize] = position % count;
         }
         Ok((0..count).map(|fold| self.fold(|unit| fold_of[unit] == fold)).collect())
     }
@@ -58,7 +58,7 @@ impl Design {
     /// the first on a model of those before it. Periods that are left without rows are skipped.
     pub fn forward_folds(&self, count: usize) -> Vec<Fold> {
         let mut units_in_stratum = vec![0; self.stratum_count()];
-        let places: Vec<(usize, usize)> = (0..self.units() as u32)
+        let positions: Vec<(usize, usize)> = (0..self.units() as u32)
             .map(|unit| {
                 let stratum = self.stratum_of(self.rows_of(&unit)[0]);
                 units_in_stratum[stratum] += 1;
@@ -66,8 +66,8 @@ impl Design {
             })
             .collect();
         let period_of = |row: u32| {
-            let (stratum, place) = places[self.unit_of(row)];
-            place * (count + 1) / units_in_stratum[stratum]
+            let (stratum, position) = positions[self.unit_of(row)];
+            position * (count + 1) / units_in_stratum[stratum]
         };
         let rows_in = |periods: std::ops::Range<usize>| -> Vec<u32> {
             (0..self.rows as u32).filter(|&row| periods.contains(&period_of(row))).collect()

@@ -74,11 +74,11 @@ impl Design {
     fn lay_blocks(&self, blocks: &Pieces, random: &mut Random, sources: &mut [u32]) {
         let mut filled = vec![0; self.stratum_count()];
         for (stratum, donor) in blocks.donors(random) {
-            let places = filled[stratum]..filled[stratum] + donor.len();
-            filled[stratum] = places.end;
+            let positions = filled[stratum]..filled[stratum] + donor.len();
+            filled[stratum] = positions.end;
             match &self.strata {
-                None => sources[places].copy_from_slice(donor),
-                Some(strata) => fill(&strata.members(stratum)[places], donor, false, sources),
+                None => sources[positions].copy_from_slice(donor),
+                Some(strata) => fill(&strata.members(stratum)[positions], donor, false, sources),
             }
         }
     }

@@ -21,7 +21,7 @@ pub enum SamplingError {
         expected: usize,
     },
     /// A sample for the KS test holds NaN.
-    #[error("value {index} of the {sample} sample is NaN; drop the gaps first")]
+    #[error("value {index} of the {sample} sample is NaN; drop the missing values first")]
     NotANumber {
         /// Which sample: first or second.
         sample: &'static str,

@@ -41,7 +41,7 @@ impl IsolationForest {
         Self { tree_rows, ..self }
     }
 
-    /// Grows the trees. Each split sends gaps to a random side, and infinities past its threshold.
+    /// Grows the trees. Each split sends missing values to a random side, and infinities past its threshold.
     pub fn fit(&self, data: ArrayView2<f32>, seed: u64) -> Result<FittedIsolationForest, SamplingError> {
         check_shape(data)?;
         check_count("trees", self.trees)?;
@@ -73,14 +73,14 @@ struct Node {
 struct Cut {
     column: u32,
     threshold: f32,
-    gaps_go_right: bool,
+    missing_goes_right: bool,
 }
 
 impl Cut {
     #[inline]
     fn goes_right(&self, data: &ArrayView2<f32>, row: usize) -> bool {
         let value = data[[row, self.column as usize]];
-        (value > self.threshold) | (value.is_nan() & self.gaps_go_right)
+        (value > self.threshold) | (value.is_nan() & self.missing_goes_right)
     }
 }
 
@@ -120,7 +120,7 @@ impl Grower<'_> {
             (low < high).then(|| {
                 let threshold = f64::from(low) + self.random.unit() * (f64::from(high) - f64::from(low));
                 let threshold = (threshold as f32).min(high.next_down());
-                Cut { column, threshold, gaps_go_right: self.random.below(2) == 1 }
+                Cut { column, threshold, missing_goes_right: self.random.below(2) == 1 }
             })
         })
     }
@@ -164,15 +164,15 @@ impl FittedIsolationForest {
     }
 
     fn add_paths(&self, tree: &[Node], data: ArrayView2<f32>, first_row: usize, paths: &mut [f64]) {
-        let places = &mut [0u32; BLOCK][..paths.len()];
+        let positions = &mut [0u32; BLOCK][..paths.len()];
         for _ in 0..self.depth {
-            for (row, place) in (first_row..).zip(places.iter_mut()) {
-                let node = &tree[*place as usize];
-                *place = node.children[usize::from(node.cut.goes_right(&data, row))];
+            for (row, position) in (first_row..).zip(positions.iter_mut()) {
+                let node = &tree[*position as usize];
+                *position = node.children[usize::from(node.cut.goes_right(&data, row))];
             }
         }
-        for (path, &place) in paths.iter_mut().zip(places.iter()) {
-            *path += tree[place as usize].path;
+        for (path, &position) in paths.iter_mut().zip(positions.iter()) {
+            *path += tree[position as usize].path;
         }
     }
 }

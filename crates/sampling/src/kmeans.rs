@@ -39,7 +39,7 @@ impl KMeans {
         Self { standardize, ..self }
     }
 
-    /// Clusters the rows. A gap counts as its column's mean, and an infinity as its finite extreme.
+    /// Clusters the rows. A missing value counts as its column's mean, and an infinity as its finite extreme.
     ///
     /// The first centres are chosen among at most 20,000 rows, or 50 a cluster if that is more.
     pub fn fit(&self, data: ArrayView2<f32>, seed: u64) -> Result<Clusters, SamplingError> {

@@ -44,18 +44,18 @@ pub fn ks_test(first: &[f64], second: &[f64]) -> Result<KsTest, SamplingError> {
         values.sort_unstable_by(f64::total_cmp);
         Ok(values)
     };
-    let gap = Gap::between(&sorted(first, "first")?, &sorted(second, "second")?);
-    Ok(KsTest { statistic: gap.statistic(), p_value: gap.p_value() })
+    let distance = Distance::between(&sorted(first, "first")?, &sorted(second, "second")?);
+    Ok(KsTest { statistic: distance.statistic(), p_value: distance.p_value() })
 }
 
 /// D as a whole number, so that the exact test compares with no rounding.
-pub(crate) struct Gap {
+pub(crate) struct Distance {
     m: u64,
     n: u64,
     widest: u64,
 }
 
-impl Gap {
+impl Distance {
     /// Both samples must be sorted.
     pub(crate) fn between(first: &[f64], second: &[f64]) -> Self {
         let (m, n) = (first.len() as u64, second.len() as u64);

@@ -1,6 +1,6 @@
 //! Isolation Forest, the two-sample Kolmogorov-Smirnov test, k-means, and row samplers built on them.
 //!
-//! Matrices hold a row for each observation, with NaN for a gap. One seed gives one result on any
+//! Matrices hold a row for each observation, with NaN for a missing value. One seed gives one result on any
 //! number of threads.
 //!
 //! ```

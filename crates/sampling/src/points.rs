@@ -12,7 +12,7 @@ const TOGETHER: usize = 4;
 /// One column of a block of rows.
 type Lanes = [f32; LANES];
 
-/// Rows with no gaps, stored in blocks of 16, column by column. Zeros pad the last block.
+/// Rows with no missing values, stored in blocks of 16, column by column. Zeros pad the last block.
 pub(crate) struct Points {
     cells: Vec<Lanes>,
     pub(crate) rows: usize,
@@ -69,9 +69,9 @@ impl Points {
 fn nearest_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &[f32]) -> ([u32; LANES], Lanes) {
     let (mut labels, mut least) = (u32x16::splat(simd, 0), f32x16::splat(simd, f32::INFINITY));
     for (group, centres) in centres.chunks(TOGETHER * block.len()).enumerate() {
-        for (place, distances) in group_distances(simd, block, centres).into_iter().enumerate() {
+        for (position, distances) in group_distances(simd, block, centres).into_iter().enumerate() {
             let nearer = distances.simd_lt(least);
-            labels = nearer.select(u32x16::splat(simd, (group * TOGETHER + place) as u32), labels);
+            labels = nearer.select(u32x16::splat(simd, (group * TOGETHER + position) as u32), labels);
             least = nearer.select(distances, least);
         }
     }
@@ -93,7 +93,7 @@ fn all_in_block<S: Simd, const COUNT: usize>(simd: S, block: &[Lanes], centres: 
 #[inline(always)]
 fn group_distances<S: Simd>(simd: S, block: &[Lanes], centres: &[f32]) -> [f32x16<S>; TOGETHER] {
     let columns = block.len();
-    let centre = |place: usize| &centres[(place * columns).min(centres.len() - columns)..][..columns];
+    let centre = |position: usize| &centres[(position * columns).min(centres.len() - columns)..][..columns];
     let centres = [centre(0), centre(1), centre(2), centre(3)];
     let mut sums = [f32x16::splat(simd, 0.0); TOGETHER];
     for (column, lanes) in block.iter().enumerate() {

@@ -3,7 +3,7 @@ use rayon::prelude::*;
 use shadowsel_core::{Random, derive_seed};
 
 use crate::error::{SamplingError, check_count};
-use crate::ks::Gap;
+use crate::ks::Distance;
 use crate::uniform::uniform_rows;
 use crate::{IsolationForest, KMeans};
 
@@ -109,26 +109,31 @@ impl IsolationSampler {
         // Each row waits an exponential time at its own rate, and the first to arrive are taken.
         let waits: Vec<f64> = self.scores.iter().map(|score| -(1.0 - random.unit()).ln() / score).collect();
         let last = *waits.clone().select_nth_unstable_by(size - 1, f64::total_cmp).1;
-        (0..).zip(waits).filter(|&(_, wait)| wait <= last).map(|(place, _)| place).collect()
+        (0..).zip(waits).filter(|&(_, wait)| wait <= last).map(|(position, _)| position).collect()
     }
 
-    fn is_like_the_whole(&self, places: &[u32]) -> bool {
-        let scores: Vec<f64> = places.iter().map(|&place| self.scores[place as usize]).collect();
-        let gap = Gap::between(&self.scores, &scores);
-        gap.scaled() < Self::HOPELESS && gap.p_value() > Self::LEAST_P_VALUE
+    fn is_like_the_whole(&self, positions: &[u32]) -> bool {
+        let scores: Vec<f64> = positions.iter().map(|&position| self.scores[position as usize]).collect();
+        let distance = Distance::between(&self.scores, &scores);
+        distance.scaled() < Self::HOPELESS && distance.p_value() > Self::LEAST_P_VALUE
     }
 }
 
 impl RowSampler for IsolationSampler {
     fn sample(&self, seed: u64) -> Sample {
-        let places = (1..Self::STEPS).find_map(|step| {
+        let positions = (1..Self::STEPS).find_map(|step| {
             let size = (self.rows.len() * step).div_ceil(Self::STEPS);
             let seed = derive_seed(seed, step as u64);
             let draw = |attempt| self.draw(size, &mut Random::new(derive_seed(seed, attempt)));
-            (0..Self::TRIES).into_par_iter().map(draw).find_first(|places| self.is_like_the_whole(places))
+            (0..Self::TRIES)
+                .into_par_iter()
+                .map(draw)
+                .find_first(|positions| self.is_like_the_whole(positions))
         });
-        let rows = |places: Vec<u32>| places.into_iter().map(|place| self.rows[place as usize]).collect();
-        Sample::new(places.map_or_else(|| (0..self.rows.len() as u32).collect(), rows))
+        let rows = |positions: Vec<u32>| {
+            positions.into_iter().map(|position| self.rows[position as usize]).collect()
+        };
+        Sample::new(positions.map_or_else(|| (0..self.rows.len() as u32).collect(), rows))
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Run it with `cargo run --example own_learner`.
 
-use shadowsel::forest::{Design, Ensemble, FitError, Fitted, Learner, Split, Training, TreeBuilder};
+use shadowsel::forest::{Design, Ensemble, FitError, Fitted, Learner, Random, Split, Training, TreeBuilder};
 use shadowsel::{Column, Data, Decision, Selector, ndarray::Array2};
 
 /// Cuts each column at its mean code, and predicts the mean target on each side.
@@ -37,7 +37,8 @@ impl Learner for Stumps {
 }
 
 fn accepted_columns() -> Result<Vec<String>, shadowsel::Error> {
-    let x = Array2::from_shape_fn((300, 4), |(row, column)| ((row * row * (column + 3)) as f64).sin());
+    let mut random = Random::new(0);
+    let x = Array2::from_shape_simple_fn((300, 4), || random.unit());
     let y = Column::Numbers(x.rows().into_iter().map(|row| row[0] - row[2]).collect());
     let data = Data::builder("y", y).matrix(x.view(), ["a", "b", "c", "d"]).build()?;
     let results = Selector::new().custom_learner(Stumps).select(&data)?;

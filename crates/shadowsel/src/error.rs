@@ -42,7 +42,7 @@ pub enum Error {
     #[error("the work was cancelled")]
     Cancelled,
     #[error("column {column:?} has no value in row {row} (counting from 0); fill it in or drop the row")]
-    Gap { column: String, row: usize },
+    Missing { column: String, row: usize },
     #[error("the target {target:?} has only one class, {class:?}; there is nothing to predict")]
     OneClass { target: String, class: String },
     #[error(

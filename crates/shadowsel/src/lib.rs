@@ -14,12 +14,13 @@
 //! ```
 //!
 //! [`Data`] is the table, binned once. [`Selector`] holds the options, and [`Run`] is a selection
-//! under way, for callers who want progress, cancellation or to score trials elsewhere. The crates
+//! under way, for callers who want progress, cancellation or checkpoints. The crates
 //! that this one wires together are re-exported, and each works alone.
 
 mod analysis;
 #[doc(hidden)]
 pub mod binding;
+mod budget;
 mod dataset;
 mod error;
 mod evidence;
@@ -35,7 +36,7 @@ mod trial;
 mod wording;
 
 pub use analysis::CrossValidation;
-pub use dataset::{Binner, Data, DataBuilder, Feature, NamedColumn};
+pub use dataset::{BinnedColumn, Binner, Data, DataBuilder, NamedColumn};
 pub use error::{CheckpointError, Error};
 pub use options::{
     CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
@@ -46,7 +47,6 @@ pub use run::{Run, Selector};
 pub use shadowsel_boruta::{Observer, Progress};
 pub use shadowsel_core::{Column, Labels};
 pub use shadowsel_report::{Decision, Results};
-pub use trial::Scorer;
 pub use {
     ndarray, shadowsel_boruta as boruta, shadowsel_forest as forest, shadowsel_importance as importance,
     shadowsel_report as report, shadowsel_sampling as sampling, shadowsel_scan as scan,

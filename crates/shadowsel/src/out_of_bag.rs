@@ -5,11 +5,9 @@ use shadowsel_core::{Fitted, Training};
 use shadowsel_forest::{FitError, Forest, Learner};
 use shadowsel_resample::Design;
 
-use crate::options::MOST_LEAF_VALUES;
+use crate::budget;
 
 const MOST_TREE_ROWS: usize = 20_000;
-/// Every row goes down the trees that have not seen it, so long tables get fewer.
-const ROWS_TIMES_TREES: usize = 400_000;
 const MOST_COLUMNS_TRIED: usize = 32;
 
 /// Predictions by row and output, from the trees that did not see the row. `min_leaf` is given the rows of a tree.
@@ -19,8 +17,9 @@ pub(crate) fn out_of_bag_predictions(
     min_leaf: impl Fn(usize) -> usize,
     seed: u64,
 ) -> Result<Vec<f64>, FitError> {
-    let (tree_rows, trees) = (data.rows().min(MOST_TREE_ROWS), (ROWS_TIMES_TREES / data.rows()).clamp(20, 300));
-    let affordable_leaf = (trees * tree_rows * data.target().outputs()).div_ceil(MOST_LEAF_VALUES);
+    let (tree_rows, trees) =
+        (data.rows().min(MOST_TREE_ROWS), (budget::HELPER_FOREST / data.rows()).clamp(20, 300));
+    let affordable_leaf = (trees * tree_rows * data.target().outputs()).div_ceil(budget::LEAF_VALUES);
     // Random thresholds make a smooth model, which leaves less of a strong column's effect behind.
     let forest = Forest::random()
         .with_cuts(Some(1))

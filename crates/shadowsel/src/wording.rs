@@ -49,31 +49,25 @@ fn is_option(name: &str) -> bool {
 }
 
 fn of_settings(error: &SettingsError, spelling: Spelling) -> String {
-    let key = error.setting().replace('_', "-");
-    let (name, strict) = (spelling.of(Mention::Option(&key)), spelling.of(Mention::Switch("strict")));
-    match error {
-        SettingsError::OutOfRange { given, allowed, .. } => {
-            format!("{name} is {given}, but must be {allowed}")
+    let spelled = |setting: &str| match setting {
+        "strict" => spelling.of(Mention::Switch(setting)),
+        _ => spelling.of(Mention::Option(&setting.replace('_', "-"))),
+    };
+    match *error {
+        SettingsError::OutOfRange { name, given, allowed } => {
+            format!("{} is {given}, but must be {allowed}", spelled(name))
         }
-        SettingsError::TooFewTrials { trials, alpha, needed } => format!(
-            "{strict} needs at least {needed} trials at {} {alpha}, but {name} is {trials}",
-            spelling.of(Mention::Option("alpha"))
-        ),
-        SettingsError::NotWithStrict(_) => {
-            let what = if key == "percentile" { format!("a {name} below 100") } else { name };
+        SettingsError::TooFewTrials { trials, alpha, needed } => {
+            let [strict, level, limit] = ["strict", "alpha", "trials"].map(spelled);
+            format!("{strict} needs at least {needed} trials at {level} {alpha}, but {limit} is {trials}")
+        }
+        SettingsError::Incompatible { rule, setting } => {
+            let [rule, other] = [rule, setting].map(spelled);
+            let other = if setting == "percentile" { format!("a {other} below 100") } else { other };
             format!(
-                "{strict} cannot be combined with {what}, which would void its error rate; drop one of them"
+                "{rule} cannot be combined with {other}, which would void its error rate; drop one of them"
             )
         }
-        SettingsError::NotWithFdr(_) => {
-            let what = match key.as_str() {
-                "strict" => strict,
-                "percentile" => format!("a {name} below 100"),
-                _ => name,
-            };
-            let fdr = spelling.of(Mention::Option("fdr"));
-            format!("{fdr} cannot be combined with {what}, since q-values alone decide; drop one of them")
-        }
-        other => other.to_string(),
+        _ => error.to_string(),
     }
 }

@@ -135,7 +135,7 @@ pub enum Problem {
     #[non_exhaustive]
     NoSuchColumn { name: String, nearest: Option<String>, columns: Vec<String> },
     #[error(
-        "{} stands among {among}; mend the cell, or use --na if it marks a gap, --categorical if the \
+        "{} stands among {among}; mend the cell, or use --na if it marks a missing value, --categorical if the \
          column holds labels, or --drop",
         quote(.cell)
     )]

@@ -68,7 +68,7 @@ impl Reader {
         self
     }
 
-    /// Adds spellings of a gap, such as `-999`, to the usual ones.
+    /// Adds spellings of a missing value, such as `-999`, to the usual ones.
     pub fn na(mut self, spellings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.options.na.extend(tidy_all(spellings));
         self
@@ -82,7 +82,7 @@ impl Reader {
         self
     }
 
-    /// Keeps rows of bare delimiters as rows of gaps, for when each row of input needs a row of output.
+    /// Keeps rows of bare delimiters as rows of missing values, for when each row of input needs a row of output.
     pub fn keep_empty_rows(mut self, keep_empty_rows: bool) -> Self {
         self.options.keep_empty_rows = keep_empty_rows;
         self
@@ -117,7 +117,7 @@ impl Reader {
     }
 
     /// Adds columns that are read as text with nothing taken away, for a caller that knows their levels. Spaces
-    /// stay, and the only gaps are nulls, empty cells of text files and the spellings of [`na`](Self::na).
+    /// stay, and the only missing values are nulls, empty cells of text files and the spellings of [`na`](Self::na).
     pub fn verbatim(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.options.verbatim.extend(tidy_all(names));
         self

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::error::list;
 use crate::grid::{Field, Grid};
-use crate::meaning::Gaps;
+use crate::meaning::MissingValues;
 use crate::options::Options;
 use crate::store::Value;
 use crate::{Problem, TableError, names};
@@ -24,7 +24,7 @@ pub(crate) fn set_others_aside(
     let Some(index) = &grid.index else { return Ok(()) };
     let ids: Vec<String> = index.store.spellings().map(|id| names::tidy(&id)).collect();
     let has_label = |row: usize| labelled.map(|labelled| labelled.contains(&ids[row]));
-    let tallies = tally(&grid.fields, grid.rows, &Gaps::new(&options.na));
+    let tallies = tally(&grid.fields, grid.rows, &MissingValues::new(&options.na));
     let has_numbers = tallies.iter().any(|tally| tally.numbers > 0);
     let is_plain_annotation = |row: usize| match (has_label(row), tallies[row]) {
         (Some(true), _) => false,
@@ -71,7 +71,7 @@ struct Tally {
     words: usize,
 }
 
-fn tally(features: &[Field], rows: usize, gaps: &Gaps) -> Vec<Tally> {
+fn tally(features: &[Field], rows: usize, missing_values: &MissingValues) -> Vec<Tally> {
     /// More would only repeat what these show.
     const FEATURES: usize = 1000;
 
@@ -79,7 +79,7 @@ fn tally(features: &[Field], rows: usize, gaps: &Gaps) -> Vec<Tally> {
     for feature in features.iter().step_by(features.len().div_ceil(FEATURES).max(1)) {
         let is_word = |text: &str| {
             let is_numeral = text.contains(char::is_numeric) && !text.contains(char::is_alphabetic);
-            (!gaps.among_numbers(text)).then(|| !is_numeral && text.parse::<f64>().is_err())
+            (!missing_values.among_numbers(text)).then(|| !is_numeral && text.parse::<f64>().is_err())
         };
         let texts: Vec<Option<bool>> = feature.store.texts().map(|(text, _)| is_word(text.trim())).collect();
         let cells = feature.store.values().map(|value| match value {

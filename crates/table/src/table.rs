@@ -68,7 +68,7 @@ impl Table {
         self.columns[column].kind
     }
 
-    /// Whether the column's file gives it a type, as Parquet does. Its gaps are then nulls, and not spellings.
+    /// Whether the column's file gives it a type, as Parquet does. Its missing values are then nulls, and not spellings.
     pub fn has_type(&self, column: usize) -> bool {
         self.columns[column].declared.cell_type != Type::Unknown
     }

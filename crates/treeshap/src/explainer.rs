@@ -19,7 +19,7 @@ const OUTPUTS_IN_A_SUMMARY: usize = 64;
 
 /// An ensemble prepared for explaining, with arithmetic in `T`. Build it once, and share it freely.
 ///
-/// Rows may be `f32` or `f64` whatever `T` is: they are routed in their own precision. NaN is a gap.
+/// Rows may be `f32` or `f64` whatever `T` is: they are routed in their own precision. NaN is a missing value.
 #[derive(Debug, Clone)]
 pub struct Explainer<T: Float> {
     programs: Vec<Program<T>>,

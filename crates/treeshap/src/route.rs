@@ -38,8 +38,8 @@ pub(crate) fn route<S: Simd, X: Number>(
     turns.clear();
     for test in tests {
         let (split, cells) = (&test.split, &cells[test.slot as usize].0);
-        let left = match split.threshold().filter(|_| !split.zero_is_gap()) {
-            Some(threshold) => left_of(simd, cells, X::at_most(threshold), split.gaps_go_left()),
+        let left = match split.threshold().filter(|_| !split.zero_is_missing()) {
+            Some(threshold) => left_of(simd, cells, X::at_most(threshold), split.missing_goes_left()),
             None => {
                 cells.iter().rev().fold(0, |rows, &cell| rows << 1 | u64::from(split.goes_left(cell.into())))
             }
@@ -55,15 +55,15 @@ pub(crate) fn route<S: Simd, X: Number>(
 }
 
 #[inline(always)]
-fn left_of<S: Simd, X: Number>(simd: S, cells: &[X; BLOCK], threshold: X, gaps_go_left: bool) -> u64 {
+fn left_of<S: Simd, X: Number>(simd: S, cells: &[X; BLOCK], threshold: X, missing_goes_left: bool) -> u64 {
     let lanes = X::Native::<S>::LEN;
     let threshold = X::Native::<S>::splat(simd, threshold);
-    // A gap fails both comparisons, so the choice of comparison chooses its side.
+    // A missing value fails both comparisons, so the choice of comparison chooses its side.
     let (mut at_most, mut above) = (0, 0);
     for (index, cells) in cells.chunks_exact(lanes).enumerate() {
         let cells = X::Native::<S>::from_slice(simd, cells);
         at_most |= cells.simd_le(threshold).to_bitmask() << (index * lanes);
         above |= cells.simd_gt(threshold).to_bitmask() << (index * lanes);
     }
-    if gaps_go_left { !above } else { at_most }
+    if missing_goes_left { !above } else { at_most }
 }

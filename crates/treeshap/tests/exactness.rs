@@ -23,7 +23,10 @@ fn random_tree(random: &mut Random, outputs: usize) -> Tree {
             0 => Split::among(feature, (0..5).filter(|_| random.below(2) == 0).collect(), children),
             _ => Split::at_most(feature, random.below(8) as f64 / 2.0, children),
         };
-        tree.split(cover, split.with_gaps_left(random.below(2) == 0).with_zero_as_gap(random.below(5) == 0));
+        tree.split(
+            cover,
+            split.with_missing_left(random.below(2) == 0).with_zero_as_missing(random.below(5) == 0),
+        );
         let share = if random.below(10) == 0 { 0.0 } else { random.unit() };
         waiting.extend([(cover * share, depth + 1), (cover * (1.0 - share), depth + 1)]);
         next += 2;
@@ -124,9 +127,9 @@ fn brute_force(model: &Ensemble, row: &[f64]) -> Vec<f64> {
 }
 
 fn worst_gap(found: impl IntoIterator<Item = f64>, expected: &[f64]) -> f64 {
-    let gaps: Vec<f64> = found.into_iter().zip(expected).map(|(a, b)| (a - b).abs()).collect();
-    assert!(gaps.len() == expected.len() && gaps.iter().all(|gap| gap.is_finite()));
-    gaps.into_iter().fold(0.0, f64::max)
+    let missing_values: Vec<f64> = found.into_iter().zip(expected).map(|(a, b)| (a - b).abs()).collect();
+    assert!(missing_values.len() == expected.len() && missing_values.iter().all(|gap| gap.is_finite()));
+    missing_values.into_iter().fold(0.0, f64::max)
 }
 
 proptest! {

@@ -1,37 +1,30 @@
-//! No source file may depend on itself through others, so that the files can be read one at a time.
+//! No Rust file may depend on itself through others, so that the files can be read one at a time.
 
 mod graph;
 mod modules;
-mod python;
 mod rust;
 
 use std::fs;
 use std::path::Path;
 
-use self::graph::{Graph, circles};
-use self::modules::{Modules, dependencies};
+use self::graph::circles;
+use self::modules::dependencies;
 use crate::shell::root;
 
-/// The text of each file under a folder that has one of these extensions, by its path from that folder.
-fn sources(folder: &Path, extensions: &[&str]) -> Vec<(String, String)> {
+/// The text of each file under a folder that holds Rust, by its path from that folder.
+fn sources(folder: &Path) -> Vec<(String, String)> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
         if path.is_dir() {
-            let inner = sources(&path, extensions).into_iter();
+            let inner = sources(&path).into_iter();
             found.extend(inner.map(|(file, text)| (format!("{name}/{file}"), text)));
-        } else if extensions.iter().any(|extension| name.ends_with(extension)) {
+        } else if name.ends_with(".rs") {
             found.push((name.to_owned(), fs::read_to_string(&path).unwrap()));
         }
     }
     found
-}
-
-/// The same dependencies, among the files and folders at the top.
-fn among_packages(files: &Graph) -> Graph {
-    let top = |file: &str| file.split('/').next().unwrap().to_owned();
-    files.iter().map(|(user, used)| (top(user), top(used))).filter(|(user, used)| user != used).collect()
 }
 
 #[test]
@@ -41,7 +34,7 @@ fn no_rust_files_form_a_circle() {
     let others = ["crates/r/src/rust/src", "crates/shadowsel/src/bin/shadowsel"].map(|it| root().join(it));
     let mut found = Vec::new();
     for folder in crates.chain(others) {
-        let mut files = sources(&folder, &[".rs"]);
+        let mut files = sources(&folder);
         files.retain(|(file, _)| !file.starts_with("bin/"));
         let graph = dependencies(&rust::read(&files));
         assert!(!graph.is_empty(), "no dependency was found in {}", folder.display());
@@ -51,18 +44,9 @@ fn no_rust_files_form_a_circle() {
     assert!(found.is_empty(), "\n{}", found.join("\n"));
 }
 
-#[test]
-fn no_python_modules_or_packages_form_a_circle() {
-    let files = sources(&root().join("crates/python/python/shadowsel"), &[".py", ".pyi"]);
-    let graph = dependencies(&python::read(&files));
-    assert!(!graph.is_empty());
-    let found = [circles(&graph), circles(&among_packages(&graph))].concat();
-    assert!(found.is_empty(), "\n{}", found.join("\n"));
-}
-
-fn circles_in(read: fn(&[(String, String)]) -> Modules, files: &[(&str, &str)]) -> Vec<String> {
+fn circles_in(files: &[(&str, &str)]) -> Vec<String> {
     let files: Vec<_> = files.iter().map(|&(file, text)| (file.to_owned(), text.to_owned())).collect();
-    circles(&dependencies(&read(&files)))
+    circles(&dependencies(&rust::read(&files)))
 }
 
 #[test]
@@ -74,7 +58,7 @@ fn a_rust_name_is_followed_to_the_file_that_defines_it() {
             ("b/mod.rs", "mod leaf; pub use self::leaf::Leaf; pub fn make() -> Leaf { Leaf }"),
             ("b/leaf.rs", leaf),
         ];
-        circles_in(rust::read, &files)
+        circles_in(&files)
     };
     for leaf in ["use crate::A;", "fn f() { m!(super::super::a::A::new()) }", "use crate::{a::{self}};"] {
         assert_eq!(with(leaf), ["a.rs -> b/leaf.rs -> a.rs"], "{leaf}");
@@ -87,21 +71,4 @@ fn a_rust_name_is_followed_to_the_file_that_defines_it() {
     ] {
         assert_eq!(with(leaf), [""; 0], "{leaf}");
     }
-}
-
-#[test]
-fn a_python_name_is_followed_to_the_file_that_defines_it() {
-    let with = |leaf| {
-        let files = [
-            ("__init__.py", "from .a import A"),
-            ("a.py", "from .b import (\n    B,\n)"),
-            ("b/__init__.py", "from .leaf import Leaf as B"),
-            ("b/leaf.py", leaf),
-        ];
-        circles_in(python::read, &files)
-    };
-    for leaf in ["from .. import A", "def f():\n    from ..a import A  # late", "import shadowsel.a"] {
-        assert_eq!(with(leaf), ["a.py -> b/leaf.py -> a.py"], "{leaf}");
-    }
-    assert_eq!(with("from a import A"), [""; 0]);
 }

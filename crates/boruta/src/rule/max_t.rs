@@ -2,14 +2,11 @@
 
 use super::contract::{Rule, Shuffles};
 use super::tails::{ROUNDING, at_most};
+use crate::significance::permutation_p_value;
 
 pub(crate) struct MaxT {
     pub alpha: f64,
     pub trial_limit: usize,
-}
-
-fn p_value(misses: usize, trials: usize) -> f64 {
-    (misses + 1) as f64 / (trials + 1) as f64
 }
 
 impl Rule for MaxT {
@@ -22,7 +19,7 @@ impl Rule for MaxT {
     }
 
     fn may_reject(&self, misses: usize, _trials: usize) -> bool {
-        !at_most(p_value(misses, self.trial_limit), self.alpha)
+        !at_most(permutation_p_value(misses, self.trial_limit), self.alpha)
     }
 
     fn trials_needed(&self) -> usize {
@@ -30,6 +27,6 @@ impl Rule for MaxT {
     }
 
     fn adjusted_p_value(&self, misses: usize, trials: usize) -> Option<f64> {
-        Some(p_value(misses, trials))
+        Some(permutation_p_value(misses, trials))
     }
 }

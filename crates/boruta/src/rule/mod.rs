@@ -3,12 +3,10 @@
 mod binomial;
 mod contract;
 mod max_t;
-mod pooled;
 mod tails;
 
 pub(crate) use binomial::Binomial;
 pub use binomial::Correction;
 pub(crate) use contract::{MOST_TRIALS, Rule, Shuffles};
 pub(crate) use max_t::MaxT;
-pub(crate) use pooled::{FEWEST_POOLED_TRIALS, PooledRule, Q_LIMIT, next_look};
 pub(crate) use tails::{at_most, tail};

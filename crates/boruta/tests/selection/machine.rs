@@ -72,7 +72,7 @@ proptest! {
         let records: Vec<Record> = through_json(first.records().iter().take(kept).cloned().collect());
         let mut resumed = start(12, rule.clone().trials(limit));
         let used = resumed.replay(records.clone()).unwrap();
-        if !resumed.settings().is_strict() {
+        if !resumed.settings().method().is_strict() {
             prop_assert_eq!(used, records.len().min(limit));
         }
         prop_assert_eq!(finish(&mut resumed, noisy), finish(&mut start(12, rule.trials(limit)), noisy));

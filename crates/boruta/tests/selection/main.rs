@@ -8,7 +8,7 @@ mod shadows;
 
 use std::convert::Infallible;
 
-use shadowsel_boruta::{Outcome, Scores, Selection, SettingsBuilder, Trial};
+use shadowsel_boruta::{Decisions, Scores, Selection, SettingsBuilder, Trial};
 
 fn start(features: usize, settings: SettingsBuilder) -> Selection {
     Selection::new(features, settings.build().unwrap()).unwrap()
@@ -20,15 +20,15 @@ fn scripted(trial: &Trial, hits: impl Fn(usize, usize) -> bool) -> Scores {
     Scores::new(trial.features().iter().map(score).collect(), vec![1.0; trial.shadows().len()])
 }
 
-fn finish(selection: &mut Selection, mut scores: impl FnMut(&Trial) -> Scores) -> Outcome {
+fn finish(selection: &mut Selection, mut scores: impl FnMut(&Trial) -> Scores) -> Decisions {
     selection.run(|trial: &Trial| Ok::<_, Infallible>(scores(trial)), &()).unwrap()
 }
 
-fn run_script(features: usize, settings: SettingsBuilder, hits: impl Fn(usize, usize) -> bool) -> Outcome {
+fn run_script(features: usize, settings: SettingsBuilder, hits: impl Fn(usize, usize) -> bool) -> Decisions {
     finish(&mut start(features, settings), |trial| scripted(trial, &hits))
 }
 
 /// The first letter of each feature's decision.
-fn letters(outcome: &Outcome) -> String {
+fn letters(outcome: &Decisions) -> String {
     outcome.features().iter().map(|feature| format!("{:?}", feature.decision()).remove(0)).collect()
 }

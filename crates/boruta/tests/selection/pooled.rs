@@ -1,7 +1,7 @@
 //! The rules that begin with pooled trials.
 
 use shadowsel_boruta::{
-    Evidence, FeatureOutcome, Outcome, Scores, Selection, SelectionError, Settings, SettingsBuilder, Trial,
+    Decisions, Evidence, FeatureDecision, Scores, Selection, SelectionError, Settings, SettingsBuilder, Trial,
 };
 use shadowsel_core::Random;
 
@@ -22,7 +22,7 @@ fn run_with(
     settings: SettingsBuilder,
     evidence: &[Evidence],
     hits: impl Fn(usize, usize) -> bool,
-) -> Outcome {
+) -> Decisions {
     finish(&mut start(evidence[0].adjusted_p_values().len(), settings), |trial| {
         scripted(trial, &hits).with_evidence(if trial.wants_evidence() {
             evidence.to_vec()
@@ -82,7 +82,7 @@ fn a_feature_needs_both_its_hits_and_its_q_value() {
     let outcome = run_with(combined(), std::slice::from_ref(&scan), |feature, _| feature % 7 == 0);
     assert_eq!((letters(&outcome).as_str(), outcome.trials()), ("AATRRRRA", 20));
     let [by_model, by_scan, held, lost, .., by_both] = outcome.features() else { unreachable!() };
-    let found_by = |feature: &FeatureOutcome| (feature.is_found_by_model(), feature.found_by().len());
+    let found_by = |feature: &FeatureDecision| (feature.is_found_by_model(), feature.found_by().len());
     assert_eq!(
         [by_model, by_scan, lost, by_both].map(found_by),
         [(true, 0), (false, 1), (false, 0), (true, 1)]

@@ -26,8 +26,7 @@ fn p_values_are_binomial_tails() {
     let settings = || Settings::builder().alpha(1e-300);
     let outcome = run_script(2, settings().trials(10), |feature, _| feature == 0);
     let [always, never] = outcome.features() else { panic!() };
-    assert_eq!((always.hit_p_value(), always.miss_p_value()), (1.0 / 1024.0, 1.0));
-    assert_eq!((never.hit_p_value(), never.miss_p_value()), (1.0, 1.0 / 1024.0));
+    assert_eq!((always.hit_p_value(), never.hit_p_value()), (1.0 / 1024.0, 1.0));
 
     let outcome = run_script(101, settings(), |feature, trial| trial < feature);
     let (mut ways, mut at_most) = (1u128, 0);
@@ -35,9 +34,10 @@ fn p_values_are_binomial_tails() {
         let at_least = (1 << 100) - at_most;
         at_most += ways;
         ways = ways * (100 - hits) / (hits + 1);
-        for (ours, exact) in [(feature.hit_p_value(), at_least), (feature.miss_p_value(), at_most)] {
-            assert!((ours * 2f64.powi(100) / exact as f64 - 1.0).abs() < 1e-12, "{hits} hits");
-        }
+        assert!(
+            (feature.hit_p_value() * 2f64.powi(100) / at_least as f64 - 1.0).abs() < 1e-12,
+            "{hits} hits"
+        );
     }
 }
 
@@ -78,7 +78,7 @@ fn the_rough_fix_applies_only_when_asked_for_and_at_the_end() {
     assert_eq!(letters(&selection.outcome()), "T".repeat(50));
     let fixed = finish(&mut selection, |trial| scripted(trial, hits));
     assert_eq!(letters(&fixed), "RA".repeat(25));
-    assert!(fixed.features().iter().all(|feature| feature.basis() == Some(Basis::RoughFix)));
+    assert!(fixed.features().iter().all(|feature| feature.basis() == Basis::RoughFix));
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn history_and_details_stay_with_their_features_after_a_rejection() {
     }
     let shadows = outcome.shadows()[11];
     assert_eq!([shadows.min(), shadows.median(), shadows.max()], [1.0, 3.0, 20.0]);
-    assert!((shadows.mean() - 6.0).abs() + (shadows.bar() - 13.6).abs() < 1e-12);
+    assert!((shadows.mean() - 6.0).abs() + (shadows.threshold() - 13.6).abs() < 1e-12);
 }
 
 #[test]
@@ -173,8 +173,8 @@ fn bad_settings_are_refused_by_name() {
         (new().percentile(101.0), "percentile is 101"),
         (new().min_shadows(usize::MAX), "min_shadows"),
         (new().patience(0), "patience"),
-        (new().strict(true).percentile(99.0), "a percentile below 100"),
-        (new().strict(true).rough_fix(true), "the rough fix"),
+        (new().strict(true).percentile(99.0), "strict cannot be combined with percentile"),
+        (new().strict(true).rough_fix(true), "rough_fix"),
         (new().strict(true).patience(5), "patience"),
         (new().strict(true).alpha(1e-320), "needs at least"),
     ] {

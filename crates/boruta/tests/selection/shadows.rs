@@ -68,7 +68,7 @@ fn excluded_features_take_no_part() {
         let excluded = &outcome.features()[2];
         assert_eq!(
             (excluded.basis(), excluded.trials(), excluded.median_score()),
-            (Some(Basis::Excluded), 0, None)
+            (Basis::Excluded, 0, None)
         );
     }
     let error = Selection::excluding(5, &[5], Settings::default()).unwrap_err();

@@ -65,7 +65,7 @@ impl<'a> Reading<'a> {
         let mut cells = Vec::with_capacity(rows.len() * self.fills.len());
         for (codes, &fill) in self.data.columns().iter().zip(&self.fills) {
             let codes = rows.iter().map(|&row| codes.cells()[row as usize]);
-            cells.extend(codes.map(|code| f32::from(if code == Codes::GAP { fill } else { code })));
+            cells.extend(codes.map(|code| f32::from(if code == Codes::MISSING { fill } else { code })));
         }
         DenseMatrix::new(rows.len(), self.fills.len(), cells, true).map_err(failure)
     }
@@ -124,7 +124,7 @@ impl<'a> Reading<'a> {
     fn split(&self, node: &Node) -> Option<Split> {
         let (children, threshold) = ([node.true_child?, node.false_child?], node.split_value?.floor());
         let missing_go_left = f64::from(self.fills[node.split_feature as usize]) <= threshold;
-        Some(Split::at_most(node.split_feature, threshold, children).with_gaps_left(missing_go_left))
+        Some(Split::at_most(node.split_feature, threshold, children).with_missing_left(missing_go_left))
     }
 }
 

@@ -19,7 +19,7 @@ struct Seen {
 
 impl Seen {
     fn new(info: &str) -> Self {
-        // The forms are `none` for an unused feature, `[least:greatest]`, and codes with -1 for a gap.
+        // The forms are `none` for an unused feature, `[least:greatest]`, and codes with -1 for a missing value.
         let is_range = info.starts_with('[');
         let values = info.trim_matches(['[', ']']).split(':').filter_map(|value| value.parse::<f64>().ok());
         let mut codes =

@@ -76,9 +76,9 @@ fn on_number(feature: u32, threshold: f64, decision: u8, children: [u32; 2]) -> 
     let split = Split::at_most(feature, threshold, children);
     let default_left = decision & DEFAULT_LEFT != 0;
     match decision & MISSING_MODE {
-        MISSING_NONE => Ok(split.with_gaps_left(0.0 <= threshold)),
-        MISSING_ZERO => Ok(split.with_gaps_left(default_left).with_zero_as_gap(true)),
-        MISSING_NAN => Ok(split.with_gaps_left(default_left)),
+        MISSING_NONE => Ok(split.with_missing_left(0.0 <= threshold)),
+        MISSING_ZERO => Ok(split.with_missing_left(default_left).with_zero_as_missing(true)),
+        MISSING_NAN => Ok(split.with_missing_left(default_left)),
         _ => Err(ImportError::malformed(format!("decision_type cannot hold {decision}"))),
     }
 }

@@ -255,7 +255,7 @@ fn link_of(objective: &str, outputs: usize) -> Result<fn(f64) -> f64, ImportErro
         | "reg:quantileerror"
         | "reg:squarederror"
         | "reg:squaredlogerror" => |score| score,
-        // Several expectiles are stored as the gaps between them, under a link of their own.
+        // Several expectiles are stored as the distances between them, under a link of their own.
         "reg:expectileerror" if outputs == 1 => |score| score,
         _ => {
             let what = format!("the XGBoost objective {objective:?} with {outputs} output(s)");

@@ -110,8 +110,8 @@ impl NodeLists {
         if outputs == 1 {
             return Ok(&self.split_conditions[node..=node]);
         }
-        let place = index("leaf", self.right_children[node])? as usize;
-        let values = self.leaf_weights.chunks_exact(outputs).nth(place);
+        let position = index("leaf", self.right_children[node])? as usize;
+        let values = self.leaf_weights.chunks_exact(outputs).nth(position);
         values.ok_or_else(|| ModelError::LeafValues { node, outputs }.into())
     }
 
@@ -128,15 +128,15 @@ impl NodeLists {
         };
         let (left, right) = (renumbered(self.left_children[node])?, renumbered(self.right_children[node])?);
         let feature = index("feature", self.split_indices[node])?;
-        let gaps_left = self.default_left[node].0 != 0.0;
+        let missing_left = self.default_left[node].0 != 0.0;
         let split = match (self.split_type.get(node), level_sets.get(&node)) {
             (None | Some(0), _) => {
                 let threshold = rounds_below(self.split_conditions[node].0 as f32);
-                Split::at_most(feature, threshold, [left, right]).with_gaps_left(gaps_left)
+                Split::at_most(feature, threshold, [left, right]).with_missing_left(missing_left)
             }
             // The named levels go right, so the children change places.
             (Some(1), Some(levels)) => {
-                Split::among(feature, levels.to_vec(), [right, left]).with_gaps_left(!gaps_left)
+                Split::among(feature, levels.to_vec(), [right, left]).with_missing_left(!missing_left)
             }
             _ => return Err(ImportError::malformed(format!("node {node} has no threshold and no levels"))),
         };

@@ -74,7 +74,7 @@ fn what_cannot_be_read_surely_is_refused() {
 fn a_gap_marker_becomes_a_gap() {
     let model = model_of("xgboost3-logistic.json");
     assert!(model.reads_plain_numbers(0));
-    let model = model.with_gap_marker(-999.0);
+    let model = model.with_missing_marker(-999.0);
     assert!(!model.reads_plain_numbers(0));
     assert_eq!(shown(&model, &Column::Numbers(vec![-999.0, 1.0])), "[NaN, 1.0]");
 }

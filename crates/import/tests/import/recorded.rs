@@ -111,11 +111,11 @@ fn scikit_learn() {
     let case = Case::read("sklearn-tree.case.json");
     let arrays = case.arrays.as_ref().unwrap();
     let thresholds: Vec<f64> = arrays.threshold.iter().map(|text| text.parse().unwrap()).collect();
-    let gaps_left: Vec<bool> = arrays.missing_go_to_left.iter().map(|&flag| flag == 1).collect();
+    let missing_left: Vec<bool> = arrays.missing_go_to_left.iter().map(|&flag| flag == 1).collect();
     let children = [&arrays.children_left[..], &arrays.children_right[..]];
     let tree = SklearnTree::new(children, &arrays.feature, &thresholds, &arrays.weighted_n_node_samples);
     let mut ensemble = Ensemble::new(3, vec![0.0]).unwrap();
-    ensemble.push(tree.with_gaps_left(&gaps_left).build(&arrays.value).unwrap(), 0).unwrap();
+    ensemble.push(tree.with_missing_left(&missing_left).build(&arrays.value).unwrap(), 0).unwrap();
     case.check("scikit-learn", &Model::new(ensemble), 1e-12);
 }
 

@@ -25,7 +25,7 @@ fn version_1_opens_and_is_what_we_write() {
 #[test]
 fn every_imported_model_survives_saving() {
     for name in readable_models() {
-        let model = model_of(&name).with_gap_marker(-999.0);
+        let model = model_of(&name).with_missing_marker(-999.0);
         assert_eq!(Model::from_bytes(&model.to_bytes()).unwrap(), model, "{name}");
     }
 }

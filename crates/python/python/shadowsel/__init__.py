@@ -4,7 +4,8 @@ from . import compat
 from ._explainer import TreeExplainer, UnknownLevelWarning
 from ._models import save_model
 from ._native import __version__
-from ._selection.selector import BorutaSelector, SelectionWarning
+from ._selection.fitted import SelectionWarning
+from ._selection.selector import BorutaSelector
 
 __all__ = [
     "BorutaSelector",

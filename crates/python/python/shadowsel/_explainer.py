@@ -143,7 +143,7 @@ class TreeExplainer:
 
     @property
     def data_missing(self) -> NDArray[np.bool_] | None:
-        """Where `data` has gaps."""
+        """Where `data` has missing values."""
         return None if self.data is None else np.isnan(self.data)
 
     @property
@@ -267,9 +267,9 @@ class TreeExplainer:
     def _expected_loss(self, y: Any) -> Any:
         kernel = self._explainer
         assert isinstance(kernel, Interventional)
-        labels, places = np.unique(np.asarray(y, dtype=np.float64), return_inverse=True)
+        labels, positions = np.unique(np.asarray(y, dtype=np.float64), return_inverse=True)
         losses = np.array([kernel.expected_value(label)[0] for label in labels])
-        return losses[places].reshape(np.shape(y))[()]
+        return losses[positions].reshape(np.shape(y))[()]
 
     def _labels(self, y: Any) -> NDArray[np.float64]:
         if self.model_output != "log_loss":
@@ -316,11 +316,13 @@ class TreeExplainer:
 
     def _by_columns(self, values: NDArray[Any], table: Table, axes: list[int]) -> NDArray[Any]:
         """shap's plots pair values with a frame's columns by position, so these axes follow the frame."""
-        if table.is_frame and (places := self._model.match_columns(table.names)) != list(range(table.width)):
+        if table.is_frame and (positions := self._model.match_columns(table.names)) != list(
+            range(table.width)
+        ):
             for axis in axes:
                 by_feature = values
                 values = np.zeros((*values.shape[:axis], table.width, *values.shape[axis + 1 :]), self._dtype)
-                np.moveaxis(values, axis, 0)[places] = np.moveaxis(by_feature, axis, 0)
+                np.moveaxis(values, axis, 0)[positions] = np.moveaxis(by_feature, axis, 0)
         return values[..., 0] if values.shape[-1] == 1 else values
 
     def _warn(self, message: str) -> None:

@@ -23,7 +23,7 @@ def spelled(levels: Any) -> list[str]:
 
 
 def encoder_levels(categories: Any) -> list[str]:
-    """Those of scikit-learn's `OrdinalEncoder`. Only NaN is a gap to it, which it puts last."""
+    """Those of scikit-learn's `OrdinalEncoder`. Only NaN is a missing value to it, which it puts last."""
     is_none = [_is_none(level) for level in categories]
     is_level = np.array([not _is_none(level) and bool(level == level) for level in categories], bool)
     levels = spelled(categories[is_level])

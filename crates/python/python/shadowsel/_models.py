@@ -47,7 +47,7 @@ def to_native(model: Any) -> Model:
 
     check_is_fitted(model)
     if is_instance(model, "xgboost", "XGBModel"):
-        return Model(bytes(model.get_booster().save_raw("ubj")), gap_marker=model.missing)
+        return Model(bytes(model.get_booster().save_raw("ubj")), missing_marker=model.missing)
     if is_instance(model, "lightgbm", "LGBMModel"):
         names = _sklearn.output_names(model, model.booster_.num_model_per_iteration())
         return Model(model.booster_.model_to_string().encode(), output_names=names)

@@ -13,13 +13,13 @@ from ._table import Table
 
 def model_rows(model: Model, table: Table, warn: Callable[[str], None]) -> NDArray[Any]:
     """A C-ordered float matrix of the model's features. One that already fits is not copied."""
-    places = _places(model, table)
+    positions = _places(model, table)
     matrix = table.matrix if table.sparse is None else _densified(model, table.sparse)
     if matrix is None:
         rows, recoded = np.empty((table.rows, model.features)), list(range(model.features))
     else:
-        if table.is_frame and places != list(range(table.width)):
-            matrix = matrix[:, places]
+        if table.is_frame and positions != list(range(table.width)):
+            matrix = matrix[:, positions]
         if model.source == "lightgbm" and _is_array_of_integers(table):
             # LightGBM rounds these, but not the integers of a frame.
             matrix = matrix.astype(np.float32)
@@ -31,7 +31,7 @@ def model_rows(model: Model, table: Table, warn: Callable[[str], None]) -> NDArr
     has_labels = table.sparse is None and (table.is_frame or matrix is None or model.source == "scikit-learn")
     for feature in recoded:
         if has_labels:
-            rows[:, feature] = _encoded(model, feature, table, places[feature], warn)
+            rows[:, feature] = _encoded(model, feature, table, positions[feature], warn)
         else:
             rows[:, feature] = model.encode_array(feature, rows[:, feature])
     return rows
@@ -50,7 +50,7 @@ def _places(model: Model, table: Table) -> list[int] | range:
 
 
 def _densified(model: Model, sparse: Any) -> NDArray[np.float64]:
-    # XGBoost alone reads an entry that is not stored as a gap.
+    # XGBoost alone reads an entry that is not stored as a missing value.
     rows = np.full(sparse.shape, np.nan if model.source == "xgboost" else 0.0)
     entries = sparse.tocoo()
     rows[entries.row, entries.col] = entries.data
@@ -58,13 +58,13 @@ def _densified(model: Model, sparse: Any) -> NDArray[np.float64]:
 
 
 def _encoded(
-    model: Model, feature: int, table: Table, place: int, warn: Callable[[str], None]
+    model: Model, feature: int, table: Table, position: int, warn: Callable[[str], None]
 ) -> NDArray[np.float64]:
     levels = model.levels(feature)
     if model.takes_labels(feature):
-        column = labelled_column(table.vector(place), table.names[place], levels or [])
+        column = labelled_column(table.vector(position), table.names[position], levels or [])
     else:
-        column = table.column(place)
+        column = table.column(position)
     if column.levels is None and (levels is None or not (table.is_frame or model.source == "scikit-learn")):
         return model.encode_array(feature, column.values)
     if column.is_declared and model.reads_frame_codes(feature, column.levels or []):

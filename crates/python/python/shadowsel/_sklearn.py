@@ -46,7 +46,7 @@ def convert(model: Any) -> Model:
         return _histogram_booster(model)
     if isinstance(model, _BOOSTERS):
         stages = np.ndenumerate(model.estimators_)
-        trees = (_arrays(stage, model.learning_rate, place[1]) for place, stage in stages)
+        trees = (_arrays(stage, model.learning_rate, position[1]) for position, stage in stages)
         return _assemble(model, trees, _initial_scores(model), {})
     if is_classifier(model) and model.n_outputs_ > 1:
         raise ValueError(f"a {type(model).__name__} of several targets is not supported; fit one for each")

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use pyo3::prelude::*;
-use shadowsel::binding::{Executor, Workers, repeat_of};
-use shadowsel::{Error, Scorer, boruta};
+use shadowsel::binding::{Executor, Scorer, Workers, repeat_of};
+use shadowsel::{Error, boruta};
 
 use super::trial::{Trial, unpacked};
 use crate::errors::external;

@@ -1,7 +1,7 @@
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use shadowsel::forest::Bins;
-use shadowsel::{Binner, Column, DataBuilder, Error, Feature, binding};
+use shadowsel::{BinnedColumn, Binner, Column, DataBuilder, Error, binding};
 
 use crate::column::read_column;
 use crate::errors::selection_error;
@@ -45,7 +45,7 @@ impl FromPyObject<'_, '_> for Unbinned {
 }
 
 impl Unbinned {
-    fn binned(self, binner: &Binner) -> PyResult<Feature> {
+    fn binned(self, binner: &Binner) -> PyResult<BinnedColumn> {
         match self {
             Self::Sparse { name, rows, entries } => {
                 binner.sparse_feature(name, rows, entries).map_err(selection_error)
@@ -77,16 +77,12 @@ struct Roles {
 
 impl Roles {
     fn into_builder(self) -> Result<DataBuilder, Error> {
-        let Self { columns, task, event_value, keep, adjust, sets, block, whole_rows } = self;
+        let Self { columns, task, event_value, keep, adjust, sets, block, .. } = self;
         let columns =
             columns.into_iter().map(|(role, Named(name, values))| Ok((role.parse()?, (name, values))));
         let (columns, task) = (columns.collect::<Result<_, Error>>()?, task.parse()?);
         let roles = shadowsel::Roles { columns, task, event_value, keep, adjust, sets, block };
-        let builder = shadowsel::Data::with_roles(roles);
-        Ok(match whole_rows {
-            Some(rows) => builder.drawn_from(rows, 0),
-            None => builder,
-        })
+        Ok(shadowsel::Data::with_roles(roles))
     }
 }
 
@@ -105,8 +101,10 @@ impl Data {
         roles: Roles,
         threads: usize,
     ) -> PyResult<Self> {
+        let whole_rows = roles.whole_rows;
         let builder = roles.into_builder().map_err(selection_error)?;
-        let binner = builder.binner();
+        // Every row of a sample chooses the bins, as in `encode`.
+        let binner = if whole_rows.is_some() { Binner::default() } else { builder.binner() };
         let jobs = indices.into_iter().map(|index| {
             let read = Python::attach(|py| column.bind(py).call1((index,))?.extract::<Unbinned>());
             let binner = binner.clone();
@@ -116,7 +114,11 @@ impl Data {
         run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;
         features.sort_by_key(|&(index, _)| index);
         let builder = builder.features(features.into_iter().map(|(_, feature)| feature));
-        run_job(py, threads, move || builder.build())?.map(Self).map_err(selection_error)
+        let build = move || match whole_rows {
+            Some(rows) => binding::build_sample(builder, rows),
+            None => builder.build(),
+        };
+        run_job(py, threads, build)?.map(Self).map_err(selection_error)
     }
 
     /// A column's codes under the bins that `sample` gives, or `None` if the two differ in kind.

@@ -108,7 +108,7 @@ impl PartitionedScorer {
     /// `None` if trials have no bound on their rows. `counts` go by partition and class.
     #[staticmethod]
     fn of(scorer: &Scorer, counts: Vec<Vec<usize>>) -> Option<Self> {
-        binding::PartitionedScorer::new(scorer.run.scorer().clone(), Partitions::new(counts)).map(Self)
+        binding::PartitionedScorer::new(scorer.whole.clone(), Partitions::new(counts)).map(Self)
     }
 
     /// The numbers of the columns, and what to take from each partition.

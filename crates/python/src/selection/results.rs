@@ -6,6 +6,7 @@ use shadowsel::Decision;
 use shadowsel::report::{BoxPlot, PlotSize};
 
 use super::data::Data;
+use super::trial::packed;
 use super::watch::{Show, watched};
 use crate::errors::{PYTHON, value_error};
 
@@ -50,9 +51,14 @@ impl Results {
         self.0.best_first().into_iter().map(|feature| feature.name.as_str()).collect()
     }
 
-    /// The names of the features that a subset holds.
-    fn chosen(&self) -> Vec<&str> {
-        self.0.chosen().map(|feature| feature.name.as_str()).collect()
+    /// The names of the columns that a subset holds.
+    fn subset(&self, with_tentative: bool, fewest: usize) -> Vec<&String> {
+        self.0.subset(with_tentative, fewest).into_iter().collect()
+    }
+
+    /// The flat table, as JSON.
+    fn flat_table(&self) -> PyResult<String> {
+        packed(&self.0.flat_table())
     }
 
     /// For each feature, whether it was accepted though the model makes little use of it.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use shadowsel::binding::{select_on, set_judge, shadow_log};
+use shadowsel::binding::{select_on, set_judge};
 
 use super::cluster::Cluster;
 use super::data::Data;
@@ -44,25 +44,25 @@ impl Run {
     }
 
     /// Runs the remaining trials and all that follows them, here or through a queue, calling `show` with the counts.
-    #[pyo3(signature = (show, queue = None, show_short_list = None))]
+    #[pyo3(signature = (show, queue = None, show_short_list = None, show_shadows = None))]
     fn select(
         &mut self,
         py: Python<'_>,
         show: Py<PyAny>,
         queue: Option<Py<PyAny>>,
         show_short_list: Option<Py<PyAny>>,
+        show_shadows: Option<Py<PyAny>>,
     ) -> PyResult<Results> {
-        let show = Show { trials: Some(&show), short_list: show_short_list.as_ref() };
+        let show = Show {
+            trials: Some(&show),
+            short_list: show_short_list.as_ref(),
+            shadows: show_shadows.as_ref(),
+        };
         let results = watched(py, show, |observer| match queue {
             Some(queue) => select_on(&mut self.0, &mut Cluster::new(queue), observer),
             None => self.0.advance(observer).and_then(|()| self.0.finish(observer)),
         });
         results.map(Results)
-    }
-
-    /// The first call starts the log.
-    fn shadow_log(&mut self) -> Vec<Vec<(u32, f64)>> {
-        shadow_log(&mut self.0).to_vec()
     }
 
     /// For each feature, how many trials had run when it was decided.

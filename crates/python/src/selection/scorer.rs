@@ -11,17 +11,17 @@ use crate::errors::selection_error;
 /// Scores the trials of a run that is driven from another process.
 #[pyclass(frozen, module = "shadowsel._native")]
 pub(crate) struct Scorer {
-    pub run: shadowsel::Run,
+    pub whole: binding::Scorer,
     /// The half-sample that was scored last, since they come one after another.
-    half: Mutex<Option<(usize, shadowsel::Scorer)>>,
+    half: Mutex<Option<(usize, binding::Scorer)>>,
 }
 
 #[pymethods]
 impl Scorer {
     #[new]
     fn new(data: &Data, options: &str, estimator: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
-        let run = read_selector(options, estimator)?.start(&data.0).map_err(selection_error)?;
-        Ok(Self { run, half: Mutex::default() })
+        let whole = binding::scorer(&read_selector(options, estimator)?, &data.0).map_err(selection_error)?;
+        Ok(Self { whole, half: Mutex::default() })
     }
 
     /// Scores a trial of a half-sample, or of the whole table.
@@ -32,12 +32,12 @@ impl Scorer {
 }
 
 impl Scorer {
-    fn scorer(&self, repeat: Option<usize>) -> Result<shadowsel::Scorer, Error> {
-        let Some(repeat) = repeat else { return Ok(self.run.scorer().clone()) };
+    fn scorer(&self, repeat: Option<usize>) -> Result<binding::Scorer, Error> {
+        let Some(repeat) = repeat else { return Ok(self.whole.clone()) };
         let mut half = self.half.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let scorer = match half.take().filter(|(latest, _)| *latest == repeat) {
             Some((_, scorer)) => scorer,
-            None => self.run.half_sample(repeat)?.1.scorer().clone(),
+            None => binding::half_sample(&self.whole, repeat)?,
         };
         Ok(half.insert((repeat, scorer)).1.clone())
     }

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::time::Instant;
 
 use pyo3::prelude::*;
+use shadowsel::boruta::{Scores, Trial};
 use shadowsel::{Error, Observer, Progress};
 
 use crate::errors::selection_error;
@@ -23,6 +24,8 @@ pub(crate) struct Show<'a> {
     pub trials: Option<&'a Py<PyAny>>,
     /// Takes the models fitted for a short list, and how many there will be.
     pub short_list: Option<&'a Py<PyAny>>,
+    /// Takes each shadow's score in a trial, with the feature that it copies.
+    pub shadows: Option<&'a Py<PyAny>>,
 }
 
 /// Takes the interpreter's lock to show progress, and now and then to answer Ctrl-C.
@@ -44,6 +47,14 @@ impl Observer for Watcher<'_> {
     fn progress(&self, progress: Progress) {
         if let Some(show) = self.show.trials {
             self.attach(|py| show.call1(py, counts(progress)).map(drop));
+        }
+    }
+
+    fn scored(&self, trial: &Trial, scores: &Scores) {
+        if let Some(show) = self.show.shadows {
+            let sources = trial.shadows().iter().map(|shadow| shadow.source());
+            let shadows = Vec::from_iter(sources.zip(scores.clone().into_parts().1));
+            self.attach(|py| show.call1(py, (shadows,)).map(drop));
         }
     }
 

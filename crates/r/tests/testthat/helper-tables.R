@@ -7,7 +7,7 @@ planted <- function(rows = 300, seed = 1) {
   table
 }
 
-# A column of each kind that moves `y`, and gaps in most.
+# A column of each kind that moves `y`, and missing values in most.
 mixed <- function(rows = 400) {
   set.seed(2)
   table <- data.frame(

@@ -88,7 +88,7 @@ fn method(results: &Results) -> String {
             format!("Classification ({})", listed(results.classes.iter().map(|name| shortened(name, 30))))
         }
     };
-    let rule = match results.rule {
+    let rule = match results.method.rule() {
         Rule::Binomial if results.applied_q_limit().is_some() => "binomial rule and q-values",
         Rule::Binomial => "binomial rule",
         Rule::MaxT => "strict max-T rule",

@@ -35,7 +35,7 @@ pub(super) fn figure(results: &Results) -> String {
     );
 
     let mut end_labels = Vec::new();
-    if results.rule == Rule::Binomial {
+    if results.method.rule() == Rule::Binomial {
         body += &line([point(0.0, 0.0), point(trials, trials / 2.0)], GUIDE);
         caption += match results.applied_q_limit() {
             Some(_) => {
@@ -46,7 +46,7 @@ pub(super) fn figure(results: &Results) -> String {
         };
         end_labels.push((up.pixel(trials / 2.0), "half of the trials".to_string()));
     }
-    if results.rule == Rule::Fdr {
+    if results.method.rule() == Rule::Fdr {
         caption += " The hits decided nothing in this run.";
     }
     let (mut legend, mut left_out) = (String::new(), 0);
@@ -94,18 +94,18 @@ impl Track<'_> {
 /// The distinct tracks of one decision, best ranked first.
 fn tracks(results: &Results, decision: Decision) -> Vec<Track<'_>> {
     let mut tracks: Vec<Track> = Vec::new();
-    let mut places = HashMap::new();
+    let mut positions = HashMap::new();
     for feature in results.ranked().into_iter().filter(|feature| feature.decision == decision) {
         let scan_hits: HashSet<_> = feature.scan_hits.iter().collect();
         let mut totals = vec![0];
         for (trial, is_model_hit) in results.model_hits(feature).enumerate() {
             totals.push(totals[trial] + usize::from(is_model_hit || scan_hits.contains(&trial)));
         }
-        let place = *places.entry(totals).or_insert_with_key(|totals| {
+        let position = *positions.entry(totals).or_insert_with_key(|totals| {
             tracks.push(Track { totals: totals.clone(), features: Vec::new() });
             tracks.len() - 1
         });
-        tracks[place].features.push(feature);
+        tracks[position].features.push(feature);
     }
     tracks
 }

@@ -100,7 +100,7 @@ fn advice(results: &Results) -> String {
         let hits = format!("{}/{}", feature.hits, feature.trials);
         vec![chips([&feature.name].into_iter()), hits, prose(phrase, results.spelling)]
     });
-    let held_back = advice.iter().filter(|(feature, _)| results.is_held_back(feature)).count();
+    let held_back = advice.iter().filter(|(feature, _)| feature.is_held_back()).count();
     let mut html = note(match held_back {
         0 => "The trials ended before these were decided. The advice assumes that their hit rates hold.",
         _ => {

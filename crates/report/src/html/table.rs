@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::charts::Charts;
 use super::parts::{embedded_json, note, prose};
-use crate::columns::{Column, cells, headings, kinds_that_found, word_places};
+use crate::columns::{Column, cells, headings, kinds_that_found, word_positions};
 use crate::markup::{element, escaped};
 use crate::number::count;
 use crate::{Decision, Direction, Evidence, Feature, Results};
@@ -37,7 +37,7 @@ pub(super) fn table(results: &Results, charts: &Charts) -> String {
     );
     let explanation = format!("<p class=\"note\">{}</p>\n", prose(&explanation, results.spelling));
     // The script sorts these columns as text, and the style sheet aligns them to the left.
-    let words: Vec<_> = word_places(&columns).iter().map(usize::to_string).collect();
+    let words: Vec<_> = word_positions(&columns).iter().map(usize::to_string).collect();
     format!(
         "{explanation}{}{}<div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"The table of features\">\
          <table id=\"ranking\" data-words=\"{}\">\

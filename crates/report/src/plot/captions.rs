@@ -62,7 +62,7 @@ pub(crate) fn below_line<'a>(results: &Results, shown: impl IntoIterator<Item = 
         "{MARK} Accepted, though below the line in at least half of the trials: {}.",
         counted(marked.len(), "feature")
     )];
-    if results.rule == Rule::Fdr {
+    if results.method.rule() == Rule::Fdr {
         lines.push("A q-value weighs a feature against all the shadows, not only against the best.".into());
     }
     lines.extend(kinds_that_found(marked.iter().copied()).into_iter().map(|kind| {

@@ -127,8 +127,9 @@ pub(super) fn summary(scores: impl IntoIterator<Item = f64>) -> Option<[f64; 5]>
     sorted.sort_by(f64::total_cmp);
     let last = sorted.len().checked_sub(1)?;
     Some([0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
-        let place = share * last as f64;
-        sorted[place as usize] * (1.0 - place.fract()) + sorted[place.ceil() as usize] * place.fract()
+        let position = share * last as f64;
+        sorted[position as usize] * (1.0 - position.fract())
+            + sorted[position.ceil() as usize] * position.fract()
     }))
 }
 

@@ -1,6 +1,6 @@
 //! How q-values and what found a feature show in the tables, the plot and the report.
 
-use shadowsel_report::{BoxPlot, Decision, Results, Rule};
+use shadowsel_report::{BoxPlot, Decision, Method, Results};
 
 use crate::samples::{HOSTILE, sized, with_evidence};
 
@@ -35,11 +35,12 @@ fn the_csv_ends_with_the_evidence_and_the_direction() {
     let csv = results.to_csv();
     let lines: Vec<_> = csv.lines().collect();
     assert!(
-        lines[0].ends_with(",rough_fixed,stability,q_value,found_by,partner,direction,marks,level,target"),
+        lines[0]
+            .ends_with(",rough_fixed,stability,q_value,found_by,partner,direction,marks,level,target,reason"),
         "{csv}"
     );
-    assert!(lines[1].ends_with(",false,1.0,0.0004,model alone,,,,,"), "{csv}");
-    assert!(lines[5].ends_with(",false,,0.001,pair,'=1+1,,,,"), "{csv}");
+    assert!(lines[1].ends_with(",false,1.0,0.0004,model alone,,,,,,"), "{csv}");
+    assert!(lines[5].ends_with(",false,,0.001,pair,'=1+1,,,,,"), "{csv}");
 }
 
 #[test]
@@ -80,7 +81,8 @@ fn on_one_metric_only_a_q_value_gets_a_feature_marked() {
     results.features[19].decision = Decision::Accepted;
     assert!(!BoxPlot::new(&results).to_svg().contains('†'));
 
-    (results.rule, results.q_limit, results.features[19].q_value) = (Rule::Fdr, Some(0.05), Some(0.01));
+    (results.method, results.q_limit, results.features[19].q_value) =
+        (Method::ClassicFdr, Some(0.05), Some(0.01));
     assert_eq!(marked(BoxPlot::new(&results)), ["x19"]);
     assert!(BoxPlot::new(&results).to_svg().contains("against all the shadows"));
     assert!(results.to_table().lines().next().unwrap().contains("q-value   hits"));

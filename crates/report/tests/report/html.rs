@@ -39,7 +39,7 @@ fn no_name_adds_a_tag_or_an_attribute() {
 fn many_classes_and_levels_are_cut_with_a_remark() {
     let mut details = details("depth", 9);
     let level = details.effects[1].bins[0].clone();
-    // One of the bins holds the gaps, which are no level.
+    // One of the bins holds the missing values, which are no level.
     details.effects[1].bins.resize(41, level);
     let html = fixture().to_html(Some(&details));
     assert!(html.contains("The 6 of 9 classes") && html.contains("The 16 commonest of 40 levels"));

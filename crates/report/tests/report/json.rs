@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use shadowsel_report::{Decision, ReadError, Results, Rule, Stop};
+use shadowsel_report::{Decision, Method, ReadError, Results, Stop};
 
 use crate::samples::{HOSTILE, VERSION_1, fixture, sized, with_evidence, worded};
 
@@ -16,10 +16,13 @@ fn version_1_opens_and_is_written_back_with_keys_only_added() {
     let lines =
         |json: &str| BTreeSet::from_iter(json.lines().map(|line| line.trim_end_matches(',').to_owned()));
     let mut expected = lines(VERSION_1);
-    expected.extend([r#"  "evidence": []"#, r#"  "q_limit": null"#, r#"  "remarks": []"#].map(String::from));
+    expected.extend(
+        [r#"  "evidence": []"#, r#"  "q_limit": null"#, r#"  "remarks": []"#, r#"  "method": "classic""#]
+            .map(String::from),
+    );
     let (written, added) = (results.to_json(), r#""q_value":null,"found_by":[],"#);
     assert_eq!(written.matches(added).count(), results.features.len());
-    assert_eq!(lines(&written.replace(added, "")), expected);
+    assert_eq!(lines(&written.replace(added, "").replace(r#""reason":"hits","#, "")), expected);
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn inconsistent_content_is_named() {
 #[test]
 fn evidence_is_stored_in_words_and_reads_back() {
     let mut results = with_evidence();
-    results.rule = Rule::Fdr;
+    results.method = Method::Fdr;
     assert_eq!(Results::from_json(results.to_json()).unwrap(), results);
 
     let stored: Value = serde_json::from_str(&results.to_json()).unwrap();

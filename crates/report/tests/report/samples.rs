@@ -1,7 +1,7 @@
 //! Results to test with.
 
 use serde_json::{Value, json};
-use shadowsel_report::{Evidence, Results, Stop};
+use shadowsel_report::{Evidence, Method, Results, Stop};
 
 pub const VERSION_1: &str = include_str!("fixtures/version-1.json");
 
@@ -77,13 +77,15 @@ pub fn with_evidence() -> Results {
         let hits = history.iter().filter(|&&score| score > 0.01).count() + scan_hits.len();
         let feature = json!({"name": name, "decision": decision, "hits": hits, "trials": 20,
             "median_importance": score, "hit_p_value": 0.5f64.powi(hits as i32), "q_value": q_value,
+            "reason": (decision != "accepted").then_some(if q_value > 0.05 { "q-value" } else { "hits" }),
             "found_by": found_by.split_whitespace().collect::<Vec<_>>(), "history": history, "scan_hits": scan_hits});
         results.features.push(serde_json::from_value(feature).unwrap());
     }
     (results.features[5].partner, results.features[6].partner) =
         (Some("channel".into()), Some("branch".into()));
     results.evidence = vec![Evidence::Model, Evidence::Alone, Evidence::Residual, Evidence::Pair];
-    (results.q_limit, results.stopped) = (Some(0.05), Stop::AllDecided);
+    (results.method, results.q_limit, results.stopped) =
+        (Method::HitsAndQValue, Some(0.05), Stop::AllDecided);
     results.remarks = vec!["The target has heavy tails, so the forest was given its ranks.".into()];
     let settings =
         json!({"importance": "auto", "alpha": 0.01, "percentile": 100.0, "rough-fix": false, "trials": 100});
@@ -107,7 +109,7 @@ pub fn worded(text: &str) -> Results {
     results
 }
 
-/// Details with a curve, a category and a date, each with gaps, and with `text` for every name.
+/// Details with a curve, a category and a date, each with missing values, and with `text` for every name.
 #[cfg(feature = "html")]
 pub fn details(text: &str, classes: usize) -> shadowsel_report::Details {
     use shadowsel_report::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Validation};
@@ -115,7 +117,7 @@ pub fn details(text: &str, classes: usize) -> shadowsel_report::Details {
     let effect = |values: Vec<BinValues>| {
         let mut effect = Effect::default();
         effect.feature = text.into();
-        for values in values.into_iter().chain([BinValues::Gap]) {
+        for values in values.into_iter().chain([BinValues::Missing]) {
             let mut bin = Bin::default();
             (bin.values, bin.rows) = (values, 25);
             effect.bins.push(bin);

@@ -1,7 +1,7 @@
 //! What the verdict and the notes claim under each rule, and what they must not.
 
 use serde_json::json;
-use shadowsel_report::{Advice, Decision, Mention, Results, Rule, Spelling, Stop};
+use shadowsel_report::{Advice, Decision, Mention, Method, Reason, Results, Spelling, Stop};
 
 use crate::samples::{sized, with_evidence};
 
@@ -21,8 +21,8 @@ fn check(results: &Results, said: &[&str], unsaid: &[&str]) {
 fn the_classic_verdict_is_one_sentence_under_either_rule() {
     let mut results = sized(20);
     results.settings.insert("alpha".into(), json!(0.01));
-    for rule in [Rule::Binomial, Rule::MaxT] {
-        results.rule = rule;
+    for method in [Method::Classic, Method::ClassicStrict] {
+        results.method = method;
         assert_eq!(
             results.verdict(),
             "Of 20 features tested against \"y\": 10 accepted, 5 tentative, 5 rejected."
@@ -34,7 +34,7 @@ fn the_classic_verdict_is_one_sentence_under_either_rule() {
 #[test]
 fn fdr_gives_the_noise_to_expect_and_leaves_the_hits_out_of_it() {
     let mut results = with_evidence();
-    (results.rule, results.q_limit) = (Rule::Fdr, Some(0.3));
+    (results.method, results.q_limit) = (Method::Fdr, Some(0.3));
     results.features[7..9].iter_mut().for_each(|feature| feature.decision = Decision::Accepted);
     let said = [
         "at most 30% of the accepted to be noise, which is about 3 features",
@@ -50,7 +50,7 @@ fn fdr_gives_the_noise_to_expect_and_leaves_the_hits_out_of_it() {
 #[test]
 fn strict_gives_the_chance_of_any_noise() {
     let mut results = with_evidence();
-    (results.rule, results.q_limit) = (Rule::MaxT, None);
+    (results.method, results.q_limit) = (Method::Strict, None);
     let said =
         ["any accepted feature is noise is about 1% or less", "measured, not proved", "relies on 3 of the 7"];
     check(&results, &said, &["Expect", "--fdr", "hit in most trials", "no error rate"]);
@@ -67,7 +67,7 @@ fn a_lenient_run_names_its_leniency_and_claims_no_rate() {
     ];
     for (settings, note) in cases {
         let mut results = with_evidence();
-        results.q_limit = None;
+        (results.method, results.q_limit) = (Method::HitsAlone, None);
         results.settings.extend(settings.as_object().unwrap().clone());
         check(
             &results,
@@ -83,7 +83,7 @@ fn a_run_interrupted_before_its_q_values_claims_no_rate() {
     results.stopped = Stop::Interrupted;
     results.features.iter_mut().for_each(|feature| feature.q_value = None);
     check(&results, &["ended before it had q-values"], &["Expect", "q-value ", "hit in most trials"]);
-    assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",,model alone,,,,,"));
+    assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",,model alone,,,,,,"));
 }
 
 #[test]
@@ -99,9 +99,7 @@ fn more_trials_are_not_promised_where_the_q_value_is_too_high() {
     let mut advice = Advice::default();
     advice.more_trials = Some(5);
     (results.features[0].advice, results.stopped) = (Some(advice), Stop::TrialLimit);
-    check(&results, &["more trials cannot accept it"], &["should decide it", "hit in most trials"]);
-
-    results.features[0].q_value = Some(0.05);
+    (results.features[0].q_value, results.features[0].reason) = (Some(0.05), Some(Reason::Hits));
     check(&results, &["about 5 more trials should decide it", "would accept 2 more features"], &["cannot"]);
 }
 

@@ -17,7 +17,7 @@ fn reference_matrix(key: &str) -> Array2<f32> {
     reference::<Vec<[f32; 3]>>(key).into()
 }
 
-/// Skewed columns, with a gap in one cell of twenty.
+/// Skewed columns, with a missing value in one cell of twenty.
 fn table_with_gaps(rows: usize, columns: usize) -> Array2<f32> {
     let mut random = Random::new(1);
     let cell = || if random.below(20) == 0 { f32::NAN } else { -(1.0 - random.unit()).ln() as f32 };

@@ -8,9 +8,9 @@ const RANGES: usize = 5;
 /// What a column's two tests make of each code. Both lists run to its highest code, which stands for any higher.
 #[derive(Debug, Clone)]
 pub(super) struct Contrasts {
-    /// The code's normal score among the values that are present. It is 0 for a gap, and for every level.
+    /// The code's normal score among the values that are present. It is 0 for a missing value, and for every level.
     pub trend: Vec<f32>,
-    /// The code's range or level. Gaps have the first to themselves.
+    /// The code's range or level. Missing values have the first to themselves.
     pub bin: Vec<u8>,
 }
 

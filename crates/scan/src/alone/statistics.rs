@@ -157,7 +157,7 @@ fn trend_spread(contrasts: &Contrasts, column: &ColumnSums) -> Spread {
     let rows = &column.rows;
     let mean = moment(rows, 0.0, 1) / rows.iter().sum::<f64>();
     let variance = moment(rows, mean, 2);
-    // A single value, with or without gaps, has no trend but rounding.
+    // A single value, with or without missing values, has no trend but rounding.
     if variance < 1e-9 {
         return Spread::default();
     }

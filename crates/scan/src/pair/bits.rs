@@ -10,7 +10,7 @@ use crate::scan::Arrangement;
 /// The arrangements of the target that are counted side by side.
 pub(super) const LANES: usize = 8;
 
-/// The rows in two of a column's three ranges, 64 to a word. The third holds the rest, and the gaps.
+/// The rows in two of a column's three ranges, 64 to a word. The third holds the rest, and the missing values.
 pub(super) struct Ranges(pub Vec<[u64; 2]>);
 
 impl Ranges {

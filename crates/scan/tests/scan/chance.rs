@@ -160,7 +160,7 @@ fn the_number_of_threads_changes_nothing() {
 
 #[test]
 fn tables_with_nothing_to_test_score_0_and_misfits_are_refused() {
-    let columns = [column(6, |_| 0), Codes::ordered(vec![Codes::GAP; 6]), column(6, |row| row)];
+    let columns = [column(6, |_| 0), Codes::ordered(vec![Codes::MISSING; 6]), column(6, |row| row)];
     let response = plain(&Target::numbers(vec![1.0; 6]).unwrap());
     assert_eq!(alone(&columns, &response, 3).observed(), [0.0; 3]);
     let pairs = Pairs::new().scan(&Vec::from_iter(&columns), &response, Shuffles::new(3, 0)).unwrap();

@@ -1,13 +1,13 @@
 //! The rough fix, applied to a result after its run.
 
 use shadowsel_boruta as boruta;
-use shadowsel_report::{Decision, Results, Rule};
+use shadowsel_report::{Decision, Method, Reason, Results, Rule};
 
 use crate::Error;
 
 /// Settles the tentative features by their medians over the last trials. The list then has no error rate.
 pub fn rough_fixed(mut results: Results, last_trials: usize) -> Result<Results, Error> {
-    if results.rule != Rule::Binomial {
+    if results.method.rule() != Rule::Binomial {
         let allowed = "left out after a run that held to an error rate, which it would void";
         return Err(Error::parameter("the rough fix", "asked for", allowed));
     }
@@ -18,16 +18,19 @@ pub fn rough_fixed(mut results: Results, last_trials: usize) -> Result<Results, 
         let scores = feature.history.get(first..).unwrap_or_default();
         let model_hits =
             scores.iter().zip(shadows).filter(|&(&score, trial)| score > trial.threshold).count();
-        // A feature without advice is tentative for its q-value, which says that its hits in the scans may be luck.
-        let counts = |&&trial: &&usize| trial >= first && feature.advice.is_some();
+        // Too high a q-value says that its hits in the scans may be luck.
+        let counts = |&&trial: &&usize| trial >= first && feature.reason != Some(Reason::QValue);
         let scan_hits = feature.scan_hits.iter().filter(counts).count();
         feature.decision = match by_medians.decide(scores, model_hits + scan_hits, scan_hits) {
             boruta::Decision::Accepted => Decision::Accepted,
             _ => Decision::Rejected,
         };
+        feature.reason = (feature.decision != Decision::Accepted).then_some(Reason::Hits);
         (feature.rough_fixed, feature.advice) = (true, None);
     }
-    results.q_limit = None;
+    if results.method == Method::HitsAndQValue {
+        (results.method, results.q_limit) = (Method::HitsAlone, None);
+    }
     results.settings.insert("rough-fix".to_owned(), true.into());
     Ok(results)
 }

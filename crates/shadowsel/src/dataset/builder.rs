@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use shadowsel_core::{Codes, Column};
 use shadowsel_report::Event;
 
+use super::binned_column::{BinnedColumn, Binner};
 use super::checks::check_contrast;
 use super::covariates::{adjusted, detach_followers};
 use super::data::{Data, GivenRows};
-use super::feature::{Binner, Feature};
 use super::fingerprints::fingerprints;
 use super::given::{NamedColumn, check_rows};
 use super::observations::{MIN_ROWS, Observations, Outcome, rows_with_weight};
@@ -24,21 +24,20 @@ use crate::{Error, Role, Roles, TaskChoice};
 #[must_use]
 pub struct DataBuilder {
     roles: Roles<NamedColumn>,
-    features: Vec<Feature>,
+    features: Vec<BinnedColumn>,
     /// A name that a matrix had no column for.
     surplus_name: Option<String>,
-    whole_rows: Option<usize>,
 }
 
 impl Data {
-    /// Starts from the target, which must have no gaps.
+    /// Starts from the target, which must have no missing values.
     pub fn builder(target_name: impl Into<String>, target: Column) -> DataBuilder {
         Self::with_roles(Roles::default()).target(target_name, target)
     }
 
     /// Starts from all of the roles at once, so that only the features are left to add.
     pub fn with_roles(roles: Roles<NamedColumn>) -> DataBuilder {
-        DataBuilder { roles, features: Vec::new(), surplus_name: None, whole_rows: None }
+        DataBuilder { roles, features: Vec::new(), surplus_name: None }
     }
 }
 
@@ -49,7 +48,7 @@ impl DataBuilder {
         self
     }
 
-    /// Adds another target, which must have no gaps. A feature is relevant if it matters to any.
+    /// Adds another target, which must have no missing values. A feature is relevant if it matters to any.
     pub fn target(self, name: impl Into<String>, target: Column) -> Self {
         self.with_role(Role::Target, name.into(), target)
     }
@@ -88,7 +87,7 @@ impl DataBuilder {
     }
 
     /// Adds features.
-    pub fn features(mut self, features: impl IntoIterator<Item = Feature>) -> Self {
+    pub fn features(mut self, features: impl IntoIterator<Item = BinnedColumn>) -> Self {
         self.features.extend(features);
         self
     }
@@ -96,11 +95,11 @@ impl DataBuilder {
     /// What makes features for this table, once its [weights](Self::weights) and [covariates](Self::adjust) are given.
     pub fn binner(&self) -> Binner {
         // Weights that cannot be read are refused when the table is built.
-        let counted = self.roles.weights().ok().flatten().and_then(|weights| self.rows_with_weight(&weights));
+        let counted = self.roles.weights().ok().flatten().and_then(|weights| rows_with_weight(&weights));
         Binner { counted: counted.map(Arc::from), covariates: self.roles.adjust.clone().into() }
     }
 
-    /// Adds each column of a matrix as a feature. NaN is a gap. Columns past the last name are `x3`, `x4` and so on.
+    /// Adds each column of a matrix as a feature. NaN is a missing value. Columns past the last name are `x3`, `x4` and so on.
     pub fn matrix<X: Copy + Into<f64>>(
         mut self,
         x: ArrayView2<X>,
@@ -145,26 +144,36 @@ impl DataBuilder {
         self
     }
 
-    /// Says that the rows were drawn from a larger table, whose shape then chooses the automatic settings.
-    #[doc(hidden)]
-    pub fn drawn_from(self, rows: usize, _smallest_class: usize) -> Self {
-        Self { whole_rows: Some(rows), ..self }
-    }
-
     fn with_role(mut self, role: Role, name: String, column: Column) -> Self {
         self.roles.give(role, (name, column));
         self
     }
 
     /// Checks the table.
-    pub fn build(mut self) -> Result<Data, Error> {
+    pub fn build(self) -> Result<Data, Error> {
+        self.build_with(rows_with_weight, |table| {
+            if let Some(strata) = table.targets[0].design.strata() {
+                table.tested.par_iter_mut().for_each(|column| column.compare_within(&strata));
+            }
+            check_contrast(table)
+        })
+    }
+
+    /// `rows_that_count` picks rows by their weights, unless all count. `examine` sees the table before its
+    /// covariates are modelled.
+    pub(crate) fn build_with(
+        mut self,
+        rows_that_count: fn(&[f64]) -> Option<Vec<u32>>,
+        examine: impl FnOnce(&mut Table) -> Result<(), Error>,
+    ) -> Result<Data, Error> {
         if let Some(name) = self.surplus_name {
             return Err(Error::SurplusName { name });
         }
         self.roles.check()?;
         let (weights, events) = (self.roles.weights()?, self.roles.events()?);
         let SortedColumns { tested, mut kept, set_aside } = self.sort_columns()?;
-        let (counted, rows_without_covariates) = self.counted_rows(weights.as_deref(), &kept)?;
+        let (counted, rows_without_covariates) =
+            self.counted_rows(weights.as_deref().and_then(rows_that_count), &kept)?;
         let mut targets = self.roles.observations(events.as_ref(), counted.as_deref(), weights.as_deref())?;
         for target in &mut targets {
             target.weights.take_if(|weights| weights.iter().all(|&weight| weight == 1.0));
@@ -184,12 +193,9 @@ impl DataBuilder {
             let design = as_given.map_or_else(|| self.roles.design(None), |all| Ok(all[0].design.clone()))?;
             given = Some(Arc::new(GivenRows { design, counted }));
         }
-        // A sample of a larger table may lack by chance what varies within that table's strata.
-        if let Some(strata) = targets[0].design.strata().filter(|_| self.whole_rows.is_none()) {
-            tested.par_iter_mut().for_each(|column| column.compare_within(&strata));
-        }
 
         let mut table = Table {
+            represented_rows: targets[0].rows(),
             features,
             tested,
             kept,
@@ -205,25 +211,18 @@ impl DataBuilder {
                 },
             )),
             warnings: Vec::from_iter(warning),
-            whole_rows: self.whole_rows,
         };
-        check_contrast(&table)?;
+        examine(&mut table)?;
         add_outcomes(&mut table)?;
         Ok(Data { table: Arc::new(table), given, fingerprints })
-    }
-
-    /// A sample of a larger table has been cleared of weightless rows, and its owner numbers those that remain.
-    fn rows_with_weight(&self, weights: &[f64]) -> Option<Vec<u32>> {
-        rows_with_weight(weights).filter(|_| self.whole_rows.is_none())
     }
 
     /// The rows that have weight and every covariate, unless all do, and how many lack only a covariate.
     fn counted_rows(
         &self,
-        weights: Option<&[f64]>,
-        kept: &[Feature],
+        mut counted: Option<Vec<u32>>,
+        kept: &[BinnedColumn],
     ) -> Result<(Option<Vec<u32>>, usize), Error> {
-        let mut counted = weights.and_then(|weights| self.rows_with_weight(weights));
         let with_weight = counted.as_ref().map_or(self.roles.rows(), Vec::len);
         if let Some((name, _)) = self.roles.get(Role::Weights).filter(|_| with_weight < MIN_ROWS) {
             return Err(Error::TooFewWeightedRows {
@@ -232,12 +231,12 @@ impl DataBuilder {
                 needed: MIN_ROWS,
             });
         }
-        let has_gaps = |column: &&Feature| column.codes.counts()[usize::from(Codes::GAP)] > 0;
+        let has_missing = |column: &&BinnedColumn| column.codes.counts()[usize::from(Codes::MISSING)] > 0;
         for covariate in
-            kept.iter().filter(|column| self.roles.adjust.contains(&column.name)).filter(has_gaps)
+            kept.iter().filter(|column| self.roles.adjust.contains(&column.name)).filter(has_missing)
         {
             let rows = counted.get_or_insert_with(|| (0..self.roles.rows() as u32).collect());
-            rows.retain(|&row| covariate.codes.code(row as usize) != Codes::GAP);
+            rows.retain(|&row| covariate.codes.code(row as usize) != Codes::MISSING);
             if rows.len() < MIN_ROWS {
                 let covariate = covariate.name.clone();
                 return Err(Error::TooFewAdjustedRows { covariate, rows: rows.len(), needed: MIN_ROWS });
@@ -248,7 +247,7 @@ impl DataBuilder {
     }
 
     /// The roles by name, with the kept columns and the covariates in the table's order.
-    fn role_names(&self, kept: &[Feature]) -> Roles<String> {
+    fn role_names(&self, kept: &[BinnedColumn]) -> Roles<String> {
         let Ok(mut roles) = self.roles.try_map(|_, (name, _)| Ok::<_, Infallible>(name.clone()));
         roles.keep = kept.iter().map(|column| column.name.clone()).collect();
         roles.adjust = roles.keep.iter().filter(|name| self.roles.adjust.contains(name)).cloned().collect();
@@ -290,14 +289,14 @@ fn describe(events: &Events, target: &Observations) -> Event {
 
 #[derive(Default)]
 struct SortedColumns {
-    tested: Vec<Feature>,
-    kept: Vec<Feature>,
+    tested: Vec<BinnedColumn>,
+    kept: Vec<BinnedColumn>,
     set_aside: Vec<(String, &'static str)>,
 }
 
 fn add_outcomes(table: &mut Table) -> Result<(), Error> {
-    let is_covariate = |it: &&Feature| table.roles.adjust.contains(&it.name) && !it.codes.is_constant();
-    let covariates: Vec<&Feature> = table.kept.iter().filter(is_covariate).collect();
+    let is_covariate = |it: &&BinnedColumn| table.roles.adjust.contains(&it.name) && !it.codes.is_constant();
+    let covariates: Vec<&BinnedColumn> = table.kept.iter().filter(is_covariate).collect();
     if covariates.is_empty() {
         let as_given =
             |(target, it): (usize, &Observations)| Outcome { target, class: None, observations: it.clone() };

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-use super::feature::Feature;
+use super::binned_column::BinnedColumn;
 use super::observations::{Observations, target_number};
-use super::table::{ColumnSet, Table};
+use super::table::{Table, TestedFeature};
 use crate::Roles;
 
 /// A digest of each part of the data that shapes a trial, under the words that a message uses for it.
 pub(crate) type Fingerprints = BTreeMap<String, String>;
 
 pub(super) fn fingerprints(
-    features: &[ColumnSet],
-    [tested, kept]: [&[Feature]; 2],
+    features: &[TestedFeature],
+    [tested, kept]: [&[BinnedColumn]; 2],
     targets: &[Observations],
     roles: &Roles<String>,
 ) -> Fingerprints {
@@ -33,13 +33,13 @@ pub(super) fn fingerprints(
     let parts = [
         ("number of rows", rows.len().to_string()),
         ("list of features", digest(columns().map(|it| name(&it.name)).chain([kept.len() as u64]))),
-        ("features' values", digest(columns().map(Feature::digest))),
+        ("features' values", digest(columns().map(BinnedColumn::digest))),
         ("target", digest(targets.iter().flat_map(target))),
         ("weights", digest(weights.iter().flatten().map(|weight| weight.to_bits()))),
         ("groups or blocks", digest(units.chain([roles.block.unwrap_or(0) as u64]))),
         ("strata", digest(strata.into_iter().map(|stratum| stratum as u64))),
     ];
-    let set = |set: &ColumnSet| [name(&set.name), set.columns.len() as u64];
+    let set = |set: &TestedFeature| [name(&set.name), set.columns.len() as u64];
     let optional = [
         response.events().map(|events| ("events", digest(events.iter().map(|&event| event.into())))),
         (!roles.adjust.is_empty()).then(|| ("covariates", digest(roles.adjust.iter().map(name)))),
@@ -55,10 +55,10 @@ pub(super) fn fingerprints(
 /// What a result knows its table by: the bins of each column that varies, in any order of columns, and the targets.
 /// A sample that stands for a larger table has none.
 pub(crate) fn table_digest(table: &Table) -> Option<String> {
-    if table.whole_rows.is_some_and(|rows| rows != table.rows()) {
+    if table.represented_rows != table.rows() {
         return None;
     }
-    let column = |it: &Feature| xxh3_64_with_seed(&it.codes.to_dense(), xxh3_64(it.name.as_bytes()));
+    let column = |it: &BinnedColumn| xxh3_64_with_seed(&it.codes.to_dense(), xxh3_64(it.name.as_bytes()));
     let columns = table.columns().filter(|it| !it.codes.is_constant()).map(column).fold(0, u64::wrapping_add);
     let targets = table.targets.iter().flat_map(|target| {
         // Single precision, since programs that read a number from text can differ in its last bit.

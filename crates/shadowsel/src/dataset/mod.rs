@@ -1,10 +1,10 @@
 //! A table, binned once and checked, with the roles of its columns.
 
+mod binned_column;
 mod builder;
 mod checks;
 mod covariates;
 mod data;
-mod feature;
 mod fingerprints;
 mod given;
 mod identifiers;
@@ -15,18 +15,16 @@ mod table;
 mod target;
 mod text;
 
+pub use binned_column::{BinnedColumn, Binner};
 pub use builder::DataBuilder;
 pub(crate) use checks::warnings;
 pub(crate) use covariates::term_of_codes;
 pub use data::Data;
-pub use feature::{Binner, Feature};
 pub(crate) use fingerprints::{Fingerprints, table_digest};
 pub use given::NamedColumn;
 pub(crate) use given::numbered;
-pub(crate) use observations::{
-    MIN_ROWS, Observations, Outcome, class_sizes, rows_with_weight, target_number,
-};
+pub(crate) use observations::{MIN_ROWS, Observations, Outcome, rows_with_weight, target_number};
 pub(crate) use reading::Reading;
-pub(crate) use table::{ColumnSet, Table};
+pub(crate) use table::{Table, TestedFeature};
 pub(crate) use target::{Relabelled, plain_response};
 pub use text::TextMeaning;

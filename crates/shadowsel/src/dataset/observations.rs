@@ -58,7 +58,10 @@ impl Observations {
 
     /// The number of rows in each class; none without classes.
     pub fn class_sizes(&self) -> Vec<f64> {
-        class_sizes(self.response.columns(), 0..self.rows())
+        let target = self.response.columns();
+        let mut sizes = vec![0.0; target.class_count().unwrap_or(0)];
+        target.labels().unwrap_or_default().iter().for_each(|&class| sizes[class as usize] += 1.0);
+        sizes
     }
 }
 
@@ -70,15 +73,6 @@ pub(crate) struct Outcome {
     /// The class that it is about, if it is what covariates leave of one.
     pub class: Option<usize>,
     pub observations: Observations,
-}
-
-/// How many of these rows are in each class.
-pub(crate) fn class_sizes(target: &Target, rows: impl Iterator<Item = usize>) -> Vec<f64> {
-    let mut sizes = vec![0.0; target.class_count().unwrap_or(0)];
-    if let Some(labels) = target.labels() {
-        rows.for_each(|row| sizes[labels[row] as usize] += 1.0);
-    }
-    sizes
 }
 
 /// A row's class or quantity as one number, by which rows can be told equal.

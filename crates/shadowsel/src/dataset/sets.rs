@@ -2,23 +2,24 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::checks::listed;
-use super::feature::Feature;
-use super::table::ColumnSet;
+use super::binned_column::BinnedColumn;
+use super::table::TestedFeature;
 use crate::Error;
 
 pub(super) struct Gathered {
-    pub features: Vec<ColumnSet>,
+    pub features: Vec<TestedFeature>,
     /// A column comes once for each set that holds it.
-    pub columns: Vec<Feature>,
+    pub columns: Vec<BinnedColumn>,
     pub warning: Option<String>,
 }
 
 /// A set takes the place of its first column. A column in no set stands alone.
-pub(super) fn gather(columns: Vec<Feature>, given: &[(String, Vec<String>)]) -> Result<Gathered, Error> {
+pub(super) fn gather(columns: Vec<BinnedColumn>, given: &[(String, Vec<String>)]) -> Result<Gathered, Error> {
     if given.is_empty() {
-        let alone =
-            |(index, it): (usize, &Feature)| ColumnSet { name: it.name.clone(), columns: index..index + 1 };
+        let alone = |(index, it): (usize, &BinnedColumn)| TestedFeature {
+            name: it.name.clone(),
+            columns: index..index + 1,
+        };
         return Ok(Gathered {
             features: columns.iter().enumerate().map(alone).collect(),
             columns,
@@ -50,14 +51,16 @@ pub(super) fn gather(columns: Vec<Feature>, given: &[(String, Vec<String>)]) -> 
         format!(
             "The sets name {} column(s) that are not tested, and leave them out: {}.",
             absent.len(),
-            listed(&absent)
+            shadowsel_report::quoted_list(&absent)
         )
     });
     let mut gathered = Gathered { features: Vec::new(), columns: Vec::new(), warning };
     for (name, members) in sets {
         let first = gathered.columns.len();
         gathered.columns.extend(members.into_iter().map(|index| columns[index].clone()));
-        gathered.features.push(ColumnSet { name: name.to_owned(), columns: first..gathered.columns.len() });
+        gathered
+            .features
+            .push(TestedFeature { name: name.to_owned(), columns: first..gathered.columns.len() });
     }
     Ok(gathered)
 }

@@ -2,10 +2,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use shadowsel_core::{Codes, Target};
-use shadowsel_report::{Event, Task};
+use shadowsel_report::{Event, Reason, Task};
 use shadowsel_resample::Design;
 
-use super::feature::Feature;
+use super::binned_column::BinnedColumn;
 use super::observations::{Observations, Outcome};
 use crate::options::Shape;
 use crate::{Error, Role, Roles, ScoreChoice};
@@ -14,10 +14,10 @@ use crate::{Error, Role, Roles, ScoreChoice};
 #[derive(Debug)]
 pub(crate) struct Table {
     /// What trials number and decisions are about.
-    pub features: Vec<ColumnSet>,
+    pub features: Vec<TestedFeature>,
     /// The columns of those features. One comes again for each further set that holds it.
-    pub tested: Vec<Feature>,
-    pub kept: Vec<Feature>,
+    pub tested: Vec<BinnedColumn>,
+    pub kept: Vec<BinnedColumn>,
     pub set_aside: Vec<(String, &'static str)>,
     /// The targets as they were given. There is at least one.
     pub targets: Vec<Observations>,
@@ -30,13 +30,13 @@ pub(crate) struct Table {
     /// What was assumed in reading it, and what was left out, a sentence each.
     pub remarks: Vec<String>,
     pub warnings: Vec<String>,
-    /// If its rows are a sample that stands for a larger table, that table's rows.
-    pub whole_rows: Option<usize>,
+    /// The rows that the settings are chosen for and a result reports. A sample stands for more than it holds.
+    pub represented_rows: usize,
 }
 
 /// Columns that are shuffled, scored and decided as one. Most sets hold a single column.
 #[derive(Debug, Clone)]
-pub(crate) struct ColumnSet {
+pub(crate) struct TestedFeature {
     pub name: String,
     /// Its part of [`Table::tested`].
     pub columns: Range<usize>,
@@ -80,11 +80,11 @@ impl Table {
     }
 
     /// The tested columns and then the kept ones. A column's number is its index here.
-    pub fn columns(&self) -> impl Iterator<Item = &Feature> + Clone {
+    pub fn columns(&self) -> impl Iterator<Item = &BinnedColumn> + Clone {
         self.tested.iter().chain(&self.kept)
     }
 
-    pub fn column(&self, number: usize) -> &Feature {
+    pub fn column(&self, number: usize) -> &BinnedColumn {
         self.tested.get(number).unwrap_or_else(|| &self.kept[number - self.tested.len()])
     }
 
@@ -99,12 +99,12 @@ impl Table {
     }
 
     /// Why a feature is rejected without a trial, if it is.
-    pub fn obstacle(&self, feature: &ColumnSet) -> Option<&'static str> {
+    pub fn obstacle(&self, feature: &TestedFeature) -> Option<Reason> {
         let columns = || self.tested[feature.columns.clone()].iter();
         if columns().all(|column| column.codes.is_constant()) {
-            return Some("constant");
+            return Some(Reason::Constant);
         }
-        columns().all(|column| column.is_constant_within_strata).then_some("constant-within-strata")
+        columns().all(|column| column.is_constant_within_strata).then_some(Reason::ConstantWithinStrata)
     }
 
     pub fn varying_features(&self) -> usize {
@@ -120,7 +120,7 @@ impl Table {
 
     pub fn shape(&self) -> Shape {
         Shape {
-            rows: self.whole_rows.unwrap_or(self.rows()),
+            rows: self.represented_rows,
             columns: self.tested.iter().filter(|column| !column.codes.is_constant()).count().max(1),
             features: self.varying_features().max(1),
             has_classes: self.outcomes.iter().all(|it| !it.observations.response.classes().is_empty()),
@@ -138,7 +138,7 @@ impl Table {
 
     /// These ascending rows. They keep their bins, so nothing is encoded again.
     pub fn take(&self, rows: &[u32]) -> Self {
-        let take = |columns: &[Feature]| columns.iter().map(|column| column.take(rows)).collect();
+        let take = |columns: &[BinnedColumn]| columns.iter().map(|column| column.take(rows)).collect();
         let take_outcome = |it: &Outcome| Outcome { observations: it.observations.take(rows), ..*it };
         Self {
             features: self.features.clone(),
@@ -152,15 +152,15 @@ impl Table {
             rows_without_covariates: self.rows_without_covariates,
             remarks: self.remarks.clone(),
             warnings: self.warnings.clone(),
-            whole_rows: self.whole_rows,
+            represented_rows: rows.len(),
         }
     }
 
     /// The columns of each feature or kept column of these names.
-    pub fn columns_of(&self, names: &[impl AsRef<str>]) -> Result<Vec<&[Feature]>, Error> {
+    pub fn columns_of(&self, names: &[impl AsRef<str>]) -> Result<Vec<&[BinnedColumn]>, Error> {
         let tested = self.features.iter().map(|set| (set.name.as_str(), &self.tested[set.columns.clone()]));
         let kept = self.kept.iter().map(|kept| (kept.name.as_str(), std::slice::from_ref(kept)));
-        let known: HashMap<&str, &[Feature]> = tested.chain(kept).collect();
+        let known: HashMap<&str, &[BinnedColumn]> = tested.chain(kept).collect();
         let find = |name: &str| {
             known.get(name).copied().ok_or_else(|| Error::NoSuchColumn { name: name.to_owned() })
         };
@@ -168,13 +168,13 @@ impl Table {
     }
 
     /// The same in one list, with each column once.
-    pub fn named(&self, names: &[impl AsRef<str>]) -> Result<Vec<&Feature>, Error> {
+    pub fn named(&self, names: &[impl AsRef<str>]) -> Result<Vec<&BinnedColumn>, Error> {
         let mut seen = HashSet::new();
         Ok(self.columns_of(names)?.into_iter().flatten().filter(|column| seen.insert(&column.name)).collect())
     }
 
     /// The kept columns, then the others of these names. Constant ones would only dilute a model, and are left out.
-    pub fn kept_and(&self, names: &[impl AsRef<str>]) -> Result<Vec<&Feature>, Error> {
+    pub fn kept_and(&self, names: &[impl AsRef<str>]) -> Result<Vec<&BinnedColumn>, Error> {
         let kept = self.kept.iter().map(|kept| kept.name.as_str());
         let mut columns = self.named(&kept.chain(names.iter().map(AsRef::as_ref)).collect::<Vec<_>>())?;
         columns.retain(|column| !column.codes.is_constant());

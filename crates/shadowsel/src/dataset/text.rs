@@ -15,7 +15,7 @@ pub enum TextMeaning {
 }
 
 impl TextMeaning {
-    /// Each code is a place in `levels`, and one past the list is a gap.
+    /// Each code is a place in `levels`, and one past the list is a missing value.
     pub fn of(codes: &[u32], levels: &[String]) -> Self {
         let numbers: Vec<Option<f64>> = levels.iter().map(|level| level.trim().parse().ok()).collect();
         let cells =

@@ -1,15 +1,11 @@
 use shadowsel_boruta::Evidence;
-use shadowsel_report::Evidence as Kind;
+use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::{Response, Shuffles, Sums};
 
 use super::scan::{FoundAlone, Scan};
 use super::scanner::{Scanner, Task, best_scan};
-use crate::Error;
+use crate::{Error, budget};
 
-/// The additions that a scan may spend on its shuffles, which take about a tenth of a second.
-const WORK: usize = 1 << 30;
-/// The strict rule looks only at the best score of each shuffle, so it needs more of them.
-const STRICT_WORK: usize = 8 * WORK;
 /// With the real target, these counts fill the scan's batches.
 const FEWEST_SHUFFLES: usize = 63;
 const MOST_SHUFFLES: usize = 1023;
@@ -23,8 +19,8 @@ const CROSSING_HANDICAP: f64 = 1.5;
 pub(super) struct Alone;
 
 impl Scan for Alone {
-    fn kind(&self) -> Kind {
-        Kind::Alone
+    fn kind(&self) -> EvidenceKind {
+        EvidenceKind::Alone
     }
 
     /// Most relevant columns show alone, and this much keeps nearly all the power of a plain rank test.
@@ -70,7 +66,7 @@ impl Alone {
 
 fn shuffles(scanner: &Scanner, task: Task, part: usize) -> Shuffles {
     let rows = scanner.table.shape().rows * scanner.responses.iter().map(Response::outputs).sum::<usize>();
-    let work = if scanner.plan.rule.is_strict() { STRICT_WORK } else { WORK };
+    let work = if scanner.plan.rule.method().is_strict() { budget::ALONE_STRICT } else { budget::ALONE };
     let affordable = work / (scanner.columns.len() + COLUMNS_A_SHUFFLE) / (rows + ROWS_A_SCORE);
     task.shuffles(
         affordable.clamp(FEWEST_SHUFFLES, MOST_SHUFFLES).max(scanner.shuffles_needed(task.share)),

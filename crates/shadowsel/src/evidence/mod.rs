@@ -1,4 +1,4 @@
-//! The scans that speak beside the model: each column alone, against residuals, and in pairs.
+//! The scans that run beside the model: each column alone, against residuals, and in pairs.
 //!
 //! They are run once, with the first trial. This folder chooses how much work each gets, and how much of the error rate.
 

@@ -1,13 +1,11 @@
 use shadowsel_boruta::Evidence;
-use shadowsel_report::Evidence as Kind;
+use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::{PairScan, Pairs as Search, Response};
 
 use super::scan::{FoundAlone, Scan};
 use super::scanner::{STRONG, Scanner, Task};
-use crate::Error;
+use crate::{Error, budget};
 
-/// The most pairs times rows times arrangements of the target, which take about a second.
-const WORK: usize = 10 << 30;
 /// Rows give way before pairs do, within this range.
 const FEWEST_ROWS: usize = 2048;
 const MOST_ROWS: usize = 32_768;
@@ -20,8 +18,8 @@ const SHUFFLES: usize = 7;
 pub(super) struct Pairs;
 
 impl Scan for Pairs {
-    fn kind(&self) -> Kind {
-        Kind::Pair
+    fn kind(&self) -> EvidenceKind {
+        EvidenceKind::Pair
     }
 
     fn share(&self) -> f64 {
@@ -34,7 +32,8 @@ impl Scan for Pairs {
             return Ok(Vec::new());
         }
         // A treatment often changes the course over a covariate such as age, which shows best within subjects.
-        let within = scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
+        let within =
+            scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
         let within: Vec<Response> = within.collect();
         let pieces = scanner.responses.len() + within.len();
         let (search, remark) = scanner.affordable_pairs(&alone.scores);
@@ -53,7 +52,8 @@ impl Scanner<'_> {
     /// The search that the budget allows, and a remark if it leaves pairs out. `scores` are those of the columns alone.
     fn affordable_pairs(&self, scores: &[f64]) -> (Search, Option<String>) {
         let (columns, rows) = (self.columns.len() + self.covariates.len(), self.rows());
-        let (work, all_pairs) = (WORK / self.responses.len() / (SHUFFLES + 1), columns * (columns - 1) / 2);
+        let (work, all_pairs) =
+            (budget::PAIRS / self.responses.len() / (SHUFFLES + 1), columns * (columns - 1) / 2);
         let most_rows = (work / all_pairs).clamp(FEWEST_ROWS, MOST_ROWS);
         let most_pairs = (work / rows.clamp(FEWEST_ROWS, most_rows)).min(MOST_PAIRS_A_ROW * rows);
         let search = Search::new().with_most_rows(most_rows).with_covariates(self.covariates.len());

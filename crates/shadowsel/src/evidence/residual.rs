@@ -3,7 +3,7 @@
 
 use shadowsel_boruta::Evidence;
 use shadowsel_core::{Codes, Training, derive_seed};
-use shadowsel_report::Evidence as Kind;
+use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_resample::{Design, Term};
 use shadowsel_scan::Response;
 
@@ -33,8 +33,8 @@ const ROWS_A_COEFFICIENT: usize = 10;
 pub(super) struct Residuals;
 
 impl Scan for Residuals {
-    fn kind(&self) -> Kind {
-        Kind::Residual
+    fn kind(&self) -> EvidenceKind {
+        EvidenceKind::Residual
     }
 
     fn share(&self) -> f64 {

@@ -1,12 +1,12 @@
 use shadowsel_boruta::Evidence;
-use shadowsel_report::Evidence as Kind;
+use shadowsel_report::Evidence as EvidenceKind;
 
 use super::scanner::{Scanner, Task};
 use crate::Error;
 
 /// A test of every column beside the model.
 pub(super) trait Scan: Sync {
-    fn kind(&self) -> Kind;
+    fn kind(&self) -> EvidenceKind;
 
     /// Its part of the error rate.
     fn share(&self) -> f64;

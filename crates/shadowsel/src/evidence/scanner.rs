@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use shadowsel_boruta::{Evidence, SelectionError, Trial};
 use shadowsel_core::{Codes, derive_seed};
-use shadowsel_report::Evidence as Kind;
+use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::{Alone, Response, Scan, ScanError, Shuffles};
 
 use crate::Error;
@@ -15,7 +15,7 @@ use crate::options::Plan;
 /// What one scan is given.
 #[derive(Clone, Copy)]
 pub(super) struct Task {
-    pub kind: Kind,
+    pub kind: EvidenceKind,
     /// Its part of the error rate.
     pub share: f64,
     pub seed: u64,
@@ -35,6 +35,12 @@ impl Task {
 /// A feature is strong on some evidence if its p-value, adjusted for testing all features, is at most this. Only
 /// strong ones earn hits against residuals or in pairs.
 pub(super) const STRONG: f64 = 0.05;
+
+/// A bound on time and memory. It is enough for an error rate of about 0.001.
+const MOST_SHUFFLES: usize = 2047;
+/// For a lower rate, p-values go on beyond the shuffles. A score is −ln p, so its excess over any level should have a
+/// mean of 1. Twice that allows for a tail that is heavier than it should be.
+const MEAN_EXCESS: f64 = 2.0;
 
 /// Keeps the scans' seeds apart from the others of their trial.
 const SCAN_STREAM: u64 = u64::MAX;
@@ -115,17 +121,9 @@ impl<'a> Scanner<'a> {
         derive_seed(self.seed, stream as u64)
     }
 
-    /// The error rate that the run aims at.
-    pub(super) fn level(&self) -> f64 {
-        let rule = &self.plan.rule;
-        rule.q_limit().unwrap_or(rule.alpha())
-    }
-
-    /// The shuffles without which evidence with this share could never make a lone discovery.
+    /// The shuffles without which evidence with this share could never make a lone discovery, as far as affordable.
     pub(super) fn shuffles_needed(&self, share: f64) -> usize {
-        /// Enough for an error rate of 0.001, and a bound on time and memory for any lower one.
-        const MOST: usize = 2047;
-        ((1.0 / (self.level() * share)).ceil() as usize).min(MOST)
+        ((1.0 / (self.plan.rule.error_rate() * share)).ceil() as usize).min(MOST_SHUFFLES)
     }
 
     /// The score of each feature's best column.
@@ -156,12 +154,12 @@ impl<'a> Scanner<'a> {
         let of_scan =
             |scan: &Scan| -> Vec<_> { scan.shuffled().par_iter().map(|it| by_feature(it)).collect() };
         let shuffled = of_scan(first).into_iter().chain(more.flat_map(|scan| of_scan(&scan)));
-        Evidence::new(
-            kind.as_str(),
-            share,
-            &by_feature(first.observed()),
-            shuffled,
-            self.plan.rule.percentile(),
-        )
+        let (scores, percentile) = (by_feature(first.observed()), self.plan.rule.percentile());
+        let evidence = Evidence::new(kind.as_str(), share, &scores, shuffled, percentile);
+        if self.shuffles_needed(share) < MOST_SHUFFLES {
+            evidence
+        } else {
+            evidence.with_exponential_tail(MEAN_EXCESS)
+        }
     }
 }

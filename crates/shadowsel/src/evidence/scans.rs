@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use shadowsel_boruta::Evidence;
-use shadowsel_report::Evidence as Kind;
+use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::Sums;
 
 use super::alone::Alone;
@@ -21,7 +21,7 @@ pub(crate) fn model_share() -> f64 {
     1.0 - SCANS.iter().map(|scan| scan.share()).sum::<f64>()
 }
 
-pub(crate) fn kind_of(evidence: &Evidence) -> Option<Kind> {
+pub(crate) fn kind_of(evidence: &Evidence) -> Option<EvidenceKind> {
     SCANS.iter().map(|scan| scan.kind()).find(|kind| kind.as_str() == evidence.kind())
 }
 

@@ -8,17 +8,10 @@ use std::ops::RangeInclusive;
 
 use super::choices::{Cuts, ImportanceChoice, LearnerChoice, Mtry, SampleChoice};
 use super::recipe::{Recipe, Shape, Trees};
+use crate::budget;
 
-/// A trial's work is the codes that its trees read. It may take this much, and this much more for each of the
-/// table's cells, so that a whole selection keeps in step with one ordinary fit.
-const BASE_WORK: f64 = 36e6;
-const WORK_A_CELL: f64 = 2.0;
-/// Without the scans, the forest must find everything, and may do this many times as much.
-const WORK_OF_A_LONE_FOREST: f64 = 25.0;
 /// With fewer, scores owe too much to the luck of single trees. Trees then get fewer rows.
 const FEWEST_TREES: f64 = 30.0;
-/// Each leaf has a value for every class, and SHAP's time and memory follow their number in the forest.
-pub(crate) const MOST_LEAF_VALUES: usize = 2_000_000;
 
 /// What a forest's scores are for.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,8 +32,7 @@ pub(super) fn forest(shape: Shape, role: Role) -> Recipe {
     const SCORED_ROWS_OUT_OF_BAG: usize = 1024;
 
     let is_strict = role == Role::AloneAndStrict;
-    let budget = BASE_WORK + WORK_A_CELL * shape.rows as f64 * shape.columns as f64;
-    let budget = if role == Role::BesideScans { budget } else { WORK_OF_A_LONE_FOREST * budget };
+    let budget = budget::trial(shape.rows as f64 * shape.columns as f64, role == Role::BesideScans);
     // From 0, with two rows for each column, to 1, with two columns for each row.
     let width = ((shape.columns as f64 / shape.rows as f64).log2() / 2.0 + 0.5).clamp(0.0, 1.0);
     let size_with = |row_share: f64| {
@@ -172,7 +164,7 @@ impl Size {
     /// Leaves must be small enough for the few rows that a sparse column sets apart, and few enough for the classes.
     fn suiting(self, shape: Shape) -> Self {
         let min_leaf = self.min_leaf.min(shape.density * self.tree_rows / 2.0).max(1.0);
-        let leaves_in_forest = MOST_LEAF_VALUES as f64 / shape.outputs as f64;
+        let leaves_in_forest = budget::LEAF_VALUES as f64 / shape.outputs as f64;
         let leaves = (self.tree_rows / min_leaf).min(self.depth.exp2());
         let trees = self.trees.min(leaves_in_forest / leaves).max(FEWEST_TREES);
         let is_crowded = trees * leaves > leaves_in_forest * 1.001;

@@ -191,6 +191,8 @@ choice! {
         BorutaPy = "borutapy",
         /// BorutaShap.
         BorutaShap = "borutashap",
+        /// BorutaShap with `train_or_test="train"`, which holds no rows out.
+        BorutaShapTrain = "borutashap-train",
     }
 }
 

@@ -62,7 +62,7 @@ pub(crate) struct Options {
     /// The most trials to run (default: 100)
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::DECISION))]
     pub trials: Option<usize>,
-    /// The level of each one-sided test, or the error rate of the strict rule (default: 0.05)
+    /// The level of each one-sided test, which also limits the q-values if it is below 0.05; or the error rate of the strict rule (default: 0.05)
     #[cfg_attr(feature = "cli", arg(long, value_name = "P", help_heading = heading::DECISION))]
     pub alpha: Option<f64>,
     /// The percentile of the shadows' scores that a hit must beat (default: 100)
@@ -104,16 +104,6 @@ pub(crate) struct Options {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip_serializing)]
     pub threads: Option<usize>,
-    /// Whether the model is fitted without a share of the rows. The stand-in for BorutaShap offers this.
-    #[cfg_attr(feature = "cli", arg(skip))]
-    #[serde(skip_serializing)]
-    #[setters(skip)]
-    pub hold_out: Option<bool>,
-    /// Whether a trial's scores are standardised, as the stand-in for BorutaShap reports them.
-    #[cfg_attr(feature = "cli", arg(skip))]
-    #[serde(skip_serializing)]
-    #[setters(skip)]
-    pub z_scores: bool,
 }
 
 impl Options {
@@ -128,12 +118,6 @@ impl Options {
             Ok(Value::Object(settings)) => settings,
             _ => unreachable!("a struct of plain values becomes an object"),
         }
-    }
-
-    /// These options, with others in place of all that settings record.
-    pub fn with_settings(&self, settings: Map<String, Value>) -> Result<Self, Error> {
-        let Self { threads, hold_out, z_scores, .. } = *self;
-        Ok(Self { threads, hold_out, z_scores, ..Self::from_settings(settings)? })
     }
 
     /// Reads some of the options among stored settings, which may hold other keys and callers' own names.

@@ -7,7 +7,6 @@ mod plan;
 mod presets;
 mod recipe;
 
-pub(crate) use automatic::MOST_LEAF_VALUES;
 pub use choices::{
     CorrectionChoice, Cuts, ImportanceChoice, LearnerChoice, Mtry, PresetChoice, SampleChoice, ScoreChoice,
     TaskChoice,

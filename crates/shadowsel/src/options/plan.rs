@@ -23,6 +23,7 @@ const MOST_TREE_ROWS: usize = 100_000_000;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct OwnParts {
     pub learner: Option<String>,
+    /// `None` leaves the scores to the `importance` option, as with the built-in learners.
     pub metric: Option<String>,
 }
 
@@ -38,7 +39,6 @@ pub(crate) struct Plan {
     pub rule: Settings,
     /// Whether models are fitted on the ranks of the target, because a few of its values would drown the rest.
     pub ranks_target: bool,
-    pub z_scores: bool,
     pub repeats: usize,
     pub minimal: bool,
     pub top: Option<usize>,
@@ -60,13 +60,12 @@ impl Plan {
         let learner = options.learner.unwrap_or(LearnerChoice::Forest);
         let is_automatic = options.importance.is_none_or(|it| it == ImportanceChoice::Auto)
             && options.preset.is_none()
-            && own.learner.is_none()
             && own.metric.is_none();
         // An error rate that the model's shadows cannot give comes from the scans, whatever scores the model.
         let asks_for_a_rate = options.strict == Some(true) || options.fdr.is_some();
         let combines_evidence = is_automatic || (asks_for_a_rate && !shape.has_exact_shadows);
-        let evidence = Evidence { combined: combines_evidence, trusts_model: shape.has_exact_shadows };
         let recipe = recipe(options, learner, shape, is_automatic);
+        let rule = rule(options).min_shadows(recipe.min_shadows);
         let minimal = options.minimal == Some(true);
         let score = ScoreChoice::among(options.score, scores)?;
         Ok(Self {
@@ -74,10 +73,9 @@ impl Plan {
             learner,
             own,
             is_automatic,
-            rule: rule(options, recipe.min_shadows, evidence)?,
+            rule: rule.combined_evidence(combines_evidence).trust_model(shape.has_exact_shadows).build()?,
             ranks_target: is_automatic && has_heavy_tails,
             recipe,
-            z_scores: options.z_scores,
             repeats: options.repeats.unwrap_or(0),
             minimal,
             top: options.top,
@@ -87,17 +85,14 @@ impl Plan {
     }
 
     /// The same method under another seed, with nothing to follow it.
-    pub fn for_half_sample(&self, seed: u64) -> Result<Self, Error> {
-        let options = Options { seed: Some(seed), ..self.to_options() };
-        let evidence =
-            Evidence { combined: self.rule.combines_evidence(), trusts_model: self.rule.trusts_model() };
-        Ok(Self {
-            rule: rule(&options, self.recipe.min_shadows, evidence)?,
+    pub fn for_half_sample(&self, seed: u64) -> Self {
+        Self {
+            rule: self.rule.clone().with_seed(seed),
             repeats: 0,
             minimal: false,
             top: None,
             ..self.clone()
-        })
+        }
     }
 
     /// The plan as results and checkpoints store it.
@@ -114,7 +109,7 @@ impl Plan {
         let Self { recipe, rule, .. } = self;
         let built_in = Some(recipe).filter(|_| self.own.learner.is_none());
         let correction = match rule.correction() {
-            _ if rule.is_strict() || rule.fdr().is_some() => None,
+            _ if rule.method().is_strict() || rule.fdr().is_some() => None,
             Correction::Bonferroni => Some(CorrectionChoice::Bonferroni),
             Correction::TwoStep => Some(CorrectionChoice::TwoStep),
             Correction::None => Some(CorrectionChoice::None),
@@ -139,7 +134,7 @@ impl Plan {
             correction,
             min_shadows: recipe.min_shadows,
             fdr: rule.fdr(),
-            strict: Some(rule.is_strict()),
+            strict: Some(rule.method().is_strict()),
             rough_fix: Some(rule.rough_fix()),
             patience: rule.patience(),
             repeats: (self.repeats > 0).then_some(self.repeats),
@@ -147,8 +142,6 @@ impl Plan {
             top: self.top,
             score: self.score,
             threads: self.threads,
-            hold_out: Some(recipe.holds_out),
-            z_scores: self.z_scores,
         }
     }
 }
@@ -175,37 +168,30 @@ fn recipe(options: &Options, learner: LearnerChoice, shape: Shape, is_automatic:
         cuts: options.cuts.unwrap_or(base.cuts),
         mtry: options.mtry.unwrap_or(base.mtry),
         tree_rows: options.tree_rows.or(base.tree_rows),
-        holds_out: options.hold_out.unwrap_or(base.holds_out),
         sample: options.sample.filter(|&it| it != SampleChoice::Auto).unwrap_or(base.sample),
         min_shadows: options.min_shadows.or(base.min_shadows.filter(|_| !strict)),
         ..base
     }
 }
 
-/// What speaks in a run.
-struct Evidence {
-    combined: bool,
-    trusts_model: bool,
-}
-
-fn rule(options: &Options, min_shadows: Option<usize>, evidence: Evidence) -> Result<Settings, Error> {
+/// The rule as far as the options tell it, without a table.
+fn rule(options: &Options) -> SettingsBuilder {
     let correction = options.correction.map(|choice| match choice {
         CorrectionChoice::Bonferroni => Correction::Bonferroni,
         CorrectionChoice::TwoStep => Correction::TwoStep,
         CorrectionChoice::None => Correction::None,
     });
-    let rule = options.preset.map_or_else(Settings::builder, |it| Settings::preset(Preset::of(it).rule));
-    let rule = rule.combined_evidence(evidence.combined).trust_model(evidence.trusts_model);
-    let rule = options.fdr.into_iter().fold(rule, SettingsBuilder::fdr);
-    let rule = correction.into_iter().fold(rule, SettingsBuilder::correction);
-    let rule = options.trials.into_iter().fold(rule, SettingsBuilder::trials);
-    let rule = options.alpha.into_iter().fold(rule, SettingsBuilder::alpha);
-    let rule = options.percentile.into_iter().fold(rule, SettingsBuilder::percentile);
-    let rule = min_shadows.into_iter().fold(rule, SettingsBuilder::min_shadows);
-    let rule = options.strict.into_iter().fold(rule, SettingsBuilder::strict);
-    let rule = options.rough_fix.into_iter().fold(rule, SettingsBuilder::rough_fix);
-    let rule = options.patience.into_iter().fold(rule, SettingsBuilder::patience);
-    Ok(options.seed.into_iter().fold(rule, SettingsBuilder::seed).build()?)
+    let base = options.preset.map_or_else(Settings::builder, |it| Settings::preset(Preset::of(it).rule));
+    base.trials(options.trials)
+        .alpha(options.alpha)
+        .percentile(options.percentile)
+        .correction(correction)
+        .min_shadows(options.min_shadows)
+        .fdr(options.fdr)
+        .strict(options.strict == Some(true))
+        .rough_fix(options.rough_fix == Some(true))
+        .patience(options.patience)
+        .seed(options.seed)
 }
 
 /// Checks all that can be checked without a table.
@@ -227,7 +213,7 @@ pub(crate) fn check(options: &Options) -> Result<(), Error> {
             "left out where a false discovery rate decides",
         ));
     }
-    rule(options, options.min_shadows, Evidence { combined: false, trusts_model: true }).map(drop)
+    Ok(rule(options).build().map(drop)?)
 }
 
 fn check_ranges(options: &Options) -> Result<(), Error> {

@@ -57,22 +57,23 @@ const BORUTA_PY: Preset = {
     }
 };
 
-const BORUTA_SHAP: Preset = {
-    let forest = Recipe { holds_out: true, ..Recipe::CLASSIC };
+const fn boruta_shap(holds_out: bool) -> Preset {
+    let forest = Recipe { holds_out, ..Recipe::CLASSIC };
     Preset {
         rule: boruta::Preset::BorutaShap,
         estimator_default: EstimatorDefault::Shap,
         for_classes: forest,
         for_numbers: Recipe { mtry: EVERY_COLUMN, ..forest },
     }
-};
+}
 
 impl Preset {
     pub fn of(choice: PresetChoice) -> Self {
         match choice {
             PresetChoice::R => R,
             PresetChoice::BorutaPy => BORUTA_PY,
-            PresetChoice::BorutaShap => BORUTA_SHAP,
+            PresetChoice::BorutaShap => boruta_shap(true),
+            PresetChoice::BorutaShapTrain => boruta_shap(false),
         }
     }
 

@@ -10,7 +10,7 @@ use super::state::Run;
 use crate::Error;
 
 /// The trials that were started since the selection last changed course, which outdated all before them.
-struct Flight {
+struct Started {
     /// The trials that had been applied.
     since: usize,
     /// The first trial that has not been started.
@@ -39,19 +39,16 @@ impl Run {
 
     fn drive(&mut self, executor: &mut dyn Executor, observer: &dyn Observer) -> Result<(), Error> {
         self.selection.recall();
-        let mut flight = self.new_flight();
+        let mut started = self.nothing_started();
         while !self.selection.is_done() && !observer.is_cancelled() {
-            if let Some((trial, scores)) = flight.ended.remove(&self.selection.progress().trials) {
+            if let Some((trial, scores)) = started.ended.remove(&self.selection.progress().trials) {
                 let scores = scores?;
-                if let Some(log) = &mut self.shadow_log {
-                    let (_, shadows, _) = scores.clone().into_parts();
-                    log.push(trial.shadows().iter().map(|shadow| shadow.source()).zip(shadows).collect());
-                }
+                observer.scored(&trial, &scores);
                 self.selection.tell(&trial, scores)?;
                 self.save_checkpoint()?;
                 if self.selection.is_outdated(&trial) {
                     executor.abandon()?;
-                    flight = self.new_flight();
+                    started = self.nothing_started();
                 }
                 observer.progress(self.selection.progress());
                 continue;
@@ -59,11 +56,11 @@ impl Run {
             // Scores that are already in may outdate a new trial, so they come first.
             let mut scored = executor.receive(false);
             if scored.is_none() {
-                self.start_trials(executor, &mut flight)?;
+                self.start_trials(executor, &mut started)?;
                 scored = executor.receive(true);
             }
             let current = scored.filter(|(trial, _)| !self.selection.is_outdated(trial));
-            flight.ended.extend(current.map(|scored| (scored.0.index(), scored)));
+            started.ended.extend(current.map(|scored| (scored.0.index(), scored)));
         }
         Ok(())
     }
@@ -73,12 +70,12 @@ impl Run {
         progress.accepted + progress.tentative
     }
 
-    fn new_flight(&self) -> Flight {
+    fn nothing_started(&self) -> Started {
         let applied = self.selection.progress().trials;
-        Flight { since: applied, next: applied, ended: BTreeMap::new() }
+        Started { since: applied, next: applied, ended: BTreeMap::new() }
     }
 
-    fn start_trials(&mut self, executor: &mut dyn Executor, flight: &mut Flight) -> Result<(), Error> {
+    fn start_trials(&mut self, executor: &mut dyn Executor, started: &mut Started) -> Result<(), Error> {
         let applied = self.selection.progress().trials;
         let (guesses, capacity) = match executor.workers()? {
             // A few threads have enough to share within one trial. So only many go beyond what is certain,
@@ -87,14 +84,14 @@ impl Run {
             Workers::Sharing(_) if self.scorer.lacks_sampler() => (0, 1),
             Workers::Sharing(threads) => {
                 let affordable = affordable_trials(&self.scorer, self.live());
-                ((applied - flight.since).min(2 * threads) / 2, affordable.min(threads + 1))
+                ((applied - started.since).min(2 * threads) / 2, affordable.min(threads + 1))
             }
             // A guess costs an idle worker nothing. A second trial for each hides the time to send it.
             Workers::Separate(workers) => (workers, 2 * workers),
         };
-        let wanted = (applied + self.selection.certain().max(guesses)).saturating_sub(flight.next);
+        let wanted = (applied + self.selection.certain().max(guesses)).saturating_sub(started.next);
         for trial in self.selection.ask(wanted.min(capacity.saturating_sub(executor.in_flight()))) {
-            flight.next = trial.index() + 1;
+            started.next = trial.index() + 1;
             executor.submit(&self.scorer, trial)?;
         }
         Ok(())

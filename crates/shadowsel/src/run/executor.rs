@@ -11,9 +11,10 @@ use std::time::Duration;
 use rayon::ThreadPool;
 use shadowsel_boruta::{Scores, Trial};
 
+use crate::Error;
 use crate::threads::{CANCELLATION_CHECKS, thread_pool};
-use crate::trial::Model;
-use crate::{Error, Scorer};
+use crate::trial::Scorer;
+use crate::trial::TrialModel;
 
 /// A trial, and what came of scoring it.
 pub(super) type Scored = (Trial, Result<Scores, Error>);
@@ -48,11 +49,11 @@ pub trait Executor {
 /// The executor for a run in this process.
 pub(super) fn local(scorer: &Scorer) -> Result<Box<dyn Executor>, Error> {
     Ok(match scorer.model {
-        Model::BuiltIn(_) => {
+        TrialModel::BuiltIn(_) => {
             let (pool, (sender, receiver)) = (thread_pool(scorer.plan.threads)?, mpsc::channel());
             Box::new(Threads { pool, waiting: Arc::default(), sender, receiver, in_flight: 0 })
         }
-        Model::Estimator(_) => Box::new(CallersThread::default()),
+        TrialModel::Estimator(_) => Box::new(CallersThread::default()),
     })
 }
 

@@ -19,37 +19,20 @@ impl Run {
         mut advance: impl FnMut(&mut Run) -> Result<(), Error>,
         observer: &dyn Observer,
     ) -> Result<Results, Error> {
-        let mut accepted = Vec::new();
-        while accepted.len() < self.repeats() && self.selection.is_done() && !observer.is_cancelled() {
-            let (_, mut half) = self.half_sample(accepted.len())?;
+        let (plan, mut accepted) = (&self.scorer.plan, Vec::new());
+        while accepted.len() < plan.repeats && self.selection.is_done() && !observer.is_cancelled() {
+            let mut half = Self::new(self.scorer.half_sample(accepted.len())?)?;
             advance(&mut half)?;
             if half.selection.is_done() {
                 accepted.push(half.accepted());
             }
         }
-        self.finish_with(&accepted, observer)
-    }
-
-    /// The number of half-samples that the options ask for.
-    pub fn repeats(&self) -> usize {
-        self.scorer.plan.repeats
-    }
-
-    /// The ascending rows of a half-sample, counting from 0, and a fresh selection on them with the
-    /// same settings and the same features in the same order. It is for callers who score trials themselves.
-    pub fn half_sample(&self, repeat: usize) -> Result<(Vec<u32>, Run), Error> {
-        let (rows, scorer) = self.scorer.half_sample(repeat)?;
-        Ok((rows, Self::new(scorer)?))
-    }
-
-    /// As [`finish`](Self::finish), given what each [`half_sample`](Self::half_sample) has [`accepted`](Self::accepted).
-    pub fn finish_with(&self, accepted: &[Vec<u32>], observer: &dyn Observer) -> Result<Results, Error> {
-        let (plan, mut results) = (&self.scorer.plan, self.results());
+        let mut results = self.results();
         let left_out = |what| format!("The run was interrupted, so {what} is left out.");
-        if accepted.len() < self.repeats() {
+        if accepted.len() < plan.repeats {
             results.warnings.push(left_out("the stability over half-samples"));
         } else if !accepted.is_empty() {
-            add_stability(&mut results, accepted)?;
+            add_stability(&mut results, &accepted);
         }
         let table = &*self.scorer.data.table;
         if plan.minimal || plan.top.is_some() {

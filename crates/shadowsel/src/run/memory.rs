@@ -2,8 +2,9 @@
 
 use shadowsel_core::memory;
 
-use crate::trial::Model;
-use crate::{Error, Scorer};
+use crate::Error;
+use crate::trial::Scorer;
+use crate::trial::TrialModel;
 
 /// Trials in flight may hold this share of the memory between them, unless one alone needs more.
 const SHARE_FOR_TRIALS: f64 = 0.25;
@@ -35,7 +36,7 @@ fn trial_bytes(scorer: &Scorer, live: usize) -> f64 {
     let (table, plan, shape) = (&scorer.data.table, &scorer.plan, scorer.shape);
     let features = live + live.max(plan.rule.min_shadows(shape.features));
     let columns = features * shape.columns.div_ceil(shape.features) + table.kept.len();
-    if let Model::Estimator(_) = scorer.model {
+    if let TrialModel::Estimator(_) = scorer.model {
         return size_of::<f64>() as f64 * columns as f64 * table.rows() as f64;
     }
     let recipe = &plan.recipe;

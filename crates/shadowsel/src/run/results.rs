@@ -1,18 +1,19 @@
 //! Fills in the stored result from a selection's outcome.
 
-use shadowsel_boruta::{self as boruta, Basis, FeatureOutcome, Selection, ShadowSummary};
+use shadowsel_boruta::{self as boruta, Basis, FeatureDecision, Selection, ShadowSummary};
 use shadowsel_report::{
-    Advice, Decision, Evidence, Feature, Results, Rule, SetAside, ShadowScores, Stop, Target,
+    Advice, Decision, Evidence, Feature, Method, Reason, Results, SetAside, ShadowScores, Stop, Target,
 };
 
 use crate::Role;
 use crate::analysis::add_directions;
-use crate::dataset::{ColumnSet, Observations, Table, table_digest};
+use crate::dataset::{Observations, Table, TestedFeature, table_digest};
 use crate::evidence::{kind_of, model_share};
-use crate::options::Plan;
+use crate::trial::{Scorer, TrialModel};
 
-pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Results {
-    let (outcome, is_strict) = (selection.outcome(), plan.rule.is_strict());
+pub(super) fn assemble(scorer: &Scorer, selection: &Selection) -> Results {
+    let (table, plan) = (&*scorer.data.table, &*scorer.plan);
+    let (outcome, is_strict) = (selection.outcome(), plan.rule.method().is_strict());
     let scans: Vec<Option<Evidence>> = selection.evidence().iter().map(kind_of).collect();
     let mut results = Results::default();
     results.version = env!("CARGO_PKG_VERSION").to_owned();
@@ -23,16 +24,12 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     results.rows = table.shape().rows;
     results.table_digest = table_digest(table);
     results.trials = outcome.trials();
-    results.rule = match plan.rule.fdr() {
-        Some(_) => Rule::Fdr,
-        None if is_strict => Rule::MaxT,
-        None => Rule::Binomial,
-    };
+    results.method = method(plan.rule.method());
     results.q_limit = plan.rule.q_limit();
-    if plan.rule.combines_evidence() {
+    if plan.rule.method().combines_evidence() {
         results.evidence = kinds(true, scans.iter());
     }
-    results.remarks = [table.remarks.clone(), remarks(table, plan, selection)].concat();
+    results.remarks = [table.remarks.clone(), remarks(scorer, selection)].concat();
     results.stopped = match outcome.stop() {
         boruta::Stop::AllDecided => Stop::AllDecided,
         boruta::Stop::NoChange => Stop::NoChange,
@@ -43,9 +40,9 @@ pub(super) fn assemble(table: &Table, plan: &Plan, selection: &Selection) -> Res
     table.roles.record(&mut results);
     results.set_aside = table.set_aside.iter().map(|(name, reason)| set_aside(name, reason)).collect();
     let features = table.features.iter().zip(outcome.features());
-    let with_evidence = |(column, outcome): (&ColumnSet, &FeatureOutcome)| {
+    let with_evidence = |(column, outcome): (&TestedFeature, &FeatureDecision)| {
         let mut feature = feature(&column.name, outcome, is_strict);
-        feature.reason = table.obstacle(column).map(str::to_owned);
+        feature.reason = table.obstacle(column).or(feature.reason);
         feature.found_by =
             kinds(outcome.is_found_by_model(), outcome.found_by().iter().map(|&index| &scans[index]));
         let partner = outcome.partner().and_then(|partner| table.features.get(partner as usize));
@@ -81,8 +78,10 @@ fn by_target(table: &Table, by_outcome: &[f64]) -> Vec<f64> {
     scores.chunk_by(|a, b| a.0 == b.0).map(mean).collect()
 }
 
-fn remarks(table: &Table, plan: &Plan, selection: &Selection) -> Vec<String> {
-    let is_ranked = plan.ranks_target || (table.has_heavy_tails() && !table.roles.adjust.is_empty());
+fn remarks(Scorer { data, plan, model, .. }: &Scorer, selection: &Selection) -> Vec<String> {
+    let table = &data.table;
+    let is_ranked = (plan.ranks_target && matches!(model, TrialModel::BuiltIn(_)))
+        || (table.has_heavy_tails() && !table.roles.adjust.is_empty());
     let ranks = match table.targets.len() {
         1 => "The target has heavy tails, so the model was fitted on its ranks. Importance is on that scale.",
         _ => "A target has heavy tails, so ranks stand in for numbers. Importance is on that scale.",
@@ -91,7 +90,7 @@ fn remarks(table: &Table, plan: &Plan, selection: &Selection) -> Vec<String> {
         "Median importance is a feature's best score for any target or class, where a typical column has 1.";
     let rule = &plan.rule;
     let needed = (1.0 / rule.alpha() / model_share()).round() as usize - 1;
-    let too_few_trials = (rule.is_strict() && rule.combines_evidence() && rule.trusts_model() && rule.trials() < needed).then(|| {
+    let too_few_trials = (rule.method() == boruta::Method::Strict && rule.trusts_model() && rule.trials() < needed).then(|| {
         format!("The model's own evidence needs {needed} trials to reach this error rate. The scans need no more.")
     });
     let of_scans = selection.evidence().iter().filter_map(boruta::Evidence::remark);
@@ -115,6 +114,18 @@ fn kinds<'a>(has_model: bool, scans: impl Iterator<Item = &'a Option<Evidence>>)
     kinds
 }
 
+fn method(method: boruta::Method) -> Method {
+    match method {
+        boruta::Method::Classic => Method::Classic,
+        boruta::Method::ClassicStrict => Method::ClassicStrict,
+        boruta::Method::ClassicFdr => Method::ClassicFdr,
+        boruta::Method::HitsAndQValue => Method::HitsAndQValue,
+        boruta::Method::HitsAlone => Method::HitsAlone,
+        boruta::Method::Fdr => Method::Fdr,
+        boruta::Method::Strict => Method::Strict,
+    }
+}
+
 fn decision(decision: boruta::Decision) -> Decision {
     match decision {
         boruta::Decision::Accepted => Decision::Accepted,
@@ -123,7 +134,7 @@ fn decision(decision: boruta::Decision) -> Decision {
     }
 }
 
-fn feature(name: &str, outcome: &FeatureOutcome, is_strict: bool) -> Feature {
+fn feature(name: &str, outcome: &FeatureDecision, is_strict: bool) -> Feature {
     let mut feature = Feature::default();
     feature.name = name.to_owned();
     feature.decision = decision(outcome.decision());
@@ -134,7 +145,9 @@ fn feature(name: &str, outcome: &FeatureOutcome, is_strict: bool) -> Feature {
     feature.adjusted_p_value = outcome.adjusted_p_value();
     feature.q_value = outcome.q_value();
     feature.scan_hits = outcome.evidence_hits().to_vec();
-    feature.rough_fixed = outcome.basis() == Some(Basis::RoughFix);
+    feature.rough_fixed = outcome.basis() == Basis::RoughFix;
+    let reason = if outcome.basis() == Basis::ErrorRate { Reason::QValue } else { Reason::Hits };
+    feature.reason = (feature.decision != Decision::Accepted).then_some(reason);
     feature.class_importance = outcome.details().to_vec();
     feature.history = outcome.history().to_vec();
     feature.advice = outcome.advice().map(|given| {
@@ -155,6 +168,6 @@ fn set_aside(name: &str, reason: &str) -> SetAside {
 fn shadow_scores(summary: &ShadowSummary) -> ShadowScores {
     let mut scores = ShadowScores::default();
     (scores.min, scores.mean, scores.median) = (summary.min(), summary.mean(), summary.median());
-    (scores.max, scores.threshold) = (summary.max(), summary.bar());
+    (scores.max, scores.threshold) = (summary.max(), summary.threshold());
     scores
 }

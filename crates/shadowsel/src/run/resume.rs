@@ -11,8 +11,8 @@ impl Selector {
     /// Like [`start`](Self::start), but records each trial in the file at `path`, and carries on from
     /// the trials that it already holds. The result is that of a run that was never stopped.
     ///
-    /// A checkpoint of other data or settings is refused, except that `trials` may rise. It tells
-    /// custom learners apart only by their [names](Self::learner_name), and custom metrics not at all.
+    /// A checkpoint of other data or settings is refused, except that `trials` may rise. It cannot tell
+    /// one custom learner or metric from another.
     pub fn resume(&self, data: &Data, path: impl AsRef<Path>) -> Result<Run, Error> {
         let path = path.as_ref();
         let refuse = |problem| Error::Checkpoint { path: path.to_owned(), problem };
@@ -21,7 +21,7 @@ impl Selector {
         if let Some(Stored { header, trial_limit, records }) = stored {
             header.check_data(&run.scorer).map_err(refuse)?;
             let mut selector = self.clone();
-            selector.options = header.standing_in(&self.options, &run.scorer);
+            selector.options = header.with_stored_defaults(&self.options, &run.scorer);
             run = selector.start(data)?;
             header.check_settings(&run.scorer, trial_limit).map_err(refuse)?;
             let is_outdated = !header.scans_honour_the_design && data.table.has_design();

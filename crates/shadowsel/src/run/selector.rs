@@ -6,10 +6,11 @@ use shadowsel_importance::Metric;
 
 use super::state::Run;
 use crate::options::{Options, OwnParts, Plan, check};
-use crate::trial::{BuiltIn, Model, OwnEstimator};
-use crate::{Data, Error, Results, Scorer};
+use crate::trial::Scorer;
+use crate::trial::{BuiltIn, OwnEstimator, TrialModel};
+use crate::{Data, Error, ImportanceChoice, Results};
 
-/// What the settings call a learner or a metric that has no name.
+/// What the settings call a learner or a metric of the caller's own.
 const CUSTOM: &str = "custom";
 
 /// The options of a selection. Each method takes a value, or `None` for the default, which
@@ -22,8 +23,6 @@ pub struct Selector {
     pub(crate) options: Options,
     #[cfg_attr(feature = "cli", arg(skip))]
     built_in: BuiltIn,
-    #[cfg_attr(feature = "cli", arg(skip))]
-    learner_name: Option<String>,
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) estimator: Option<OwnEstimator>,
 }
@@ -39,15 +38,11 @@ impl Selector {
         Ok(Self { options: Options::from_settings(settings)?, ..Self::default() })
     }
 
-    /// Fits your own learner in each trial. The options that describe trees then have no effect.
+    /// Fits your own learner in each trial. It gives the model's evidence, and the scans run beside it unless you
+    /// name a metric. The options that describe trees have no effect.
     pub fn custom_learner(mut self, learner: impl Learner + 'static) -> Self {
         self.built_in.learner = Some(Arc::new(learner));
         self
-    }
-
-    /// Names your own learner in the result's settings, so that a checkpoint can tell it from another.
-    pub fn learner_name(self, name: impl Into<String>) -> Self {
-        Self { learner_name: Some(name.into()), ..self }
     }
 
     /// Scores columns by your own metric.
@@ -70,21 +65,27 @@ impl Selector {
 
     /// Checks the options and prepares a selection, without running a trial.
     pub fn start(&self, data: &Data) -> Result<Run, Error> {
+        Run::new(self.scorer(data)?)
+    }
+
+    pub(crate) fn scorer(&self, data: &Data) -> Result<Scorer, Error> {
         let (model, own) = match &self.estimator {
             Some(own) => {
-                let names =
-                    OwnParts { learner: Some(own.name.clone()), metric: Some(own.metric_name.clone()) };
-                (Model::Estimator(own.clone()), names)
+                // A binding says `auto` in so many words. Otherwise its user has named a metric that only it knows.
+                let is_automatic =
+                    self.options.importance == Some(ImportanceChoice::Auto) && self.options.preset.is_none();
+                let metric = (!is_automatic).then(|| own.metric_name.clone());
+                let names = OwnParts { learner: Some(own.name.clone()), metric };
+                (TrialModel::Estimator(own.clone()), names)
             }
             None => {
-                let learner =
-                    self.learner_name.clone().or(self.built_in.learner.as_ref().map(|_| CUSTOM.into()));
+                let learner = self.built_in.learner.as_ref().map(|_| CUSTOM.into());
                 let metric = self.built_in.metric.as_ref().map(|_| CUSTOM.into());
-                (Model::BuiltIn(self.built_in.clone()), OwnParts { learner, metric })
+                (TrialModel::BuiltIn(self.built_in.clone()), OwnParts { learner, metric })
             }
         };
         let table = &data.table;
         let plan = Plan::new(&self.options, own, table.shape(), table.scores(), table.has_heavy_tails())?;
-        Run::new(Scorer::new(data.clone(), plan, model)?)
+        Scorer::new(data.clone(), plan, model)
     }
 }

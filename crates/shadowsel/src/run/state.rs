@@ -9,15 +9,14 @@ use crate::analysis::add_correlated;
 use crate::dataset::warnings;
 use crate::threads::thread_pool;
 use crate::trial::OwnEstimator;
-use crate::{Error, Results, Scorer};
+use crate::trial::Scorer;
+use crate::{Error, Results};
 
 /// A selection under way.
 pub struct Run {
     pub(super) selection: Selection,
     pub(super) scorer: Scorer,
     pub(super) checkpoint: Option<Checkpoint>,
-    /// If it is wanted, the score of each shadow in each trial, with the feature that it copies.
-    pub(crate) shadow_log: Option<Vec<Vec<(u32, f64)>>>,
     /// A user's estimator that scores the short list.
     pub(crate) judge: Option<OwnEstimator>,
     warnings: OnceLock<Vec<String>>,
@@ -31,19 +30,12 @@ impl Run {
         let constant: Vec<u32> =
             numbered.filter(|(_, it)| table.obstacle(it).is_some()).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
-        Ok(Self {
-            selection,
-            scorer,
-            checkpoint: None,
-            shadow_log: None,
-            judge: None,
-            warnings: OnceLock::new(),
-        })
+        Ok(Self { selection, scorer, checkpoint: None, judge: None, warnings: OnceLock::new() })
     }
 
     /// What is decided so far.
     pub fn results(&self) -> Results {
-        let mut results = assemble(&self.scorer.data.table, &self.scorer.plan, &self.selection);
+        let mut results = assemble(&self.scorer, &self.selection);
         results.warnings = self.warnings().to_vec();
         let group = |pool: ThreadPool| pool.install(|| add_correlated(&self.scorer.data.table, &mut results));
         if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(group) {
@@ -53,9 +45,8 @@ impl Run {
     }
 
     /// The numbers of the features that are accepted so far, ascending.
-    pub fn accepted(&self) -> Vec<u32> {
-        let accepted = self.selection.outcome().with_decision(Decision::Accepted);
-        accepted.into_iter().map(|feature| feature as u32).collect()
+    pub(super) fn accepted(&self) -> Vec<usize> {
+        self.selection.outcome().with_decision(Decision::Accepted)
     }
 
     /// Signs that this selection will mislead, a sentence or two each. They are known before the first trial.
@@ -68,14 +59,9 @@ impl Run {
         &self.selection
     }
 
-    /// The machine, for callers who score trials themselves or replay stored ones.
-    pub fn selection_mut(&mut self) -> &mut Selection {
-        &mut self.selection
-    }
-
-    /// What scores this run's trials.
-    pub fn scorer(&self) -> &Scorer {
-        &self.scorer
+    /// The number of half-samples that [`finish`](Self::finish) will run.
+    pub fn repeats(&self) -> usize {
+        self.scorer.plan.repeats
     }
 
     /// Stops recording trials, and frees the checkpoint for another run.
@@ -83,9 +69,8 @@ impl Run {
         self.checkpoint = None;
     }
 
-    /// Adds new trials to the checkpoint, if the run has one. [`advance`](Self::advance) does so itself;
-    /// this is for callers who score trials on their own.
-    pub fn save_checkpoint(&mut self) -> Result<(), Error> {
+    /// Adds new trials to the checkpoint, if the run has one.
+    pub(super) fn save_checkpoint(&mut self) -> Result<(), Error> {
         // After a failure the file may end in half a line, so it is dropped, and nothing more is added to it.
         let Some(mut checkpoint) = self.checkpoint.take() else { return Ok(()) };
         checkpoint.save(self.selection.records())?;

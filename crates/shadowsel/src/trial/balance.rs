@@ -6,7 +6,7 @@ use shadowsel_core::Target;
 const NOTICEABLE: f64 = 1.2;
 
 /// The rows of each class in a balanced draw of `total`. What a small class cannot fill goes to the larger ones.
-pub(super) fn even_shares(total: usize, sizes: &[f64]) -> Vec<f64> {
+pub(crate) fn even_shares(total: usize, sizes: &[f64]) -> Vec<f64> {
     let mut ascending: Vec<usize> = (0..sizes.len()).collect();
     ascending.sort_by(|&a, &b| sizes[a].total_cmp(&sizes[b]));
     let (mut shares, mut left) = (sizes.to_vec(), total as f64);
@@ -17,18 +17,18 @@ pub(super) fn even_shares(total: usize, sizes: &[f64]) -> Vec<f64> {
     shares
 }
 
-/// A factor for each row's weight, for a draw that turns classes of sizes `before` into sizes `after`.
+/// Lowers the weights of the classes that a draw favours, where it turns sizes `before` into sizes `after`.
 ///
 /// Against the largest class, a class then gains as much as the draw or its weights give it, whichever
-/// is more, and not the product of the two. `None` means that every factor is 1.
-pub(super) fn discounts(target: &Target, weights: &[f64], before: &[f64], after: &[f64]) -> Option<Vec<f64>> {
-    let labels = target.labels()?;
+/// is more, and not the product of the two.
+pub(super) fn discount(target: &Target, weights: &mut [f64], before: &[f64], after: &[f64]) {
+    let Some(labels) = target.labels() else { return };
     let (mut sums, mut rows) = (vec![0.0; before.len()], vec![0.0; before.len()]);
-    for (&class, weight) in labels.iter().zip(weights) {
+    for (&class, weight) in labels.iter().zip(&*weights) {
         sums[class as usize] += weight;
         rows[class as usize] += 1.0;
     }
-    let largest = (0..before.len()).max_by(|&a, &b| before[a].total_cmp(&before[b]))?;
+    let largest = (0..before.len()).max_by(|&a, &b| before[a].total_cmp(&before[b])).unwrap_or(0);
     let gain =
         |new: &[f64], old: &[f64], class: usize| new[class] / old[class] / (new[largest] / old[largest]);
     let factor = |class| match (gain(after, before, class), gain(&sums, &rows, class)) {
@@ -38,12 +38,5 @@ pub(super) fn discounts(target: &Target, weights: &[f64], before: &[f64], after:
         _ => 1.0,
     };
     let factors: Vec<f64> = (0..before.len()).map(factor).collect();
-    let by_row = || labels.iter().map(|&class| factors[class as usize]).collect();
-    factors.iter().any(|&factor| factor != 1.0).then(by_row)
-}
-
-/// Applies the [`discounts`].
-pub(super) fn discount(target: &Target, weights: &mut [f64], before: &[f64], after: &[f64]) {
-    let factors = discounts(target, weights, before, after).unwrap_or_default();
-    weights.iter_mut().zip(factors).for_each(|(weight, factor)| *weight *= factor);
+    weights.iter_mut().zip(labels).for_each(|(weight, &class)| *weight *= factors[class as usize]);
 }

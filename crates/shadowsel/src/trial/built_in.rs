@@ -1,6 +1,7 @@
 //! Carries out a trial with a learner and a metric that read byte codes.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,9 +13,8 @@ use shadowsel_forest::{Boosting, Forest, Learner};
 use shadowsel_importance::{Gain, MeanAbsShap, Metric, OobShap, Permutation, ScoredRows, SplitCount};
 use shadowsel_resample::Design;
 
-use super::balance::{discount, even_shares};
 use super::plan::{ModelColumn, Needs, Purpose, TrialPlan};
-use crate::dataset::{Table, class_sizes};
+use crate::dataset::Table;
 use crate::options::{Plan, Recipe};
 use crate::{Cuts, Error, ImportanceChoice, LearnerChoice, Role};
 
@@ -58,6 +58,7 @@ impl BuiltIn {
             relabelled_target: true,
             unseen_rows: self.metric(&plan.recipe).needs_unseen_rows(),
             has_bags: self.learner(plan.learner, &plan.recipe, 1).has_bags(),
+            balances_bags: self.learner.is_none() && plan.learner != LearnerChoice::Boosting,
         }
     }
 
@@ -84,13 +85,14 @@ impl BuiltIn {
 
         let seed = Purpose::Fit.seed(trial.trial);
         let fitted = match &trial.training {
-            None => self.fit(plan, &columns, target, weights.map(<[f64]>::to_vec), &trial.design, seed)?,
+            None => self.fit(plan, &columns, target, weights, &trial.design, seed)?,
             Some(rows) => {
                 let part: Vec<Codes> = columns.par_iter().map(|codes| codes.take(rows)).collect();
-                let weights = weights.map(|all| rows.iter().map(|&row| all[row as usize]).collect());
+                let weights = weights.map(|all| Vec::from_iter(rows.iter().map(|&row| all[row as usize])));
                 let (part, design) = (Vec::from_iter(&part), trial.design.subset(rows));
                 // Bags number the training rows, which are not the rows that are scored.
-                self.fit(plan, &part, &target.take(rows), weights, &design, seed)?.with_bags(Vec::new())
+                self.fit(plan, &part, &target.take(rows), weights.as_deref(), &design, seed)?
+                    .with_bags(Vec::new())
             }
         };
 
@@ -98,7 +100,11 @@ impl BuiltIn {
         let scored = ScoredRows::new(data, &trial.design, scored.rows().to_vec(), scored.weights())?;
         let importance =
             self.metric(&plan.recipe).importance(&fitted, &scored, Purpose::Metric.seed(trial.trial))?;
-        trial.scores(importance.scores(), importance.by_class())
+        let mut scores = importance.scores().to_vec();
+        if fitted.ensemble().trees().len() == 1 {
+            credit_twins(&mut scores, &columns);
+        }
+        trial.scores(&scores, importance.by_class())
     }
 
     fn fit(
@@ -106,19 +112,13 @@ impl BuiltIn {
         plan: &Plan,
         columns: &[&Codes],
         target: &Target,
-        mut weights: Option<Vec<f64>>,
+        weights: Option<&[f64]>,
         design: &Design,
         seed: u64,
     ) -> Result<Fitted, Error> {
         let tree_rows = plan.recipe.tree_rows.map(|rows| rows.max(rows_in_fewest_units(design)));
-        let balances_bags =
-            plan.recipe.balanced && self.learner.is_none() && plan.learner != LearnerChoice::Boosting;
-        if let Some(weights) = weights.as_mut().filter(|_| balances_bags) {
-            let sizes = class_sizes(target, 0..target.rows());
-            discount(target, weights, &sizes, &even_shares(tree_rows.unwrap_or(target.rows()), &sizes));
-        }
         let learner = self.learner(plan.learner, &Recipe { tree_rows, ..plan.recipe }, columns.len());
-        Ok(learner.fit(&Training::new(columns, target, weights.as_deref())?, design, seed)?.reading_codes())
+        Ok(learner.fit(&Training::new(columns, target, weights)?, design, seed)?.reading_codes())
     }
 
     /// The learner for a model of this many columns.
@@ -168,6 +168,17 @@ impl BuiltIn {
             ImportanceChoice::Permutation => Arc::new(Permutation::default()),
         }
     }
+}
+
+/// Gives columns with the same codes the best of their scores. A lone tree takes one of them at random, so each would
+/// otherwise earn half of the hits, and both be rejected. In a forest, both score in every trial.
+fn credit_twins(scores: &mut [f64], columns: &[&Codes]) {
+    let cells: Vec<_> = columns.iter().map(|codes| codes.to_dense()).collect();
+    let mut best = HashMap::new();
+    for (cells, &score) in cells.iter().zip(&*scores) {
+        best.entry(cells).and_modify(|best: &mut f64| *best = best.max(score)).or_insert(score);
+    }
+    scores.iter_mut().zip(&cells).for_each(|(score, cells)| *score = best[cells]);
 }
 
 /// Bags draw whole groups or blocks, so a tree needs this many rows to see several, or half of very few.

@@ -38,7 +38,7 @@ pub trait FittedEstimator {
 /// What an estimator is fitted on.
 #[derive(Debug)]
 pub struct TrainingRows {
-    /// Features, kept columns and shadows, in a random order.
+    /// Features and kept columns, with shadows at random positions among them.
     pub x: Array2<f64>,
     /// For each column of `x`, the number of the tested or kept column whose values it holds.
     pub columns: Vec<usize>,
@@ -103,6 +103,7 @@ impl OwnEstimator {
             relabelled_target: false,
             unseen_rows: matches!(self.metric, EstimatorMetric::Shared(OobShap | Permutation)),
             has_bags: false,
+            balances_bags: false,
         }
     }
 
@@ -112,10 +113,7 @@ impl OwnEstimator {
     }
 
     pub(super) fn score(&self, trial: &TrialPlan, values: Values) -> Result<Scores, Error> {
-        // Trees break ties by position, which must favour neither features nor shadows.
-        let mut order: Vec<usize> = (0..trial.columns.len()).collect();
-        Random::new(Purpose::ColumnOrder.seed(trial.trial)).shuffle(&mut order);
-
+        let order = column_order(trial);
         let training = trial.training.clone().unwrap_or_else(|| (0..trial.design.rows() as u32).collect());
         let [x, scored_x] = matrices(trial, values, &order, [&training, trial.scored.rows()]);
         let (target, weights) = (&trial.target.columns, trial.target.weights.as_ref());
@@ -175,6 +173,22 @@ impl OwnEstimator {
             }
         })
     }
+}
+
+/// The order in which an estimator gets the trial's columns. Many libraries give a tie to the earlier column. So the
+/// shadows take random positions, and win their share of ties. The real columns keep the table's order among
+/// themselves: if twins took turns to lead, each would earn half of the hits, and both would be rejected.
+fn column_order(trial: &TrialPlan) -> Vec<usize> {
+    let is_real = |column: &usize| !trial.columns[*column].is_shadow();
+    let mut order: Vec<usize> = (0..trial.columns.len()).collect();
+    Random::new(Purpose::ColumnOrder.seed(trial.trial)).shuffle(&mut order);
+    let real = (0..order.len()).filter(is_real);
+    order
+        .iter_mut()
+        .filter(|column| is_real(column))
+        .zip(real)
+        .for_each(|(position, column)| *position = column);
+    order
 }
 
 /// The trial's columns in this order, on each of two lists of its rows.

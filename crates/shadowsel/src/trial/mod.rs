@@ -8,14 +8,14 @@ mod built_in;
 mod estimator;
 mod estimator_metric;
 mod joined;
-mod partitions;
 mod plan;
 mod scored_rows;
 mod scorer;
 
+pub(crate) use balance::even_shares;
 pub(crate) use built_in::BuiltIn;
 pub use estimator::{Estimator, FittedEstimator, OwnEstimator, TrainingRows};
 pub use estimator_metric::{Abilities, EstimatorMetric};
-pub use partitions::{DrawnRows, PartitionDraw, Partitions, Unit};
-pub(crate) use scorer::Model;
+pub(crate) use plan::{Purpose, Source, model_columns};
 pub use scorer::Scorer;
+pub(crate) use scorer::TrialModel;

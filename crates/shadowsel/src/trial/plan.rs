@@ -6,21 +6,21 @@
 use std::borrow::Cow;
 
 use shadowsel_boruta::{Scores, SelectionError, Shadow, Trial};
-use shadowsel_core::derive_seed;
+use shadowsel_core::{Codes, derive_seed};
 use shadowsel_resample::Design;
 use shadowsel_sampling::Sample;
 
-use super::balance::{discount, discounts};
+use super::balance::{discount, even_shares};
 use super::joined::of_sets;
 use super::scored_rows::RowPicker;
 use crate::Error;
-use crate::dataset::{Observations, Relabelled, Table, class_sizes};
+use crate::dataset::{Observations, Relabelled, Table};
 use crate::options::Plan;
 
 const HELD_OUT_SHARE: f64 = 0.3;
 
 /// What a trial's seeds are for. The order fixes the seeds, so new ones go last.
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Pool,
     HeldOut,
     Fit,
@@ -47,20 +47,37 @@ pub(super) struct Needs {
     pub unseen_rows: bool,
     /// Whether each tree leaves out rows of its own, so that none need be held out.
     pub has_bags: bool,
+    /// Whether the classes share each of those bags evenly.
+    pub balances_bags: bool,
 }
 
 /// The rows that a trial is given.
 #[derive(Clone, Copy)]
-pub(super) enum Source<'a> {
+pub(crate) enum Source<'a> {
     /// All of the table's, with one of its outcomes.
     Table(&'a Observations),
-    /// A pool that was already drawn, from a partitioned table with classes of these sizes.
-    Drawn { observations: &'a Observations, class_sizes: &'a [f64] },
+    /// A pool that was already drawn from a table with classes of these sizes. Its columns go by their numbers.
+    Drawn {
+        observations: &'a Observations,
+        class_sizes: &'a [f64],
+        codes: &'a [Codes],
+        values: &'a [Vec<f64>],
+    },
+}
+
+impl Source<'_> {
+    /// Those of the whole table.
+    fn class_sizes(&self) -> Vec<f64> {
+        match self {
+            Self::Table(all) => all.class_sizes(),
+            Self::Drawn { class_sizes, .. } => class_sizes.to_vec(),
+        }
+    }
 }
 
 /// One column of a trial's model.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct ModelColumn {
+pub(crate) struct ModelColumn {
     /// The table's column whose values it holds.
     pub number: usize,
     /// The shuffle that it reads them through, if it is a shadow.
@@ -102,23 +119,26 @@ impl<'a> TrialPlan<'a> {
     ) -> Result<Option<Self>, Error> {
         let columns = model_columns(trial, table)?;
         let (pool, observations) = draw_pool(trial, plan, source, needs);
-        let target = if needs.relabelled_target {
+        let mut target = if needs.relabelled_target {
             observations.relabel(plan.ranks_target)?
         } else {
             observations.plain()
         };
+        if let Some(weights) = target.weights.as_mut().filter(|_| plan.recipe.balanced) {
+            let (before, pooled) = (source.class_sizes(), observations.class_sizes());
+            let bag_rows =
+                plan.recipe.tree_rows.filter(|_| needs.balances_bags).unwrap_or(observations.rows());
+            discount(&target.columns, weights, &before, &even_shares(bag_rows, &pooled));
+        }
         let design = observations.design.clone();
 
         let holds_out = plan.recipe.holds_out || (needs.unseen_rows && !needs.has_bags);
         let fold = holds_out.then(|| design.split(HELD_OUT_SHARE, Purpose::HeldOut.seed(trial)));
         let training = fold.as_ref().map(|fold| fold.train().to_vec());
         let held_out = fold.as_ref().filter(|_| needs.unseen_rows).map(|fold| fold.test());
-        let mut scored = picker.pick((table, plan), &design, held_out, Purpose::Sample.seed(trial))?;
+        let scored = picker.pick((table, plan), &design, held_out, Purpose::Sample.seed(trial))?;
         if !has_contrast(&target, training.as_deref()) || scored.rows().is_empty() {
             return Ok(None);
-        }
-        if plan.recipe.balanced && plan.recipe.sample.count().is_some() {
-            scored = discounted(scored, &target);
         }
 
         let mut made = Self { trial, columns, pool, design, target, training, scored, shared_shuffle: None };
@@ -178,7 +198,7 @@ impl<'a> TrialPlan<'a> {
     }
 }
 
-pub(super) fn model_columns(trial: &Trial, table: &Table) -> Result<Vec<ModelColumn>, Error> {
+pub(crate) fn model_columns(trial: &Trial, table: &Table) -> Result<Vec<ModelColumn>, Error> {
     let mut columns = Vec::new();
     let mut owner = 0;
     let mut add = |columns: &mut Vec<ModelColumn>, feature: u32, shadow: Option<Shadow>| {
@@ -207,24 +227,16 @@ fn draw_pool<'a>(
     needs: Needs,
 ) -> (Option<Vec<u32>>, Cow<'a, Observations>) {
     let bound = plan.recipe.pool_rows().filter(|_| needs.bounded_rows);
-    let (pool, mut drawn, sizes_before) = match (source, bound) {
+    match (source, bound) {
         (Source::Table(all), Some(rows)) if rows < all.rows() => {
             let pool = all.design.pool(rows, plan.recipe.balanced, Purpose::Pool.seed(trial));
             let drawn = all.take(&pool);
-            let sizes = drawn.weights.as_ref().map(|_| all.class_sizes());
-            (Some(pool), drawn, sizes.unwrap_or_default())
+            (Some(pool), Cow::Owned(drawn))
         }
-        (Source::Table(all), _) => return (None, Cow::Borrowed(all)),
-        (Source::Drawn { observations, class_sizes }, _) => {
-            (None, observations.clone(), class_sizes.to_vec())
+        (Source::Table(observations) | Source::Drawn { observations, .. }, _) => {
+            (None, Cow::Borrowed(observations))
         }
-    };
-    if plan.recipe.balanced && drawn.weights.is_some() {
-        let sizes_after = drawn.class_sizes();
-        let weights = drawn.weights.as_deref_mut().unwrap_or_default();
-        discount(drawn.response.columns(), weights, &sizes_before, &sizes_after);
     }
-    (pool, Cow::Owned(drawn))
 }
 
 /// Whether two of the training rows have weight and differ in their target.
@@ -234,17 +246,4 @@ fn has_contrast(Relabelled { columns, weights }: &Relabelled, training: Option<&
         .filter(|&row| weights.as_ref().is_none_or(|weights| weights[row] > 0.0));
     let mut values = rows.map(|row| crate::dataset::target_number(columns, row));
     values.next().is_some_and(|first| values.any(|value| value != first))
-}
-
-/// Rows that were drawn evenly from the classes, with factors that keep weights from evening them out again.
-fn discounted(scored: Sample, target: &Relabelled) -> Sample {
-    let Some(weights) = &target.weights else { return scored };
-    let before = class_sizes(&target.columns, 0..weights.len());
-    let after = class_sizes(&target.columns, scored.rows().iter().map(|&row| row as usize));
-    match discounts(&target.columns, weights, &before, &after) {
-        Some(factors) => {
-            Sample::weighted(scored.rows().iter().map(|&row| (row, factors[row as usize])).collect())
-        }
-        None => scored,
-    }
 }

@@ -87,8 +87,10 @@ fn other_files_are_left_alone() {
 fn one_run_at_a_time_has_a_checkpoint() {
     let folder = Folder::with(Table::plain());
     let column = || Column::Numbers((0..20).map(f64::from).collect());
-    let data =
-        Data::builder("y", column()).features([shadowsel::Feature::new("x", &column())]).build().unwrap();
+    let data = Data::builder("y", column())
+        .features([shadowsel::BinnedColumn::new("x", &column())])
+        .build()
+        .unwrap();
     let _run = Selector::new().resume(&data, folder.path("c")).unwrap();
     folder.select("--checkpoint c").meets(&[Refuses("another run")]);
 }

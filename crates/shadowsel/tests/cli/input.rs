@@ -25,8 +25,8 @@ fn a_run_opens_with_what_it_read() {
 #[test]
 fn rows_without_a_target_leave_no_trace() {
     let table = || Table::plain().with("w", |row| 1 + row % 3).with("g", |row| row / 2);
-    let with_gap = check(table().cell("y", 0, "").cell("w", 0, ""), "--weights w --groups g", &[]);
-    assert_eq!(with_gap.ok(), check(table().rows(1..200), "--weights w --groups g", &[]).ok());
+    let with_missing_value = check(table().cell("y", 0, "").cell("w", 0, ""), "--weights w --groups g", &[]);
+    assert_eq!(with_missing_value.ok(), check(table().rows(1..200), "--weights w --groups g", &[]).ok());
 }
 
 #[test]

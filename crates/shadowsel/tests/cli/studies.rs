@@ -339,7 +339,7 @@ fn directions_tell_rises_from_falls_and_bends() {
         directions,
         [Some(Direction::Higher), Some(Direction::Lower), Some(Direction::Neither), None, None]
     );
-    assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",higher,,,,"));
+    assert!(results.to_csv().lines().nth(1).unwrap().ends_with(",higher,,,,,"));
 }
 
 #[test]

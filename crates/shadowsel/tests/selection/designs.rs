@@ -13,7 +13,7 @@ fn labels(rows: usize, label: impl Fn(usize) -> usize) -> Column {
 }
 
 fn reason<'a>(results: &'a Results, name: &str) -> Option<&'a str> {
-    results.features.iter().find(|feature| feature.name == name).unwrap().reason.as_deref()
+    results.features.iter().find(|feature| feature.name == name).unwrap().reason.map(|it| it.as_str())
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Columns that the model alone would miss, and the rules that give an error rate.
 
-use shadowsel::report::{Evidence, Feature, Rule};
+use shadowsel::report::{Evidence, Feature, Method};
 use shadowsel::{
     Column, DataBuilder, Decision, ImportanceChoice, LearnerChoice, PresetChoice, Results, Selector,
 };
 
-use crate::{Table, accepted, check, select};
+use crate::{Table, check, select};
 
 fn quick() -> Selector {
     Selector::new().trees(20)
@@ -123,7 +123,10 @@ fn a_false_discovery_rate_works_with_any_metric_or_preset() {
     for selector in metrics.map(|metric| quick().importance(metric)).into_iter().chain(presets) {
         let results = select(selector.fdr(0.05), table.with_target(y.clone()));
         check(&results, &["x"]);
-        assert_eq!((results.rule, results.q_limit, results.evidence.len()), (Rule::Fdr, Some(0.05), 0));
+        assert_eq!(
+            (results.method, results.q_limit, results.evidence.len()),
+            (Method::ClassicFdr, Some(0.05), 0)
+        );
         assert!(
             results
                 .features
@@ -132,15 +135,4 @@ fn a_false_discovery_rate_works_with_any_metric_or_preset() {
         );
         assert_eq!(results.features[0].found_by, [Evidence::Model]);
     }
-}
-
-#[test]
-fn a_caller_who_scores_trials_by_hand_gets_the_same_result() {
-    let (table, y) = rare_flag();
-    let data = table.with_target(y).build().unwrap();
-    let mut run = quick().start(&data).unwrap();
-    let scorer = run.scorer().clone();
-    run.selection_mut().run(scorer, &()).unwrap();
-    assert_eq!(accepted(&run.results())[..2], ["x", "flag"]);
-    assert_eq!(run.results(), quick().threads(3).select(&data).unwrap());
 }

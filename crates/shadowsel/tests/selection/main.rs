@@ -3,13 +3,14 @@
 mod designs;
 mod evidence;
 mod invariances;
+mod methods;
 mod signals;
 mod structure;
 mod trials;
 mod wiring;
 
 use shadowsel::forest::Random;
-use shadowsel::{Column, Data, DataBuilder, Decision, Feature, Results, Selector};
+use shadowsel::{BinnedColumn, Column, Data, DataBuilder, Decision, Results, Selector};
 
 /// Named columns of one length.
 #[derive(Clone)]
@@ -53,7 +54,7 @@ impl Table {
     }
 
     fn with_target(&self, y: Vec<f64>) -> DataBuilder {
-        let features = self.columns.iter().map(|(name, column)| Feature::new(name, column));
+        let features = self.columns.iter().map(|(name, column)| BinnedColumn::new(name, column));
         Data::builder("y", Column::Numbers(y)).features(features)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use shadowsel::forest::{Design, FitError, Fitted, Forest, Learner, Training};
-use shadowsel::{Column, Data, DataBuilder, Feature, ImportanceChoice, Results, SampleChoice, Selector};
+use shadowsel::{BinnedColumn, Column, Data, DataBuilder, ImportanceChoice, Results, SampleChoice, Selector};
 
 use crate::{Table, accepted, select};
 
@@ -127,12 +127,6 @@ fn rows_of_weight_zero_keep_their_numbers() {
     let data = table.with_target(x).weights("w", by_row(100, |row| row % 2)).build().unwrap();
     assert_eq!((data.rows(), data.design().rows(), data.counted_rows()), (100, 100, 50));
     assert_eq!(data.subset_rows(&Vec::from_iter(0..20)).unwrap().counted_rows(), 10);
-
-    let mut run = by_forest().start(&data).unwrap();
-    let trial = run.selection_mut().ask(1).remove(0);
-    assert_eq!(run.scorer().scored_rows(&trial, Some(&[2, 3, 98, 99])).unwrap().rows(), [3, 99]);
-    let (half, _) = run.half_sample(0).unwrap();
-    assert!(half.len() == 25 && half.iter().all(|row| row % 2 == 1));
 }
 
 #[test]
@@ -144,15 +138,16 @@ fn constant_columns_change_nothing() {
         let y = table.around(0.2, |row| x[row]);
         let plain = select(selector.clone(), table.with_target(y.clone()));
 
-        let constant = |index| Feature::new(format!("constant{index}"), &Column::Numbers(vec![1.0; 60]));
+        let constant = |index| BinnedColumn::new(format!("constant{index}"), &Column::Numbers(vec![1.0; 60]));
         let padded =
             Data::builder("y", Column::Numbers(y)).features((0..70).map(constant)).keep(["constant0"]);
-        let padded = padded.features(table.columns.iter().map(|(name, column)| Feature::new(name, column)));
+        let padded =
+            padded.features(table.columns.iter().map(|(name, column)| BinnedColumn::new(name, column)));
         let mut padded: Results = select(selector, padded);
         let added: Vec<_> = padded.features.drain(..69).collect();
-        assert!(
-            added.iter().all(|it| it.reason.as_deref() == Some("constant") && it.median_importance.is_nan())
-        );
+        assert!(added.iter().all(
+            |it| it.reason == Some(shadowsel::report::Reason::Constant) && it.median_importance.is_nan()
+        ));
         padded.kept.clear();
         assert_eq!(padded, plain);
     }

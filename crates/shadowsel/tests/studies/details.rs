@@ -1,5 +1,5 @@
 use shadowsel::report::BinValues;
-use shadowsel::{Column, Data, Decision, Feature, Labels, Results};
+use shadowsel::{BinnedColumn, Column, Data, Decision, Labels, Results};
 
 use super::tables::{feature, planted, quick, uniform};
 
@@ -49,7 +49,7 @@ fn no_row_stands_alone() {
     (income[0], income[1]) = (123_456.0, f64::NAN);
     let town =
         |row: usize| Some(if row < 12 { format!("hamlet {row}") } else { format!("city {}", row % 2) });
-    let town = Feature::new("town", &Column::Categories(Labels::new((0..200).map(town))));
+    let town = BinnedColumn::new("town", &Column::Categories(Labels::new((0..200).map(town))));
     let data = planted(200, None).features([feature("income", income), town]).build().unwrap();
     let effects = data.details(&accepting(&data, &["income", "town"]), None, &()).unwrap().effects;
 

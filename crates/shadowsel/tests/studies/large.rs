@@ -1,11 +1,11 @@
 use shadowsel::forest::Random;
-use shadowsel::{Binner, Column, Data, Error, Feature, Labels, Selector};
+use shadowsel::{BinnedColumn, Binner, Column, Data, Error, Labels, Selector};
 
 use super::tables::{feature, planted, uniform};
 
 type Entries = [(u32, f64)];
 
-/// The first three of 40 rare columns raise the target. Some hold counts, and others any number or a gap.
+/// The first three of 40 rare columns raise the target. Some hold counts, and others any number or a missing value.
 fn rare_columns(rows: usize) -> (Vec<Vec<(u32, f64)>>, Column) {
     let mut random = Random::new(0);
     let mut column = |number: usize| {
@@ -29,7 +29,7 @@ fn sparse_columns_give_the_result_of_the_same_columns_written_out() {
     // A column of more than 4,096 rows is binned on a sample.
     for rows in [3000, 9000] {
         let (columns, y) = rare_columns(rows);
-        let select = |make: &dyn Fn(String, &Entries) -> Feature| {
+        let select = |make: &dyn Fn(String, &Entries) -> BinnedColumn| {
             let features =
                 columns.iter().zip(0..).map(|(entries, number)| make(format!("x{number}"), entries));
             let data = Data::builder("y", y.clone()).features(features).build().unwrap();

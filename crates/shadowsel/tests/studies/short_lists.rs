@@ -1,7 +1,7 @@
 use std::sync::Mutex;
 
 use shadowsel::report::{Minimal, MinimalStep};
-use shadowsel::{Column, CrossValidation, Data, Feature, Labels, Observer, ScoreChoice};
+use shadowsel::{BinnedColumn, Column, CrossValidation, Data, Labels, Observer, ScoreChoice};
 
 use super::tables::{feature, planted, quick, uniform};
 
@@ -28,7 +28,7 @@ fn the_top_list_prefers_a_weak_column_to_a_strong_ones_twin() {
         let Minimal { steps, further_steps, top, .. } = results.minimal.as_ref().unwrap();
         assert!(matches!(names(steps)[..], ["a" | "near", "b" | "copy", "c"]), "{steps:?}");
         assert!(matches!(names(further_steps)[..], ["a" | "near"]) && *top == Some(3));
-        assert!(results.chosen().count() == 3 && results.best_first()[2].name == "c");
+        assert!(results.subset(false, 0).len() == 3 && results.best_first()[2].name == "c");
     }
 }
 
@@ -124,7 +124,7 @@ fn a_chain_of_related_columns_is_no_group_and_copied_text_is_one() {
     let level = Vec::from_iter(uniform(3000, 9).into_iter().map(|value| (5.0 * value) as usize));
     let y = (0..3000).map(|row| parts.iter().map(|part| part[row]).sum::<f64>() + level[row] as f64 / 2.0);
     let text = |name, words: [&str; 5]| {
-        Feature::new(name, &Column::Categories(Labels::new(level.iter().map(|&it| Some(words[it])))))
+        BinnedColumn::new(name, &Column::Categories(Labels::new(level.iter().map(|&it| Some(words[it])))))
     };
     let data = Data::builder("y", Column::Numbers(y.collect()))
         .features((0..5).map(|first| feature(&first.to_string(), link(first))))
@@ -136,17 +136,6 @@ fn a_chain_of_related_columns_is_no_group_and_copied_text_is_one() {
     let are_neighbours = |group: &&Vec<String>| group[0].as_bytes()[0].abs_diff(group[1].as_bytes()[0]) == 1;
     assert!(numbers.len() == 2 && numbers.iter().all(|group| group.len() == 2 && are_neighbours(group)));
     let csv = results.to_csv();
-    assert!(csv.lines().next().unwrap().ends_with(",correlated_group"));
-    assert_eq!(csv.lines().filter(|line| line.ends_with(",1")).count(), 2);
-}
-
-#[test]
-fn stepwise_selection_finds_columns_that_help_little_alone() {
-    let columns = Vec::from_iter((0..12).map(|seed| uniform(1000, seed)));
-    let y = (0..1000).map(|row| f64::from((columns[0][row] > 0.5) != (columns[1][row] > 0.35)));
-    let features =
-        columns.iter().zip(0..).map(|(values, number)| feature(&format!("x{number}"), values.clone()));
-    let data = Data::builder("y", Column::Numbers(y.collect())).features(features).build().unwrap();
-    let found = CrossValidation::new().forward_selection(&data, &Vec::from_iter(data.feature_names()), &());
-    assert_eq!(names(&found.unwrap().steps)[..2], ["x0", "x1"]);
+    assert!(csv.lines().next().unwrap().ends_with(",correlated_group,reason"));
+    assert_eq!(csv.lines().filter(|line| line.ends_with(",1,")).count(), 2);
 }

@@ -1,13 +1,13 @@
 use shadowsel::forest::Random;
-use shadowsel::{Column, Data, DataBuilder, Feature, Labels, Selector};
+use shadowsel::{BinnedColumn, Column, Data, DataBuilder, Labels, Selector};
 
 pub fn uniform(rows: usize, seed: u64) -> Vec<f64> {
     let mut random = Random::new(seed);
     (0..rows).map(|_| random.unit()).collect()
 }
 
-pub fn feature(name: &str, values: Vec<f64>) -> Feature {
-    Feature::new(name, &Column::Numbers(values))
+pub fn feature(name: &str, values: Vec<f64>) -> BinnedColumn {
+    BinnedColumn::new(name, &Column::Numbers(values))
 }
 
 /// The target follows 2·`a` + `b`, as a number or as classes. `twin` falls as `a` rises, and `noise` is unrelated.

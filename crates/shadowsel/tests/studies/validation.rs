@@ -53,7 +53,7 @@ fn a_rare_class_keeps_all_its_columns_in_the_minimal_subset() {
     let y = (0..50_000).map(|row| f64::from(luck[row] < 0.2 * (a[row] * b[row]).powi(3))).collect();
     let data =
         Data::builder("y", Column::Numbers(y)).features([feature("a", a), feature("b", b)]).build().unwrap();
-    let minimal = CrossValidation::new().forward_selection(&data, &["a", "b"], &()).unwrap();
+    let minimal = quick().minimal(true).select(&data).unwrap().minimal.unwrap();
     assert_eq!(minimal.steps.len(), 2);
     assert!(minimal.all_accepted < CrossValidation::new().evaluate(&data, &NO_FEATURES, &()).unwrap());
 }
@@ -85,7 +85,7 @@ fn the_minimal_subset_holds_one_of_two_twins_at_any_thread_count() {
     assert!(one.settings["minimal"] == true && one.settings["score"] == "rmse");
 
     let kept = planted(400, None).keep(["a"]).build().unwrap();
-    let minimal = CrossValidation::new().forward_selection(&kept, &["twin", "noise", "b"], &()).unwrap();
+    let minimal = quick().minimal(true).select(&kept).unwrap().minimal.unwrap();
     assert_eq!(minimal.steps.iter().map(|step| &step.feature).collect::<Vec<_>>(), ["b"]);
 }
 

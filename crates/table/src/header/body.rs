@@ -1,14 +1,14 @@
 //! Tells names from data, by how a row compares with the columns below it.
 
 use crate::block::{Block, Cell, Row, usual_width};
-use crate::meaning::Gaps;
+use crate::meaning::MissingValues;
 
 /// Fewer rows say too little of their columns to call a header data.
 const ROWS_TO_JUDGE: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
-    Gap,
+    Missing,
     Number(f64),
     /// Text with a letter.
     Word,
@@ -29,17 +29,17 @@ pub(super) struct Body<'a> {
     head: &'a Block,
     rows: Vec<&'a Row>,
     width: usize,
-    gaps: &'a Gaps<'a>,
+    missing_values: &'a MissingValues<'a>,
 }
 
 impl<'a> Body<'a> {
-    pub fn new(head: &'a Block, rows: &[&'a Row], gaps: &'a Gaps<'a>) -> Self {
+    pub fn new(head: &'a Block, rows: &[&'a Row], missing_values: &'a MissingValues<'a>) -> Self {
         let (width, _) = usual_width(rows);
         Self {
             head,
             rows: rows.iter().copied().filter(|row| row.cells.len() == width).collect(),
             width,
-            gaps,
+            missing_values,
         }
     }
 
@@ -51,7 +51,7 @@ impl<'a> Body<'a> {
                 numeric_columns += 1;
                 match self.content(cell) {
                     Content::Word => words += 1,
-                    Content::Gap => {}
+                    Content::Missing => {}
                     Content::Number(_) | Content::Other => return false,
                 }
             }
@@ -70,7 +70,7 @@ impl<'a> Body<'a> {
         for (column, &cell) in self.head.cells(row).iter().enumerate() {
             let text = self.head.bytes(cell);
             match (self.content(cell), self.numbers(column)) {
-                (Content::Gap, _) => {}
+                (Content::Missing, _) => {}
                 (Content::Number(number), Some(numbers)) if fits(number, &numbers) => fitting.push(number),
                 (Content::Number(_), Some(_)) => odd_numbers += 1,
                 (_, Some(_)) => return IsData::No,
@@ -97,9 +97,9 @@ impl<'a> Body<'a> {
         self.rows.iter().map(move |row| self.head.cells(row)[column])
     }
 
-    /// A column's numbers, if it has some and nothing else but gaps.
+    /// A column's numbers, if it has some and nothing else but missing values.
     fn numbers(&self, column: usize) -> Option<Vec<f64>> {
-        let filled = self.column(column).map(|cell| self.content(cell)).filter(|&it| it != Content::Gap);
+        let filled = self.column(column).map(|cell| self.content(cell)).filter(|&it| it != Content::Missing);
         let numbers = filled.map(|content| if let Content::Number(it) = content { Some(it) } else { None });
         numbers.collect::<Option<Vec<f64>>>().filter(|numbers| !numbers.is_empty())
     }
@@ -109,7 +109,7 @@ impl<'a> Body<'a> {
             return Content::Number(cell.as_decimal().value());
         }
         match String::from_utf8_lossy(&self.head.text[cell.range()]).trim() {
-            text if self.gaps.among_numbers(text) => Content::Gap,
+            text if self.missing_values.among_numbers(text) => Content::Missing,
             text => match text.parse() {
                 Ok(number) => Content::Number(number),
                 Err(_) if text.contains(char::is_alphabetic) => Content::Word,

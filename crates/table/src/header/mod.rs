@@ -10,7 +10,7 @@ use self::titles::count_titles;
 use crate::block::{Block, Row, usual_width};
 use crate::decimal::Decimal;
 use crate::grid::Plan;
-use crate::meaning::Gaps;
+use crate::meaning::MissingValues;
 use crate::{Place, Problem, TableError, limits, names};
 
 /// How many rows are looked at, past any opening comments.
@@ -34,7 +34,7 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn find(head: &Block, plan: &Plan, place: &Place) -> Result<Self, TableError> {
-        let (options, gaps) = (plan.options, &Gaps::new(&plan.options.na));
+        let (options, missing_values) = (plan.options, &MissingValues::new(&plan.options.na));
         let filled = head.rows.iter().filter(|row| !head.is_empty_row(row));
         let filled = filled.filter(|row| Some(row.line) >= options.header_line);
         let marked = filled.clone().take(MOST_COMMENTS).take_while(|row| head.is_marked(row)).count();
@@ -44,7 +44,9 @@ impl Header {
             _ if options.header_line.is_some() => 0,
             _ if options.no_header => rows.iter().take_while(|row| head.is_comment(row, width)).count(),
             // Comments may be as wide as the table, when they describe each sample.
-            Some((first, rest)) if marked > 0 && Body::new(head, rest, gaps).is_named_by(first) => marked,
+            Some((first, rest)) if marked > 0 && Body::new(head, rest, missing_values).is_named_by(first) => {
+                marked
+            }
             _ => count_titles(head, &rows),
         };
         let Some((&first, rest)) = rows[titles..].split_first() else {
@@ -69,8 +71,8 @@ impl Header {
         // In a transposed file a row of words is a feature, and in a file of labels it is a spare row.
         if !options.transpose && !plan.is_labels && options.header_line.is_none() {
             let band = rows[..titles].last().filter(|above| head.filled(above).count() > 1);
-            header.add_other_rows(head, band.copied(), &body, gaps).map_err(at_line)?;
-            match Body::new(head, &body, gaps).judge(first) {
+            header.add_other_rows(head, band.copied(), &body, missing_values).map_err(at_line)?;
+            match Body::new(head, &body, missing_values).judge(first) {
                 IsData::Surely => return Err(at_line(Problem::HeaderIsData(first.line))),
                 IsData::Perhaps => header.notes.push(format!(
                     "the numbers on line {} are read as the columns' names; give --no-header if they are data",
@@ -89,10 +91,10 @@ impl Header {
         head: &Block,
         above: Option<&Row>,
         below: &[&Row],
-        gaps: &Gaps,
+        missing_values: &MissingValues,
     ) -> Result<(), Problem> {
         let (candidates, data) = below.split_at(MOST_SUBHEADERS.min(below.len().saturating_sub(2)));
-        let data = Body::new(head, data, gaps);
+        let data = Body::new(head, data, missing_values);
         let has_number = |row: &Row| head.filled(row).any(|cell| head.is_number(cell));
         let is_subheader =
             |row: &&&Row| row.cells.len() == self.names.len() && !has_number(row) && data.is_named_by(row);

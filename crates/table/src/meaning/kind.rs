@@ -9,7 +9,7 @@ use crate::store::{Store, Value};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
-    /// Numbers, or nothing but gaps.
+    /// Numbers, or nothing but missing values.
     Number,
     /// Dates and times, as seconds since 1970 in UTC; times of day alone, as seconds since midnight.
     Date,

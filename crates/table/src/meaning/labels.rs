@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use shadowsel_core::Labels;
 
-use super::gaps::Gaps;
 use super::kind::Meaning;
+use super::missing_values::MissingValues;
 use crate::error::{list, quote};
 use crate::grid::Field;
 use crate::store::{Store, Value};
@@ -23,75 +23,84 @@ const BOOLEANS: [[&[&str]; 2]; 5] = [
 ];
 
 /// Each distinct cell as a level, without the spaces around it.
-pub(super) fn as_typed(store: &Store, gaps: &Gaps) -> Labels {
-    labels_of(store, gaps, names::trim, |level| gaps.anywhere(level))
+pub(super) fn as_typed(store: &Store, missing_values: &MissingValues) -> Labels {
+    labels_of(store, missing_values, names::trim, |level| missing_values.anywhere(level))
 }
 
-/// Each distinct cell as a level, with its spaces. No spelling is a gap unless the user named it.
-pub(super) fn verbatim(store: &Store, gaps: &Gaps) -> Labels {
-    labels_of(store, gaps, |text| text, |level| gaps.is_named(names::trim(level)))
+/// Each distinct cell as a level, with its spaces. No spelling is a missing value unless the user named it.
+pub(super) fn verbatim(store: &Store, missing_values: &MissingValues) -> Labels {
+    labels_of(store, missing_values, |text| text, |level| missing_values.is_named(names::trim(level)))
 }
 
 /// The strings or the categories of a typed file.
-pub(super) fn declared(field: &Field, gaps: &Gaps, remarks: &mut Vec<String>) -> Result<Meaning, TableError> {
-    let labels = within_limit(field, &gaps.only_named())?;
+pub(super) fn declared(
+    field: &Field,
+    missing_values: &MissingValues,
+    remarks: &mut Vec<String>,
+) -> Result<Meaning, TableError> {
+    let labels = within_limit(field, &missing_values.only_named())?;
     note_twins(&labels, remarks);
     Ok(Meaning::Text(Box::new(labels)))
 }
 
-fn labels_of(store: &Store, gaps: &Gaps, level: fn(&str) -> &str, is_gap: impl Fn(&str) -> bool) -> Labels {
+fn labels_of(
+    store: &Store,
+    missing_values: &MissingValues,
+    level: fn(&str) -> &str,
+    is_missing: impl Fn(&str) -> bool,
+) -> Labels {
     let mut levels: Vec<String> = store.texts().map(|(text, _)| level(text).to_owned()).collect();
     let mut numbers = HashMap::new();
     let mut codes: Vec<u32> = Vec::with_capacity(store.len());
     for value in store.values() {
         codes.push(match value {
             Value::Text(text) => text as u32,
-            _ if !gaps.is_number(value) => Labels::GAP,
+            _ if !missing_values.is_number(value) => Labels::MISSING,
             _ => *numbers.entry(store.spell(value)).or_insert_with_key(|text| {
                 levels.push(text.to_string());
                 levels.len() as u32 - 1
             }),
         });
     }
-    let is_gap: Vec<bool> = levels.iter().map(|level| is_gap(level)).collect();
+    let is_missing: Vec<bool> = levels.iter().map(|level| is_missing(level)).collect();
     codes
         .iter_mut()
-        .filter(|code| is_gap.get(**code as usize) == Some(&true))
-        .for_each(|code| *code = Labels::GAP);
+        .filter(|code| is_missing.get(**code as usize) == Some(&true))
+        .for_each(|code| *code = Labels::MISSING);
     Labels::from_codes(codes, levels)
 }
 
 pub(super) fn understand(
     field: &Field,
-    gaps: &Gaps,
+    missing_values: &MissingValues,
     remarks: &mut Vec<String>,
 ) -> Result<Meaning, TableError> {
-    let labels = within_limit(field, gaps)?;
-    Ok(booleans(&labels, gaps, remarks)
+    let labels = within_limit(field, missing_values)?;
+    Ok(booleans(&labels, missing_values, remarks)
         .unwrap_or_else(|| Meaning::Text(Box::new(merge_twins(labels, remarks)))))
 }
 
-fn within_limit(field: &Field, gaps: &Gaps) -> Result<Labels, TableError> {
+fn within_limit(field: &Field, missing_values: &MissingValues) -> Result<Labels, TableError> {
     let too_many = || field.error(usize::MAX, Problem::TooManyLevels);
     if field.store.texts().nth(limits::LEVELS).is_some() {
         return Err(too_many());
     }
-    let labels = as_typed(&field.store, gaps);
+    let labels = as_typed(&field.store, missing_values);
     if labels.levels().len() > limits::LEVELS {
         return Err(too_many());
     }
     Ok(labels)
 }
 
-fn booleans(labels: &Labels, gaps: &Gaps, remarks: &mut Vec<String>) -> Option<Meaning> {
+fn booleans(labels: &Labels, missing_values: &MissingValues, remarks: &mut Vec<String>) -> Option<Meaning> {
     let levels = labels.levels();
     let (family, truths) = BOOLEANS.iter().find_map(|family| {
         let truth = |level: &String| {
             let side =
                 family.iter().position(|words| words.iter().any(|word| word.eq_ignore_ascii_case(level)));
-            // `None` beside `Yes` and `No` is more likely an answer than a gap.
+            // `None` beside `Yes` and `No` is more likely an answer than a missing value.
             side.map(Some).or_else(|| {
-                (gaps.among_numbers(level)
+                (missing_values.among_numbers(level)
                     && (family[1][0] != "yes" || !level.starts_with(char::is_alphabetic)))
                 .then_some(None)
             })
@@ -114,8 +123,9 @@ fn booleans(labels: &Labels, gaps: &Gaps, remarks: &mut Vec<String>) -> Option<M
     for (spellings, word) in spellings.iter().zip(&words).filter(|(spellings, _)| spellings.len() > 1) {
         remarks.push(format!("{} are all read as {}", list(spellings), quote(word)));
     }
-    let side =
-        |&code: &u32| truths.get(code as usize).copied().flatten().map_or(Labels::GAP, |side| side as u32);
+    let side = |&code: &u32| {
+        truths.get(code as usize).copied().flatten().map_or(Labels::MISSING, |side| side as u32)
+    };
     let merged = Labels::from_codes(labels.codes().iter().map(side).collect(), words.clone());
     let numbers = merged.levels().iter().map(|level| f64::from(*level == words[1])).collect();
     Some(Meaning::Booleans(Box::new(merged), numbers))

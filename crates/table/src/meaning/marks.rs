@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::gaps::Gaps;
+use super::missing_values::MissingValues;
 use super::numerals::Numeral;
 use crate::error::quote;
 use crate::grid::Field;
@@ -39,7 +39,7 @@ impl<'a> std::iter::Sum<&'a Self> for Evidence {
 pub(super) fn gather(
     fields: &[Field],
     numerals: &[Option<&[Option<Numeral>]>],
-    gaps: &Gaps,
+    missing_values: &MissingValues,
 ) -> Vec<Evidence> {
     let columns =
         || (fields, numerals).into_par_iter().map(|(field, &numerals)| Some((&field.store, numerals?)));
@@ -57,7 +57,7 @@ pub(super) fn gather(
                     Some(Numeral::Either { comma: false, .. }) => &mut evidence.unclear_points,
                     _ => continue,
                 },
-                _ if !gaps.numbers.is_empty() && !gaps.is_number(value) => continue,
+                _ if !missing_values.numbers.is_empty() && !missing_values.is_number(value) => continue,
                 Value::Decimal(number) if number.places() > 0 => {
                     match (number.could_be_grouped(), number.has_comma()) {
                         (false, false) => &mut evidence.points,
@@ -141,12 +141,16 @@ pub(super) fn settle(
 #[derive(Debug, Clone)]
 pub(crate) struct Numbers {
     texts: Box<[f64]>,
-    gaps: Box<[f64]>,
+    missing_values: Box<[f64]>,
     grouping: Grouping,
 }
 
 impl Numbers {
-    pub(super) fn new(numerals: &[Option<Numeral>], grouping: Grouping, gaps: &Gaps) -> Self {
+    pub(super) fn new(
+        numerals: &[Option<Numeral>],
+        grouping: Grouping,
+        missing_values: &MissingValues,
+    ) -> Self {
         let value = |numeral: &Option<Numeral>| match *numeral {
             None => f64::NAN,
             Some(Numeral::Neutral(value) | Numeral::Point(value) | Numeral::Comma(value)) => value,
@@ -158,7 +162,11 @@ impl Numbers {
                 }
             }
         };
-        Self { texts: numerals.iter().map(value).collect(), gaps: gaps.numbers.as_slice().into(), grouping }
+        Self {
+            texts: numerals.iter().map(value).collect(),
+            missing_values: missing_values.numbers.as_slice().into(),
+            grouping,
+        }
     }
 
     pub fn values(&self, store: &Store) -> Vec<f64> {
@@ -175,7 +183,7 @@ impl Numbers {
             Value::Text(text) => self.texts[text],
         };
         let mut values: Vec<f64> = store.values().map(number).collect();
-        for gap in &self.gaps {
+        for gap in &self.missing_values {
             values.iter_mut().filter(|value| *value == gap).for_each(|value| *value = f64::NAN);
         }
         values

@@ -1,10 +1,10 @@
 //! Decides what each column holds. Only distinct texts are examined, so columns of plain numbers cost little.
 
 mod dates;
-mod gaps;
 mod kind;
 mod labels;
 mod marks;
+mod missing_values;
 mod numerals;
 
 use std::collections::HashSet;
@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub(crate) use self::gaps::Gaps;
 pub use self::kind::Kind;
 pub(crate) use self::kind::Meaning;
 use self::marks::{Evidence, Numbers};
+pub(crate) use self::missing_values::MissingValues;
 use self::numerals::Numeral;
 use crate::declared::Type;
 use crate::error::quote;
@@ -27,7 +27,7 @@ use crate::{Problem, TableError, names};
 /// What is learned from a column alone.
 enum Finding {
     Settled(Meaning),
-    /// Numbers, whose decimal mark may depend on the rest of the file. Each distinct text is a numeral or a gap.
+    /// Numbers, whose decimal mark may depend on the rest of the file. Each distinct text is a numeral or a missing value.
     Numerals(Vec<Option<Numeral>>),
 }
 
@@ -48,17 +48,17 @@ pub(crate) fn understand(
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Meaning>, TableError> {
-    let gaps = Gaps::new(&options.na);
+    let missing_values = MissingValues::new(&options.na);
     let mut meanings = Vec::with_capacity(fields.len());
     let mut remarks = Vec::new();
     for file in fields.chunk_by(|a, b| Arc::ptr_eq(&a.address.origin, &b.address.origin)) {
         let examine = |field| {
             let mut remarks = Vec::new();
-            examine(field, options, &gaps, &mut remarks).map(|finding| (finding, remarks))
+            examine(field, options, &missing_values, &mut remarks).map(|finding| (finding, remarks))
         };
         let findings = in_order(file.par_iter().map(examine))?;
         let numerals: Vec<_> = findings.iter().map(|(finding, _)| finding.numerals()).collect();
-        let evidence = marks::gather(file, &numerals, &gaps);
+        let evidence = marks::gather(file, &numerals, &missing_values);
         let in_file: Evidence = evidence.iter().sum();
         let settled =
             (file, findings, evidence).into_par_iter().map(|(field, (finding, mut remarks), own)| {
@@ -66,7 +66,7 @@ pub(crate) fn understand(
                     Finding::Settled(meaning) => meaning,
                     Finding::Numerals(numerals) => {
                         let grouping = marks::settle(field, &own, &in_file, options.decimal, &mut remarks)?;
-                        Meaning::Numbers(Numbers::new(&numerals, grouping, &gaps))
+                        Meaning::Numbers(Numbers::new(&numerals, grouping, &missing_values))
                     }
                 };
                 Ok((meaning, remarks))
@@ -92,26 +92,27 @@ pub(crate) fn in_order<T: Send>(
 fn examine(
     field: &Field,
     options: &Options,
-    gaps: &Gaps,
+    missing_values: &MissingValues,
     remarks: &mut Vec<String>,
 ) -> Result<Finding, TableError> {
     let text = |labels| Ok(Finding::Settled(Meaning::Text(Box::new(labels))));
     let cell_type = field.declared.cell_type;
     if options.verbatim.contains(&field.name) {
-        return text(labels::verbatim(&field.store, gaps));
+        return text(labels::verbatim(&field.store, missing_values));
     }
     if options.is_text(&field.name) {
-        let gaps = if cell_type == Type::Unknown { gaps } else { &gaps.only_named() };
-        let labels = labels::as_typed(&field.store, gaps);
+        let missing_values =
+            if cell_type == Type::Unknown { missing_values } else { &missing_values.only_named() };
+        let labels = labels::as_typed(&field.store, missing_values);
         if options.id.as_ref() != Some(&field.name) {
             labels::note_twins(&labels, remarks);
         }
         return text(labels);
     }
     match cell_type {
-        Type::Unknown | Type::Values => infer(field, options, gaps, remarks),
-        Type::Category => labels::declared(field, gaps, remarks).map(Finding::Settled),
-        Type::Text => examine_strings(field, options, gaps, remarks),
+        Type::Unknown | Type::Values => infer(field, options, missing_values, remarks),
+        Type::Category => labels::declared(field, missing_values, remarks).map(Finding::Settled),
+        Type::Text => examine_strings(field, options, missing_values, remarks),
     }
 }
 
@@ -119,14 +120,14 @@ fn examine(
 fn examine_strings(
     field: &Field,
     options: &Options,
-    gaps: &Gaps,
+    missing_values: &MissingValues,
     remarks: &mut Vec<String>,
 ) -> Result<Finding, TableError> {
     let texts = || field.store.texts().map(|(text, _)| names::trim(text));
     let has_fractions = texts().any(|text| text.contains(['.', ',', '%']) && text.contains(char::is_numeric));
     let has_no_digits = !texts().any(|text| text.contains(char::is_numeric));
     let mut guesses = Vec::new();
-    match infer(field, options, gaps, &mut guesses) {
+    match infer(field, options, missing_values, &mut guesses) {
         Ok(Finding::Settled(Meaning::Text(_))) => {}
         // A stray among codes is one more code.
         Err(error)
@@ -136,32 +137,32 @@ fn examine_strings(
             remarks.push("its whole numbers are stored as text, so they are read as labels".to_owned());
         }
         Ok(Finding::Settled(Meaning::Booleans(..)))
-            if texts().any(|it| !it.is_empty() && gaps.among_numbers(it)) => {}
+            if texts().any(|it| !it.is_empty() && missing_values.among_numbers(it)) => {}
         finding => {
             remarks.append(&mut guesses);
             return finding;
         }
     }
-    labels::declared(field, gaps, remarks).map(Finding::Settled)
+    labels::declared(field, missing_values, remarks).map(Finding::Settled)
 }
 
 /// Judges a column by its cells alone.
 fn infer(
     field: &Field,
     options: &Options,
-    gaps: &Gaps,
+    missing_values: &MissingValues,
     remarks: &mut Vec<String>,
 ) -> Result<Finding, TableError> {
     let store = &field.store;
     let texts: Vec<(&str, usize)> = store.texts().map(|(text, count)| (names::trim(text), count)).collect();
-    let is_word: Vec<bool> = texts.iter().map(|(text, _)| !gaps.among_numbers(text)).collect();
+    let is_word: Vec<bool> = texts.iter().map(|(text, _)| !missing_values.among_numbers(text)).collect();
     if !is_word.contains(&true)
-        && (store.number_count() > 0 || texts.iter().all(|(text, _)| gaps.anywhere(text)))
+        && (store.number_count() > 0 || texts.iter().all(|(text, _)| missing_values.anywhere(text)))
     {
         return Ok(Finding::Numerals(vec![None; texts.len()]));
     }
     let words = || texts.iter().zip(&is_word).map(|(&(text, _), &is_word)| is_word.then_some(text));
-    let plain_numbers = store.values().filter(|&value| gaps.is_number(value)).count();
+    let plain_numbers = store.values().filter(|&value| missing_values.is_number(value)).count();
 
     let (numerals, unit) = numerals::read_column(words(), plain_numbers > 0);
     let numbers = Tally::new(&texts, &is_word, |text| numerals[text].is_some(), plain_numbers, 0);
@@ -177,7 +178,7 @@ fn infer(
                 if let Value::Text(text) = value {
                     !is_word[text] || is_date(text)
                 } else {
-                    !gaps.is_number(value)
+                    !missing_values.is_number(value)
                 }
             };
             return Err(stray(field, fits, "dates"));
@@ -203,7 +204,7 @@ fn infer(
         remarks
             .push(format!("numbers are mixed with text such as {}, so all are read as labels", quote(&cell)));
     }
-    labels::understand(field, gaps, remarks).map(Finding::Settled)
+    labels::understand(field, missing_values, remarks).map(Finding::Settled)
 }
 
 /// How many of a column's cells fit a kind, and how many do not.

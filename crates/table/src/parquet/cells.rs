@@ -152,7 +152,7 @@ impl<'a> Sink<'a> {
                 rows.checked_sub(count).filter(|_| count > 0).ok_or_else(|| damaged("rows are missing"))?;
             let mut values = values.iter();
             for row in 0..count {
-                // A column that cannot have gaps has no levels.
+                // A column that cannot have missing values has no levels.
                 match levels.get(row) {
                     Some(0) => self.store.push(Value::Blank),
                     _ => push(self, values.next().ok_or_else(|| damaged("values are missing"))?)?,

@@ -84,7 +84,7 @@ fn by_kind(store: &Store, meaning: Meaning) -> ArrayRef {
     let (kind, column) = (meaning.kind(), meaning.into_column(store));
     let numbers = if let Column::Numbers(numbers) = &column { numbers.as_slice() } else { &[] };
     let numbers = numbers.iter().map(|&number| Some(number).filter(|number| !number.is_nan()));
-    let cells = || store.spellings().enumerate().map(|(row, cell)| (!column.is_gap(row)).then_some(cell));
+    let cells = || store.spellings().enumerate().map(|(row, cell)| (!column.is_missing(row)).then_some(cell));
     let all = |test: fn(&str) -> bool| cells().flatten().all(|cell| test(cell.trim()));
     match kind {
         Kind::Number if all(|cell| cell.parse::<i64>().is_ok()) => {

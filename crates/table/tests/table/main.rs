@@ -38,7 +38,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// A column's kind and cells, with `_` for a gap.
+/// A column's kind and cells, with `_` for a missing value.
 fn show_column(table: &Table, column: usize) -> String {
     let cells: Vec<String> = match table.take(column).unwrap() {
         Column::Numbers(values) => values.iter().map(|value| value.to_string().replace("NaN", "_")).collect(),

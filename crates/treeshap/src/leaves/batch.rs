@@ -53,12 +53,12 @@ impl Values {
         term * self.outputs * self.rows..(term + 1) * self.outputs * self.rows
     }
 
-    /// Writes each row's values into its part of `out`. `places` gives where each term's outputs go in that part.
-    pub fn write(&self, out: &mut [f64], places: &[(usize, usize)]) {
+    /// Writes each row's values into its part of `out`. `positions` gives where each term's outputs go in that part.
+    pub fn write(&self, out: &mut [f64], positions: &[(usize, usize)]) {
         let width = out.len() / self.rows;
         for (row, out) in out.chunks_exact_mut(width).enumerate() {
-            for &(term, place) in places {
-                for (output, out) in out[place * self.outputs..][..self.outputs].iter_mut().enumerate() {
+            for &(term, position) in positions {
+                for (output, out) in out[position * self.outputs..][..self.outputs].iter_mut().enumerate() {
                     *out = self.cells[(term * self.outputs + output) * self.rows + row];
                 }
             }

@@ -87,7 +87,7 @@ impl Interactions {
         self
     }
 
-    /// The values of rows that lie end to end in `cells`, by row, feature, feature and output. NaN is a gap.
+    /// The values of rows that lie end to end in `cells`, by row, feature, feature and output. NaN is a missing value.
     pub fn values<X: Float>(&self, cells: &[X]) -> Result<Vec<f64>, ExplainError> {
         let (features, outputs) = (self.model.ensemble.features(), self.model.ensemble.outputs());
         let rows = count_rows(cells.len(), features)?;
@@ -95,11 +95,12 @@ impl Interactions {
         let (batch, width) = (self.model.batch_rows(rows, 0), features * features * outputs);
         let both_sides =
             |(term, &[a, b]): (usize, &[usize; 2])| [(term, a * features + b), (term, b * features + a)];
-        let places: Vec<(usize, usize)> = self.model.terms.iter().enumerate().flat_map(both_sides).collect();
+        let positions: Vec<(usize, usize)> =
+            self.model.terms.iter().enumerate().flat_map(both_sides).collect();
         let mut values = vec![0.0; rows * width];
         let batches =
             values.par_chunks_mut((batch * width).max(1)).zip(cells.par_chunks((batch * features).max(1)));
-        batches.with_max_len(1).for_each(|(out, cells)| self.explain(cells).write(out, &places));
+        batches.with_max_len(1).for_each(|(out, cells)| self.explain(cells).write(out, &positions));
         Ok(values)
     }
 

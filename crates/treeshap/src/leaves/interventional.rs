@@ -44,7 +44,7 @@ pub struct Interventional {
 }
 
 impl Interventional {
-    /// Prepares an ensemble against rows that lie end to end in `background`. NaN is a gap.
+    /// Prepares an ensemble against rows that lie end to end in `background`. NaN is a missing value.
     pub fn new<X: Float>(ensemble: &Ensemble, background: &[X], scale: Scale) -> Result<Self, ExplainError> {
         count_rows(background.len(), ensemble.features())?;
         if scale == Scale::SquaredError && ensemble.outputs() > 1 {
@@ -97,13 +97,13 @@ impl Interventional {
         let rows = count_rows(cells.len(), features)?;
         self.check_labels(rows, labels)?;
         let (batch, width) = (self.model.batch_rows(rows, self.slopes_a_row()), features * self.outputs());
-        let places: Vec<(usize, usize)> =
+        let positions: Vec<(usize, usize)> =
             self.model.terms.iter().map(|[feature, _]| *feature).enumerate().collect();
         let mut values = vec![0.0; rows * width];
         let batches =
             values.par_chunks_mut((batch * width).max(1)).zip(cells.par_chunks((batch * features).max(1)));
         batches.enumerate().with_max_len(1).for_each(|(number, (out, cells))| {
-            self.explain(cells, labels.get(number * batch..).unwrap_or_default()).write(out, &places);
+            self.explain(cells, labels.get(number * batch..).unwrap_or_default()).write(out, &positions);
         });
         Ok(values)
     }

@@ -185,9 +185,9 @@ impl Parting {
 #[inline(always)]
 fn append_turns(split: &Split, cells: &[f64], keys: &mut [u32]) {
     let rows = keys.iter_mut().zip(cells);
-    // A gap fails every comparison, so the choice of comparison chooses its side.
-    match split.threshold().filter(|_| !split.zero_is_gap()) {
-        Some(threshold) if split.gaps_go_left() => {
+    // A missing value fails every comparison, so the choice of comparison chooses its side.
+    match split.threshold().filter(|_| !split.zero_is_missing()) {
+        Some(threshold) if split.missing_goes_left() => {
             for (key, &cell) in rows {
                 *key = 2 * *key + u32::from(cell > threshold);
             }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use shadowsel::{Column, Data, Feature};
+use shadowsel::{BinnedColumn, Column, Data};
 use shadowsel_bench_suite::{Question, Structure, Synthetic};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Case {
     /// The table, binned for a selection.
     pub fn data(&self) -> Result<Data> {
         let features =
-            self.candidates.iter().map(|candidate| Feature::new(&candidate.name, &candidate.values));
+            self.candidates.iter().map(|candidate| BinnedColumn::new(&candidate.name, &candidate.values));
         let data = self.structure.declare(Data::builder("y", self.target.clone()).features(features));
         Ok(self.question.declare(data).build()?)
     }
@@ -134,8 +134,8 @@ impl Case {
 /// A level that is a number gets a prefix, so that a reader takes it for a category.
 fn cell(column: &Column, row: usize) -> String {
     match column {
-        Column::Numbers(values) if !column.is_gap(row) => values[row].to_string(),
-        Column::Categories(labels) if !column.is_gap(row) => {
+        Column::Numbers(values) if !column.is_missing(row) => values[row].to_string(),
+        Column::Categories(labels) if !column.is_missing(row) => {
             let level = &labels.levels()[labels.codes()[row] as usize];
             if level.parse::<f64>().is_ok() { format!("level{level}") } else { level.clone() }
         }

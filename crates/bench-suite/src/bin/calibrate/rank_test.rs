@@ -34,7 +34,7 @@ pub fn accepted(case: &Case, has_classes: bool, level: f64) -> Vec<String> {
 
 /// On the rows where the column has a value. There is none if either variable is constant there.
 fn p_value(column: &Column, target: &Column) -> Option<f64> {
-    let rows: Vec<u32> = (0..column.rows() as u32).filter(|&row| !column.is_gap(row as usize)).collect();
+    let rows: Vec<u32> = (0..column.rows() as u32).filter(|&row| !column.is_missing(row as usize)).collect();
     match (Variable::new(column.take(&rows)), Variable::new(target.take(&rows))) {
         (Variable::Ranks(x), Variable::Ranks(y)) => spearman(&x, &y),
         (Variable::Ranks(ranks), Variable::Levels(levels))

@@ -2,19 +2,20 @@
 
 use shadowsel::Column;
 
-/// A column's numbers, or the codes of its levels. NaN is a gap.
+/// A column's numbers, or the codes of its levels. NaN is a missing value.
 pub fn numbers(column: &Column) -> Vec<f64> {
     match column {
         Column::Numbers(values) => values.clone(),
         other => {
             let labels = other.clone().into_labels();
-            let number = |(row, &code): (usize, &u32)| if other.is_gap(row) { f64::NAN } else { code.into() };
+            let number =
+                |(row, &code): (usize, &u32)| if other.is_missing(row) { f64::NAN } else { code.into() };
             labels.codes().iter().enumerate().map(number).collect()
         }
     }
 }
 
-/// Each value's rank, scaled to lie between -0.5 and 0.5. Ties share their mean rank, and a gap gets 0.
+/// Each value's rank, scaled to lie between -0.5 and 0.5. Ties share their mean rank, and a missing value gets 0.
 pub fn centred_ranks(values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).filter(|&row| !values[row].is_nan()).collect();
     order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));

@@ -136,7 +136,8 @@ fn read_madelon(path: &Path) -> Result<Case> {
 
 fn complete_rows(mut case: Case) -> Case {
     let is_complete = |row: usize| {
-        !case.target.is_gap(row) && case.candidates.iter().all(|candidate| !candidate.values.is_gap(row))
+        !case.target.is_missing(row)
+            && case.candidates.iter().all(|candidate| !candidate.values.is_missing(row))
     };
     let rows: Vec<u32> = (0..case.target.rows() as u32).filter(|&row| is_complete(row as usize)).collect();
     case.candidates.iter_mut().for_each(|candidate| candidate.values = candidate.values.take(&rows));

@@ -1,4 +1,4 @@
-//! Ways to give a real table a known answer, while its columns keep their shapes, gaps and correlations.
+//! Ways to give a real table a known answer, while its columns keep their shapes, missing values and correlations.
 
 use shadowsel::Column;
 use shadowsel::forest::Random;

@@ -13,9 +13,9 @@ pub fn for_each_seed<T: Send + Sync>(seeds: &[u64], run: impl Fn(u64) -> Result<
     let results: Vec<OnceLock<Result<T>>> = seeds.iter().map(|_| OnceLock::new()).collect();
     let taken = AtomicUsize::new(0);
     let work = || {
-        let places = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-        for place in places.take_while(|&place| place < seeds.len()) {
-            results[place].get_or_init(|| run(seeds[place]));
+        let positions = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
+        for position in positions.take_while(|&position| position < seeds.len()) {
+            results[position].get_or_init(|| run(seeds[position]));
         }
     };
     std::thread::scope(|scope| {

@@ -38,7 +38,7 @@ enum Part {
         table: TableOptions,
         out: PathBuf,
     },
-    /// Writes a CSV table with gaps, categories, a column `weight` and 2% positives.
+    /// Writes a CSV table with missing values, categories, a column `weight` and 2% positives.
     WriteMessy {
         #[arg(long)]
         rows: usize,

@@ -1,4 +1,4 @@
-//! A table like those of fraud or claims: gaps, categories, weights and a rare class.
+//! A table like those of fraud or claims: missing values, categories, weights and a rare class.
 
 use std::io::Write;
 
@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use shadowsel::forest::Random;
 
 const RELEVANT: usize = 10;
-const GAPS: f64 = 0.05;
+const MISSING_WORDS: f64 = 0.05;
 const LEVELS: f64 = 12.0;
 /// The score is a sum of 16 uniform numbers, and passes this in 2% of rows.
 const THRESHOLD: f64 = 10.37;
@@ -25,7 +25,7 @@ pub fn write_csv(rows: usize, columns: usize, mut out: impl Write) -> Result<()>
         for column in 0..columns {
             let value = random.unit();
             score += if column < RELEVANT { value } else { 0.0 };
-            if random.unit() < GAPS {
+            if random.unit() < MISSING_WORDS {
                 write!(out, ",")?;
             } else if column % 10 == 9 {
                 write!(out, "kind{},", (value * LEVELS) as u32)?;

@@ -94,12 +94,12 @@ fn sheet(panels: Vec<String>, size: [f64; 2], legend: &[&str]) -> String {
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="11" fill="#1f2328">"##
     );
     svg += &rectangle([0.0, 0.0, width, height], "#fff", 1.0);
-    for (place, (name, colour)) in legend.iter().zip(COLOURS).enumerate() {
-        let x = MARGIN[0] + 120.0 * place as f64;
+    for (position, (name, colour)) in legend.iter().zip(COLOURS).enumerate() {
+        let x = MARGIN[0] + 120.0 * position as f64;
         svg += &(rectangle([x, 10.0, 12.0, 12.0], colour, 1.0) + &text(x + 18.0, 20.0, "start", name));
     }
-    for (place, panel) in panels.iter().enumerate() {
-        let [x, y] = corner([place % 2, place / 2]);
+    for (position, panel) in panels.iter().enumerate() {
+        let [x, y] = corner([position % 2, position / 2]);
         svg += &format!("\n<g transform=\"translate({x} {y})\">{panel}</g>");
     }
     svg + "\n</svg>\n"

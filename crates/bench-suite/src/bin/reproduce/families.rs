@@ -1,9 +1,9 @@
 //! Boruta beside filters, a wrapper and an embedded method.
 
 use anyhow::Result;
-use shadowsel::CrossValidation;
 use shadowsel_bench_suite::{Dataset, signal, workload};
 
+use crate::forward::forward_selection;
 use crate::measure::{accepted, beyond, timed};
 use crate::page::{Section, row};
 use crate::rivals::{correlation_filter, information_filter, lasso};
@@ -13,11 +13,7 @@ type Method<'a> = &'a dyn Fn(&Dataset) -> Result<Vec<String>>;
 
 pub fn run(setting: &Setting) -> Result<Section> {
     let steps = setting.size(3, 12);
-    let forward = |table: &Dataset| {
-        let minimal =
-            CrossValidation::new().most_steps(steps).forward_selection(&table.data()?, &table.names, &())?;
-        Ok(minimal.steps.into_iter().map(|step| step.feature).collect())
-    };
+    let forward = |table: &Dataset| forward_selection(table, steps);
     let methods: [(&str, Method); 7] = [
         ("all columns", &|table| Ok(table.names.clone())),
         ("Boruta, classic", &|table| Ok(accepted(&setting.classic().select(&table.data()?)?))),

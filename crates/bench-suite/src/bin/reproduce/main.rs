@@ -3,6 +3,7 @@
 mod chart;
 mod cost;
 mod families;
+mod forward;
 mod learners;
 mod madelon;
 mod measure;

@@ -61,5 +61,5 @@ class Drawn(Problem):
     def table(self) -> Table:
         return replace(read_table(self.X), rows=self._rows)
 
-    def column(self, place: int) -> Column:
-        return self._column(place)
+    def column(self, position: int) -> Column:
+        return self._column(position)

@@ -85,7 +85,11 @@ def count_targets(source: Source, number: int, parts: list[Any]) -> tuple[int, d
     with source.read(number, parts) as problem:
         roles = problem.roles
         for role, column in roles.columns:
-            _refuse(column, np.isnan(column.values) if column.levels is None else column.values < 0, "a gap")
+            _refuse(
+                column,
+                np.isnan(column.values) if column.levels is None else column.values < 0,
+                "a missing value",
+            )
             if role == "target" and column.levels is None:
                 _refuse(column, np.isinf(column.values), "an infinite value")
             if role == "weights":

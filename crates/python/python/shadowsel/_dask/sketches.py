@@ -57,11 +57,11 @@ def _concatenate(parts: list[Column]) -> Column:
     levels = sorted({level for part in parts for level in part.levels or []})
     if has_numbers or not levels:
         return Column(name, np.concatenate([as_numbers(part) for part in parts]))
-    place_of = {level: place for place, level in enumerate(levels)}
+    position_of = {level: position for position, level in enumerate(levels)}
 
     def codes(part: Column) -> NDArray[Any]:
         if part.levels is None:
             return np.full(len(part.values), -1)
-        return np.array([*(place_of[level] for level in part.levels), -1])[part.values]
+        return np.array([*(position_of[level] for level in part.levels), -1])[part.values]
 
     return Column(name, np.concatenate([codes(part) for part in parts]).astype(np.int32), levels)

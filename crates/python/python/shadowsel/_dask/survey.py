@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._native import draw_rows
 from .._optional import is_instance
 from .._table import read_table
-from .._trials.problem import places_of
+from .._trials.problem import positions_of
 from .._trials.targets import one_column
 from .cluster import results_of
 from .drawn import Drawn, Whole
@@ -43,9 +43,9 @@ def survey(client: Any, X: Any, y: Any, *, task: str, categorical: Any, **argume
     source, partitions = _split(X, given, categorical)
     features = source.features(X._meta)
     table = read_table(features)
-    places_of(table, "categorical", categorical)
-    places_of(table, "keep", arguments["keep"])
-    places = sorted(set(range(table.width)).difference(places_of(table, "drop", arguments["drop"])))
+    positions_of(table, "categorical", categorical)
+    positions_of(table, "keep", arguments["keep"])
+    positions = sorted(set(range(table.width)).difference(positions_of(table, "drop", arguments["drop"])))
 
     tasks = [dask.delayed(count_targets)(source, number, parts) for number, parts in enumerate(partitions)]
     labels, counts = _join_counts(results_of(client, tasks))
@@ -62,12 +62,12 @@ def survey(client: Any, X: Any, y: Any, *, task: str, categorical: Any, **argume
     drawn = draw_rows(counts.tolist(), SAMPLE_ROWS)
     tasks = [
         dask.delayed(_sample)(
-            source, number, partitions[number], places, labels, counts[number], drawn[number]
+            source, number, partitions[number], positions, labels, counts[number], drawn[number]
         )
         for number in np.flatnonzero(counts.any(axis=1)).tolist()
     ]
     numbers, sketches = zip(*results_of(client, tasks), strict=True)
-    columns = dict(zip(places, (join(list(parts)) for parts in zip(*sketches, strict=True)), strict=True))
+    columns = dict(zip(positions, (join(list(parts)) for parts in zip(*sketches, strict=True)), strict=True))
     joined = {role: np.concatenate([part[role] for part in numbers]) for role in given}
     sample = Sample(whole, columns.__getitem__, joined, task=task, **arguments)
     sample.source, sample.partitions = source, partitions
@@ -85,7 +85,7 @@ def _split(X: Any, roles: Mapping[str, Any], categorical: Any) -> tuple[Source, 
                 )
             series[role] = value
         elif role == "strata" and isinstance(value, list) and all(isinstance(it, str) for it in value):
-            places_of(read_table(X._meta), role, value)
+            positions_of(read_table(X._meta), role, value)
             columns[role] = value
         elif dask.is_dask_collection(value) or not isinstance(value, Hashable):
             raise TypeError(
@@ -114,7 +114,7 @@ def _sample(
     source: Source,
     number: int,
     parts: list[Any],
-    places: list[int],
+    positions: list[int],
     labels: list[Any] | None,
     counts: Counts,
     drawn: NDArray[np.uint32],
@@ -123,6 +123,6 @@ def _sample(
         counted = counted_rows(problem)
         numbers = role_numbers(problem, counted, labels, counts)
         rows = np.sort(class_order(numbers["y"], labels)[drawn])
-        columns = (problem.column(place) for place in places)
+        columns = (problem.column(position) for position in positions)
         sketches = [sketch(replace(column, values=column.values[counted]), rows) for column in columns]
     return {role: values[rows] for role, values in numbers.items()}, sketches

@@ -26,8 +26,9 @@ class Box(NamedTuple):
 def choose_boxes(found: Found, decisions: NDArray[Any], which: str, most: int) -> tuple[list[Box], int]:
     """Boxes by falling median, and how many features were left out: rejected and weak ones go first."""
     history = (scores[~np.isnan(scores)] for scores in found.history().T)
-    names = found.by_column("name", "", object) if found.has_sets else map(str, found.labels)
-    columns = (names, decisions, history, found.accepted_below_line(), found.found_by())
+    table = found.table()
+    names = [name or "" for name in table["set"]] if found.has_sets else map(str, found.labels)
+    columns = (names, decisions, history, found.accepted_below_line(), table["found_by"])
     boxes = [Box(*fields) for fields in zip(*columns, strict=True)]
     if found.has_sets:
         boxes = list({box.label: box for box in boxes}.values())
@@ -43,12 +44,12 @@ def draw_boxes(
 ) -> None:
     from matplotlib.patches import Patch
 
-    for place, box in enumerate(boxes):
+    for position, box in enumerate(boxes):
         low, first, median, third, high = np.percentile(box.scores, [0, 25, 50, 75, 100])
         whisker, bar, mark = (ax.vlines, ax.bar, ax.hlines) if upright else (ax.hlines, ax.barh, ax.vlines)
-        whisker(place, low, high, color=_COLOURS[box.kind], linewidth=1)
-        bar(place, third - first, 0.7, first, **_paint(box.kind, is_hollow=box.is_below_line))
-        mark(median, place - 0.35, place + 0.35, color="black", linewidth=1, zorder=3)
+        whisker(position, low, high, color=_COLOURS[box.kind], linewidth=1)
+        bar(position, third - first, 0.7, first, **_paint(box.kind, is_hollow=box.is_below_line))
+        mark(median, position - 0.35, position + 0.35, color="black", linewidth=1, zorder=3)
 
     names, values = (ax.xaxis, ax.yaxis) if upright else (ax.yaxis, ax.xaxis)
     names.set_ticks(range(len(boxes)), [_tick_label(box) for box in boxes], parse_math=False)

@@ -1,8 +1,8 @@
 """The half of `BorutaSelector` that comes after `fit`: its attributes, transform, plots and files."""
 
 import inspect
+import warnings
 from collections.abc import Hashable
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,16 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._dask.arguments import choose_columns, is_dask_frame
 from .._files import write_whole
-from .._optional import is_instance
 from .._trials.options import count
 from .box_plot import choose_boxes, draw_boxes
 from .found import FilePath, Found, check_which, suffix_of
+from .frame import as_frame
 
 _PICKLE_VERSION = 1
+
+
+class SelectionWarning(UserWarning):
+    """Something about the table or the settings that the reader of a selection should know."""
 
 
 class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,7 +48,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.minimal_: list[Hashable] | None = found.minimal()
         self.curve_: dict[str, NDArray[Any]] | None = found.curve()
         self.correlated_: list[list[Hashable]] = found.correlated()
-        self.feature_importances_: NDArray[np.float64] = found.by_column("median_importance", 0.0, float)
+        self.feature_importances_: NDArray[np.float64] = np.nan_to_num(self.results_["median_importance"])
 
     @property
     def ranking_(self) -> NDArray[np.int_]:
@@ -62,42 +66,39 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return self._found
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
-        found = self._fitted()
-        is_taken = found.is_chosen | (found.decisions == "kept")
-        if self.include_tentative:
-            room = found.room_in_short_list()
-            is_taken[found.best_of(found.decisions == "tentative")[:room]] = True
-        lacking = max(self._fewest_columns() - np.count_nonzero(is_taken), 0)
-        is_taken[found.best_of(~is_taken & (found.decisions != "dropped"))[:lacking]] = True
-        return is_taken
+        return self._fitted().subset(bool(self.include_tentative), self._fewest_columns())
 
     def _fewest_columns(self) -> int:
         return 0 if self.min_features is None else count("min_features", self.min_features)
 
     def transform(self, X: Any) -> Any:
-        """The selected columns of `X`: an array, unless `set_output` asks for a data frame.
+        """The selected columns of `X`. A data frame needs only those, by name and in any order.
 
-        A Dask data frame gives another, and nothing is computed.
+        It gives an array, unless `set_output` asks for a frame, or a frame's chosen columns hold categories or
+        text, which an array would lose. A Dask data frame gives another, and nothing is computed.
         """
-        places = self.get_support(indices=True).tolist()
+        indices = self.get_support(indices=True).tolist()
+        if not indices:
+            message = "No column was selected. To keep a pipeline working, set min_features=1 or more."
+            warnings.warn(message, SelectionWarning, stacklevel=3)
+        labels = [self._found.labels[index] for index in indices]
         output = getattr(self, "_sklearn_output_config", {}).get(
             "transform", get_config()["transform_output"]
         )
         if is_dask_frame(X):
-            return choose_columns(X, [self._found.labels[place] for place in places], output)
-        if is_instance(X, "pandas", "DataFrame"):
-            chosen, library = X.iloc[:, places], "pandas"
-        elif is_instance(X, "polars", "DataFrame"):
-            chosen, library = X[:, places], "polars"
-        elif is_instance(X, "pyarrow", "Table", "RecordBatch"):
-            chosen, library = X.select(places), None
-        else:
+            return choose_columns(X, labels, output)
+        frame = as_frame(X)
+        if frame is None:
             return super().transform(X)
-        # scikit-learn would convert the whole frame first, and fail on a column that is not even chosen.
-        validate_data(self, X, reset=False, skip_check_array=True)
-        if not places and (output, library) != ("pandas", "pandas"):
+        if hasattr(self, "feature_names_in_") and all(isinstance(label, str) for label in frame.labels):
+            indices = frame.indices_of(labels)
+        else:
+            # scikit-learn would convert the whole frame first, and fail on a column that is not even chosen.
+            validate_data(self, X, reset=False, skip_check_array=True)
+        if not indices and (output, frame.library) != ("pandas", "pandas"):
             return np.empty((len(X), 0))
-        return chosen if output == library else np.asarray(chosen)
+        stays_a_frame = output == frame.library or (output == "default" and frame.has_categories(indices))
+        return frame.select(indices) if stays_a_frame else np.asarray(frame.select(indices))
 
     def summary(self) -> str:
         """The ranked table that `shadowsel select` prints."""
@@ -175,7 +176,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         kept = ("n_features_in_", "feature_names_in_")
         state = {name: value for name, value in vars(self).items() if name[-1] != "_" or name in kept}
         if self.__sklearn_is_fitted__():
-            state["_found"] = {field.name: getattr(self._found, field.name) for field in fields(Found)}
+            state["_found"] = self._found.__getstate__()
         # A connection belongs to this process.
         return {**state, "client": None, "_format_version": _PICKLE_VERSION}
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, get_type_hints
+from typing import Any, ClassVar, get_type_hints
 
 from sklearn.utils.validation import validate_data
 
@@ -16,15 +16,11 @@ from .._trials.fitting import task_of
 from .._trials.job import Job
 from .._trials.options import Options, count, native_options
 from .._trials.problem import Problem
-from .._trials.suitability import obstacle_to_judging
+from .._trials.suitability import check_has_classes, obstacle_to_judging
 from .._trials.targets import is_survival_array
-from .fitted import FittedSelector
+from .fitted import FittedSelector, SelectionWarning
 from .found import FilePath, Found
 from .progress import Progress, progress
-
-
-class SelectionWarning(UserWarning):
-    """Something about the table or the settings that the reader of a selection should know."""
 
 
 class BorutaSelector(FittedSelector):
@@ -38,14 +34,15 @@ class BorutaSelector(FittedSelector):
     estimator
         Your own model, of which each trial fits a copy. By default, the built-in `learner`.
     importance
-        With the built-in learners, "auto" joins SHAP with tests of each column alone, against residuals and
-        in pairs. "shap", "oob-shap", "gain", "split-count" and "permutation" are Boruta's classic contest on
-        that one metric, as any is with an `estimator`. That also takes "feature_importances_", or a callable
+        "auto" joins the model's evidence with tests of each column alone, against residuals and in pairs, and
+        gives the list an error rate. "shap", "oob-shap", "gain", "split-count" and "permutation" are Boruta's
+        classic contest on that one metric. With an `estimator`, so are "feature_importances_" and a callable
         `(model, X, y)` that gives a score for each column.
     n_trials
         The most trials to run; 100 by default.
     alpha
-        The level of each one-sided test, or the error rate under `strict`; 0.05 by default.
+        The level of each one-sided test, or the error rate under `strict`; 0.05 by default. A lower one
+        limits the q-values too.
     percentile
         The percentile of the shadows' scores that a hit must beat.
     strict
@@ -76,7 +73,7 @@ class BorutaSelector(FittedSelector):
     block
         Rows are in time order; keep runs of this many together.
     preset
-        "r", "borutapy" or "borutashap": that tool's rule, metric and forest.
+        "r", "borutapy", "borutashap" or "borutashap-train": that tool's rule, metric and forest.
     learner
         "forest", "extra-trees", "tree", "boosting" or "smartcore".
     trees, max_depth, min_leaf, mtry, cuts, tree_rows
@@ -142,8 +139,8 @@ class BorutaSelector(FittedSelector):
         with the held-out "score" and its "standard_error" for each "length"; or else None.
     """
 
-    # A selector that was pickled before this parameter existed finds it here.
-    fdr: float | None = None
+    # With metadata routing, it asks for the groups as scikit-learn's splitters do.
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     def __init__(
         self,
@@ -295,7 +292,8 @@ class BorutaSelector(FittedSelector):
         if self.estimator is not None:
             if clash := [name for name in TREE_OPTIONS if parameters[name] is not None]:
                 raise ValueError(f"{clash[0]} is for the built-in learners; set the estimator's own instead")
-            parameters["importance"] = None
+            # Any other metric goes with the estimator.
+            parameters["importance"] = "auto" if self.importance == "auto" else None
         elif fit_params:
             raise TypeError(f"fit got {min(fit_params)!r}, but there is no estimator to pass it to")
         elif callable(self.importance) or self.importance == "feature_importances_":
@@ -316,6 +314,8 @@ class BorutaSelector(FittedSelector):
         task = "auto" if self.estimator is None or is_survival else task_of(self.estimator)
         if "auto" not in (task, self.task) and task != self.task:
             raise ValueError(f"task is {self.task!r}, but {type(self.estimator).__name__} is for {task}")
+        if task == "classification":
+            check_has_classes(self.estimator, y)
         question = {"event": event, "event_value": self.event_value, "adjust": self.adjust, "sets": self.sets}
         read: Callable[..., Problem] = partial(Problem, **question)
         if is_dask_frame(X):

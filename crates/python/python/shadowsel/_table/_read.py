@@ -47,22 +47,22 @@ class Table:
     def names(self) -> list[str]:
         """The labels as text, or scikit-learn's x0, x1 and so on."""
         if self.labels is None:
-            return [f"x{place}" for place in range(self.width)]
+            return [f"x{position}" for position in range(self.width)]
         return [str(label) for label in self.labels]
 
-    def column(self, place: int) -> Column:
-        vector = self.vector(place) if self.matrix is None else self.matrix[:, place]
-        return read_column(vector, self.names[place])
+    def column(self, position: int) -> Column:
+        vector = self.vector(position) if self.matrix is None else self.matrix[:, position]
+        return read_column(vector, self.names[position])
 
-    def entries(self, place: int) -> Entries:
+    def entries(self, position: int) -> Entries:
         """A column of a table that came as a sparse matrix."""
-        stored = slice(*self.sparse.indptr[place : place + 2])
+        stored = slice(*self.sparse.indptr[position : position + 2])
         indices, values = self.sparse.indices[stored], self.sparse.data[stored]
-        return Entries(self.names[place], self.rows, indices.astype(np.uint32), values.astype(np.float64))
+        return Entries(self.names[position], self.rows, indices.astype(np.uint32), values.astype(np.float64))
 
-    def exact_column(self, place: int) -> Column:
+    def exact_column(self, position: int) -> Column:
         """As `column`, but from the caller's own vector, which keeps every digit of a long whole number."""
-        return read_column(self.vector(place), self.names[place])
+        return read_column(self.vector(position), self.names[position])
 
 
 def read_table(X: Any) -> Table:
@@ -71,7 +71,7 @@ def read_table(X: Any) -> Table:
         kinds = set(X.dtypes)
         is_plain = all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in kinds)
         matrix = X.to_numpy(_float_for(*kinds)) if is_plain else None
-        return Table(len(X), X.shape[1], lambda place: X.iloc[:, place], X.columns.tolist(), matrix)
+        return Table(len(X), X.shape[1], lambda position: X.iloc[:, position], X.columns.tolist(), matrix)
     if is_instance(X, "polars", "DataFrame"):
         return Table(X.height, X.width, X.to_series, X.columns)
     if is_instance(X, "pyarrow", "Table", "RecordBatch"):
@@ -83,13 +83,13 @@ def read_table(X: Any) -> Table:
         if columns.dtype.kind == "c":
             raise ValueError(f"Complex data not supported: X has type {columns.dtype}")
         return Table(
-            X.shape[0], X.shape[1], lambda place: columns[:, [place]].toarray()[:, 0], sparse=columns
+            X.shape[0], X.shape[1], lambda position: columns[:, [position]].toarray()[:, 0], sparse=columns
         )
 
     array = _as_array(X)
     _expect_two_axes(array, X)
     matrix = array.astype(_float_for(array.dtype), copy=False) if array.dtype.kind in "biuf" else None
-    return Table(len(array), array.shape[1], lambda place: array[:, place], matrix=matrix)
+    return Table(len(array), array.shape[1], lambda position: array[:, position], matrix=matrix)
 
 
 def read_column(vector: Any, name: str) -> Column:
@@ -122,7 +122,7 @@ def _as_array(values: Any) -> NDArray[Any]:
         cells = np.asarray(values, dtype=np.float64 if values.dtype.kind in "biuf" else object)
         return np.where(np.ma.getmaskarray(values), np.nan, cells)
     array = np.asarray(values)
-    # NumPy would make text of the numbers and gaps in a list that holds any text.
+    # NumPy would make text of the numbers and missing values in a list that holds any text.
     return np.array(values, dtype=object) if array.dtype.kind == "U" and array is not values else array
 
 

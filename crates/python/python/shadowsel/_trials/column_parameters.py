@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._table import Table
-from .problem import places_of
+from .problem import positions_of
 
 # Each has a value for every column, and this one for a column that a dictionary leaves out.
 _ONE_FOR_EACH = {
@@ -60,7 +60,7 @@ class ColumnParameters:
 
     def __init__(self, parameters: Mapping[str, Any], table: Table) -> None:
         self.categorical: set[int] = set()
-        """The places of the columns that the parameters call categories."""
+        """The positions of the columns that the parameters call categories."""
         self.names: list[str] = []
         self._values: dict[str, list[Any]] = {}
         for path, value in parameters.items():
@@ -79,15 +79,17 @@ class ColumnParameters:
                 raise _refusal(path, "leave it out for the selection")
             self.names.append(name)
             if name == "feature_types":
-                self.categorical.update(places_of(table, name, [kind == "c" for kind in value]))
+                self.categorical.update(positions_of(table, name, [kind == "c" for kind in value]))
             elif name in _CATEGORICAL:
-                self.categorical.update(places_of(table, name, _columns_in(value)))
+                self.categorical.update(positions_of(table, name, _columns_in(value)))
             else:
                 self._values[name] = _one_for_each(name, value, table)
 
-    def for_columns(self, places: Sequence[int]) -> dict[str, Any]:
+    def for_columns(self, positions: Sequence[int]) -> dict[str, Any]:
         """Their values for a model of these columns of the table. Categories are declared elsewhere."""
-        return {name: tuple(values[place] for place in places) for name, values in self._values.items()}
+        return {
+            name: tuple(values[position] for position in positions) for name, values in self._values.items()
+        }
 
 
 def _refusal(name: str, advice: str) -> ValueError:
@@ -111,8 +113,8 @@ def _one_for_each(name: str, value: Any, table: Table) -> list[Any]:
         except ValueError:
             raise _refusal(name, "give it as a list or a dictionary") from None
     if isinstance(value, Mapping):
-        given = {places_of(table, name, [column])[0]: entry for column, entry in value.items()}
-        return [given.get(place, default) for place in range(table.width)]
+        given = {positions_of(table, name, [column])[0]: entry for column, entry in value.items()}
+        return [given.get(position, default) for position in range(table.width)]
     values = np.ravel(value).tolist()
     if name == "monotone_constraints" and len(values) < table.width:
         # XGBoost and CatBoost leave the remaining columns free.

@@ -105,10 +105,10 @@ class Fitter:
         import pandas as pd
 
         columns = dict(enumerate(matrix.T))
-        for place, count in levels.items():
-            codes = np.nan_to_num(columns[place], nan=-1).astype(np.int32)
+        for position, count in levels.items():
+            codes = np.nan_to_num(columns[position], nan=-1).astype(np.int32)
             is_plain = is_catboost(self._estimator)
-            columns[place] = codes if is_plain else pd.Categorical.from_codes(codes, range(count))
+            columns[position] = codes if is_plain else pd.Categorical.from_codes(codes, range(count))
         return pd.DataFrame(columns)
 
     def fit(
@@ -117,7 +117,7 @@ class Fitter:
         y: NDArray[Any],
         weights: NDArray[np.float64] | None,
         rows: NDArray[Any] | None,
-        places: Sequence[int],
+        positions: Sequence[int],
         levels: Mapping[int, int],
         seed: int,
         validation: tuple[Any, NDArray[Any], NDArray[np.float64] | None] | None,
@@ -126,24 +126,24 @@ class Fitter:
 
         `validation` holds the `X`, `y` and weights of other rows, by which to stop early.
         """
-        model = self._copy(seed, self._parameters.for_columns(places))
+        model = self._copy(seed, self._parameters.for_columns(positions))
         if self._prepare is not None:
-            self._prepare(model, len(places))
+            self._prepare(model, len(positions))
         arguments = {name: self._of_rows(value, rows) for name, value in self._fit_params.items()}
-        arguments.update(self._fit_parameters.for_columns(places))
+        arguments.update(self._fit_parameters.for_columns(positions))
         if weights is not None:
             # With routing, each step of a pipeline asks for the weights itself.
             arguments["sample_weight" if self._routes_metadata else _weight_argument(model)] = weights
 
         if is_instance(model, "xgboost", "XGBModel") and levels:
-            kinds = ["c" if place in levels else "q" for place in range(len(places))]
+            kinds = ["c" if position in levels else "q" for position in range(len(positions))]
             model.set_params(enable_categorical=True, feature_types=kinds)
         elif is_instance(model, "lightgbm", "LGBMModel") and levels:
             arguments["categorical_feature"] = list(levels)
         elif is_catboost(model) and levels:
             arguments["cat_features"] = list(levels)
         elif isinstance(model, HistGradientBoostingClassifier | HistGradientBoostingRegressor):
-            few_enough = [place for place, count in levels.items() if count <= model.max_bins]
+            few_enough = [position for position, count in levels.items() if count <= model.max_bins]
             model.set_params(categorical_features=few_enough or None)
         if validation is not None:
             # A callback remembers its best round, and trials may run side by side.

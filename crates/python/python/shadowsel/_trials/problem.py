@@ -44,7 +44,11 @@ class Roles:
     @property
     def obstacle_to_classifiers(self) -> str | None:
         """What makes trials fit numbers, whatever the target holds."""
-        obstacles = {"event": self.all("event"), "adjust": self.adjust, "a y of several columns": self.all("target")[1:]}
+        obstacles = {
+            "event": self.all("event"),
+            "adjust": self.adjust,
+            "a y of several columns": self.all("target")[1:],
+        }
         return next((name for name, given in obstacles.items() if given), None)
 
 
@@ -77,10 +81,10 @@ class Problem:
             raise ValueError(
                 f"X has 0 feature(s) (shape=({table.rows}, 0)) while a minimum of 1 is required."
             )
-        self.dropped = places_of(table, "drop", drop)
-        covariates = places_of(table, "adjust", adjust)
-        self.kept = sorted({*places_of(table, "keep", keep), *covariates})
-        self._categorical = set(places_of(table, "categorical", categorical))
+        self.dropped = positions_of(table, "drop", drop)
+        covariates = positions_of(table, "adjust", adjust)
+        self.kept = sorted({*positions_of(table, "keep", keep), *covariates})
+        self._categorical = set(positions_of(table, "categorical", categorical))
         if both := set(self.dropped) & set(self.kept):
             other = "adjust" if min(both) in covariates else "keep"
             raise ValueError(f"column {table.names[min(both)]!r} is in both {other} and drop")
@@ -95,9 +99,9 @@ class Problem:
                 continue
             if _is_label(given):
                 # A column with a role is not tested too.
-                (place,) = places_of(table, argument, given)
-                self.dropped = sorted({*self.dropped, place}.difference(self.kept))
-                column = table.exact_column(place)
+                (position,) = positions_of(table, argument, given)
+                self.dropped = sorted({*self.dropped, position}.difference(self.kept))
+                column = table.exact_column(position)
             else:
                 column = self._role(given, argument)
             columns.append((role, as_identities(column) if role in ("groups", "strata") else column))
@@ -105,8 +109,8 @@ class Problem:
             columns=columns,
             event_value=None if event_value is None else str(event_value),
             task=task,
-            keep=[table.names[place] for place in self.kept],
-            adjust=[table.names[place] for place in covariates],
+            keep=[table.names[position] for position in self.kept],
+            adjust=[table.names[position] for position in covariates],
             sets=_named_sets(table, sets),
             block=block,
         )
@@ -117,12 +121,12 @@ class Problem:
 
     @cached_property
     def data(self) -> Data:
-        places = sorted(set(range(self.table.width)).difference(self.dropped))
-        return Data(self._feature, places, self.roles, self.threads)
+        positions = sorted(set(range(self.table.width)).difference(self.dropped))
+        return Data(self._feature, positions, self.roles, self.threads)
 
     @cached_property
     def tested(self) -> list[int]:
-        """The place in the table of each tested column. Without sets, these are the features of trials."""
+        """The position in the table of each tested column. Without sets, these are the features of trials."""
         return self.model_columns[: len(self.model_columns) - len(self.kept)]
 
     @cached_property
@@ -132,18 +136,18 @@ class Problem:
         index_of = {name: index for index, name in enumerate(self.table.names) if index not in dropped}
         return [index_of[name] for name in self.data.column_names]
 
-    def column(self, place: int) -> Column:
-        if place not in self._categorical:
-            return self.table.column(place)
-        column = as_identities(self.table.exact_column(place))
+    def column(self, position: int) -> Column:
+        if position not in self._categorical:
+            return self.table.column(position)
+        column = as_identities(self.table.exact_column(position))
         return _as_categories(column) if column.levels is None else column
 
-    def is_sparse(self, place: int) -> bool:
+    def is_sparse(self, position: int) -> bool:
         """Whether a column is numbers of a sparse matrix."""
-        return self.table.sparse is not None and place not in self._categorical
+        return self.table.sparse is not None and position not in self._categorical
 
-    def _feature(self, place: int) -> Column | Entries:
-        return self.table.entries(place) if self.is_sparse(place) else self.column(place)
+    def _feature(self, position: int) -> Column | Entries:
+        return self.table.entries(position) if self.is_sparse(position) else self.column(position)
 
     def _role(self, vector: Any, argument: str) -> Column:
         column = read_column(vector, argument)
@@ -156,8 +160,8 @@ class Problem:
         return {name: value for name, value in vars(self).items() if name not in ("table", "data")}
 
 
-def places_of(table: Table, parameter: str, columns: Any) -> list[int]:
-    """The ascending places of columns that are given by label, by position or by a mask."""
+def positions_of(table: Table, parameter: str, columns: Any) -> list[int]:
+    """The ascending positions of columns that are given by label, by position or by a mask."""
     if columns is None:
         return []
     wanted = _listed(columns)
@@ -166,19 +170,19 @@ def places_of(table: Table, parameter: str, columns: Any) -> list[int]:
             raise ValueError(f"{parameter} is a mask of {len(wanted)} columns, but X has {table.width}")
         return np.flatnonzero(wanted).tolist()
 
-    place_of = _places_by_label(table)
+    position_of = _positions_by_label(table)
     for column in wanted:
-        if column not in place_of:
+        if column not in position_of:
             raise ValueError(f"{parameter} names the column {column!r}, which X does not have")
-    return sorted({place_of[column] for column in wanted})
+    return sorted({position_of[column] for column in wanted})
 
 
-def _places_by_label(table: Table) -> dict[Any, int]:
+def _positions_by_label(table: Table) -> dict[Any, int]:
     """Positions serve too, unless some labels are numbers."""
-    place_of = {label: place for place, label in enumerate(table.labels or table.names)}
-    if not any(isinstance(label, Integral) for label in place_of):
-        place_of.update({place: place for place in range(table.width)})
-    return place_of
+    position_of = {label: position for position, label in enumerate(table.labels or table.names)}
+    if not any(isinstance(label, Integral) for label in position_of):
+        position_of.update({position: position for position in range(table.width)})
+    return position_of
 
 
 def _named_sets(table: Table, sets: Any) -> list[tuple[str, list[str]]]:
@@ -187,7 +191,7 @@ def _named_sets(table: Table, sets: Any) -> list[tuple[str, list[str]]]:
         return []
     if not isinstance(sets, Mapping):
         raise TypeError(f"sets must be a dictionary of names and lists of columns, not {type(sets).__name__}")
-    name_of = {label: table.names[place] for label, place in _places_by_label(table).items()}
+    name_of = {label: table.names[position] for label, position in _positions_by_label(table).items()}
     return [
         (str(name), [name_of.get(it, str(it)) for it in _listed(columns)]) for name, columns in sets.items()
     ]
@@ -201,11 +205,11 @@ def _is_label(given: Any) -> bool:
 def _strata_columns(table: Table, strata: Any) -> list[Any]:
     """Several come as a table, or as a list of columns or of their labels, which is shorter than X."""
     if isinstance(strata, list | tuple) and strata and len(strata) != table.rows:
-        is_several = all(np.ndim(part) == 1 or part in _places_by_label(table) for part in strata)
+        is_several = all(np.ndim(part) == 1 or part in _positions_by_label(table) for part in strata)
         return list(strata) if is_several else [strata]
     if len(getattr(strata, "shape", ())) == 2:
         columns = read_table(strata)
-        return [columns.vector(place) for place in range(columns.width)]
+        return [columns.vector(position) for position in range(columns.width)]
     return [strata]
 
 

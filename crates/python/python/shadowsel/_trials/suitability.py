@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from .._optional import is_instance
 from .fitting import task_of
 from .problem import Roles
 
 _SURVIVAL_LOSSES = ("survival:", "Cox", "SurvivalAft")
+_MOST_CLASSES_OF_A_TINY_TABLE = 10
 
 
 def check_suits(estimator: Any, roles: Roles, metric: str | None) -> None:
@@ -20,6 +23,20 @@ def check_suits(estimator: Any, roles: Roles, metric: str | None) -> None:
             )
     elif obstacle is not None and task_of(estimator) != "regression":
         raise ValueError(f"with {obstacle}, trials fit numbers; give a regressor in place of {name}, or none")
+
+
+def check_has_classes(classifier: Any, y: Any) -> None:
+    """Refuses a quantity, most of whose values would be classes of one row."""
+    is_numbers = getattr(getattr(y, "dtype", None), "kind", None) == "f" and hasattr(y, "tolist")
+    if (
+        is_numbers
+        and np.ndim(y) == 1
+        and len(set(y.tolist())) > max(len(y) / 2, _MOST_CLASSES_OF_A_TINY_TABLE)
+    ):
+        name = type(classifier).__name__
+        raise ValueError(
+            f"y is continuous, but {name} is for classes; give a regressor, or cut y into classes"
+        )
 
 
 def obstacle_to_judging(estimator: Any, roles: Roles, scoring: str | None) -> str | None:

@@ -45,5 +45,5 @@ def split_targets(y: Any, event: Any) -> tuple[list[Named], Named | None]:
     if not has_several_columns(y):
         return [("y", one_column(y))], events
     table = read_table(y)
-    names = table.names if table.is_frame else [f"y{place}" for place in range(table.width)]
-    return [(name, table.vector(place)) for place, name in enumerate(names)], events
+    names = table.names if table.is_frame else [f"y{position}" for position in range(table.width)]
+    return [(name, table.vector(position)) for position, name in enumerate(names)], events

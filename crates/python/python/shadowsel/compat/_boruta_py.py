@@ -147,10 +147,10 @@ def _ranking(found: Found) -> NDArray[np.int_]:
     is_rejected = found.decisions == "rejected"
     if not is_rejected.any():
         return ranking
-    places = rankdata(-found.history()[:, is_rejected], axis=1, nan_policy="omit")
-    medians, was_scored = np.full(is_rejected.sum(), np.inf), ~np.isnan(places).all(axis=0)
+    positions = rankdata(-found.history()[:, is_rejected], axis=1, nan_policy="omit")
+    medians, was_scored = np.full(is_rejected.sum(), np.inf), ~np.isnan(positions).all(axis=0)
     if was_scored.any():
-        medians[was_scored] = np.nanmedian(places[:, was_scored], axis=0)
+        medians[was_scored] = np.nanmedian(positions[:, was_scored], axis=0)
     # Features that tie share their mean rank, which BorutaPy rounds down.
     ranks = rankdata(medians)
     ranking[is_rejected] = ranks - ranks.min() + (3 if found.named("tentative") else 2)

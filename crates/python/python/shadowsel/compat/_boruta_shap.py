@@ -17,10 +17,10 @@ from .._selection.box_plot import choose_boxes, draw_boxes
 from .._selection.found import FilePath, Found, check_which
 from .._selection.progress import progress
 from ._setup import forest_parameters, set_up
+from ._z_scores import ShadowScores, as_z_scores
 
 _MEASURES = {"shap": "shap", "gini": "feature_importances_", "perm": "permutation"}
-# Only BorutaShap's own preset holds rows out of every fit.
-_HOLDS_OUT = {"test": True, "train": False}
+_PRESETS = {"test": "borutashap", "train": "borutashap-train"}
 _SHADOWS = {"Max_Shadow": "max", "Min_Shadow": "min", "Mean_Shadow": "mean", "Median_Shadow": "median"}
 _MOST_BOXES = 600
 
@@ -69,7 +69,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
             model = RandomForestClassifier() if self.classification else RandomForestRegressor()
         importance = _look_up("importance_measure", self.importance_measure, _MEASURES)
         parameters = {
-            "preset": "borutashap",
+            "preset": _look_up("train_or_test", train_or_test, _PRESETS),
             "importance": importance,
             "n_trials": n_trials,
             "alpha": self.pvalue,
@@ -78,21 +78,21 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
             "random_state": random_state,
         }
         forest = forest_parameters(model) if self.native_forest else None
-        holds_out = _look_up("train_or_test", train_or_test, _HOLDS_OUT)
         job = set_up(model, X, y, sample_weight, forest, parameters)
-        job.options.update({"hold-out": holds_out, "z-scores": bool(normalize)})
         run = job.start()
-        run.shadow_log()
+        shadows: ShadowScores = []
         with progress("auto" if verbose else False) as show:
-            results = run.select(show.trials)
+            found = Found.of(run.select(show.trials, show_shadows=shadows.append), job.problem)
+        if normalize:
+            found, shadows = as_z_scores(found, shadows)
 
         self.native_forest_ = forest is not None
         self.starting_X, self.y, self.n_trials = X.copy(), y, n_trials
         self.sample_weight = np.ones(len(X)) if sample_weight is None else sample_weight
         self.random_state, self.sample = random_state, sample
         self.train_or_test, self.stratify = train_or_test, stratify
-        self._adopt(Found.of(results, job.problem))
-        self._adopt_shadows(run.shadow_log(), list if normalize else np.array)
+        self._adopt(found)
+        self._adopt_shadows(shadows, list if normalize else np.array)
         self._adopt_course(run.decided_at())
         if verbose:
             print(f"{len(self.accepted)} attributes confirmed important: {self.accepted}")
@@ -106,7 +106,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         self._found = found
         self._decide(found.decisions.copy())
         self.all_columns, self.ncols = self.starting_X.columns.to_numpy(), self.starting_X.shape[1]
-        self.order = {label: place for place, label in enumerate(found.labels)}
+        self.order = {label: position for position, label in enumerate(found.labels)}
         self.X = self.starting_X.loc[:, found.decisions != "rejected"]
         self.features_to_remove = self.all_columns[found.decisions == "rejected"]
         history, shadows = found.history(), found.shadow_history()
@@ -118,7 +118,7 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
         scores = np.column_stack([history, *(shadows[key] for key in _SHADOWS.values())])
         self.history_x = pd.DataFrame(np.pad(scores, first_row), columns=[*found.labels, *_SHADOWS])
 
-    def _adopt_shadows(self, log: list[list[tuple[int, float]]], as_original: Callable[[Any], Any]) -> None:
+    def _adopt_shadows(self, log: ShadowScores, as_original: Callable[[Any], Any]) -> None:
         """Each shadow's score stands in the column of the feature that it copies."""
         self.history_shadow = np.full((len(log) + 1, self.ncols), np.nan)
         self.history_shadow[0] = 0
@@ -151,14 +151,16 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
     def TentativeRoughFix(self) -> None:
         """Accept each tentative feature whose median score beats the best shadow's; reject the others."""
         check_is_fitted(self)
-        decisions, places = self._decisions.copy(), np.flatnonzero(self._decisions == "tentative")
-        if len(places):
-            medians = np.median(self._found.history()[:, places], axis=0)
+        decisions, positions = self._decisions.copy(), np.flatnonzero(self._decisions == "tentative")
+        if len(positions):
+            medians = np.median(self._found.history()[:, positions], axis=0)
             is_strong = medians > np.median(self._found.shadow_history()["max"])
-            decisions[places] = np.where(is_strong, "accepted", "rejected")
+            decisions[positions] = np.where(is_strong, "accepted", "rejected")
         self._decide(decisions)
         for decision in ("accepted", "rejected"):
-            names = [self._found.labels[place] for place in places if decisions[place] == decision]
+            names = [
+                self._found.labels[position] for position in positions if decisions[position] == decision
+            ]
             print(f"{len(names)} tentative features are now {decision}: {names}")
 
     def Subset(self, tentative: bool = False) -> Any:

@@ -15,6 +15,7 @@ from .._trials.fitting import task_of
 from .._trials.job import Job
 from .._trials.options import native_options
 from .._trials.problem import Problem
+from .._trials.suitability import check_has_classes
 from .._trials.targets import one_column
 
 _LEARNERS = {
@@ -62,6 +63,8 @@ def set_up(
 ) -> Job:
     """A job under `parameters` that fits `forest` if there is one, or else the model."""
     task, y = task_of(model), one_column(y)
+    if task == "classification":
+        check_has_classes(model, y)
     parameters = {**parameters, "n_jobs": getattr(model, "n_jobs", None) or -1}
     if forest is not None and model.class_weight is not None:
         check_consistent_length(y, weights)

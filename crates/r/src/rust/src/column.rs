@@ -2,7 +2,7 @@
 
 use savvy::{IntegerSexp, ListSexp, RealSexp, Result, Sexp, savvy_err};
 use shadowsel::binding::TextMeaning;
-use shadowsel::{Binner, Column, Error, Feature, Labels};
+use shadowsel::{BinnedColumn, Binner, Column, Error, Labels};
 
 use crate::values::{field, strings};
 
@@ -12,7 +12,7 @@ pub(crate) fn read_column(column: &ListSexp, row_numbers: &[i32]) -> Result<(Str
         return Ok((name.to_owned(), Column::Numbers(field::<RealSexp>(column, "values")?.to_vec())));
     }
     // R counts levels from 1, and its NA is the least integer.
-    let from_zero = |&code: &i32| if code > 0 { code as u32 - 1 } else { Labels::GAP };
+    let from_zero = |&code: &i32| if code > 0 { code as u32 - 1 } else { Labels::MISSING };
     let codes: Vec<u32> = field::<IntegerSexp>(column, "values")?.iter().map(from_zero).collect();
     let levels = strings(column, "levels")?;
     let column = match if kind == "text" { TextMeaning::of(&codes, &levels) } else { TextMeaning::Categories }
@@ -59,7 +59,7 @@ impl Unbinned {
         })
     }
 
-    pub(crate) fn binned(self, binner: &Binner) -> std::result::Result<Feature, Error> {
+    pub(crate) fn binned(self, binner: &Binner) -> std::result::Result<BinnedColumn, Error> {
         match self {
             Self::Sparse { name, rows, entries } => binner.sparse_feature(name, rows, entries),
             Self::Whole { name, column, kind } => Ok(match (kind.as_str(), binner.feature(name, &column)) {

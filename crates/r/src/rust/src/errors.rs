@@ -29,7 +29,7 @@ pub(crate) fn message(error: Error, row_numbers: &[i32]) -> String {
         Error::TooFewRows { rows, needed } => {
             format!("a selection needs at least {needed} rows, and the table has {rows}")
         }
-        Error::Gap { column, row } => {
+        Error::Missing { column, row } => {
             format!("column {column:?} is NA in row {}; fill it in or drop the row", row_numbers[row])
         }
         Error::SurvivalTime { column, row, time, .. } => format!(

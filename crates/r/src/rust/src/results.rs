@@ -22,12 +22,21 @@ fn result_fields(json: &str) -> Result<Sexp> {
     let results = read(json)?;
     let mut fields = json!(results);
     fields["ranked"] = json!(names(results.ranked()));
-    fields["best_first"] = json!(names(results.best_first()));
-    fields["chosen"] = json!(names(results.chosen()));
     let below_line = results.features.iter().filter(|feature| results.is_accepted_below_line(feature));
     fields["below_line"] = json!(names(below_line));
     fields["verdict"] = json!(results.verdict());
     to_r(&fields)
+}
+
+/// The names of the columns that a subset holds.
+#[savvy]
+fn result_subset(json: &str, with_tentative: bool, fewest: i32) -> Result<Sexp> {
+    to_r(&json!(read(json)?.subset(with_tentative, fewest.try_into()?)))
+}
+
+#[savvy]
+fn result_flat_table(json: &str) -> Result<Sexp> {
+    to_r(&json!(read(json)?.flat_table()))
 }
 
 #[savvy]

@@ -9,7 +9,7 @@ use crate::text::{shortened, shortened_apart};
 use crate::{BinValues, Effect};
 
 const MOST_LEVELS: usize = 16;
-/// The room that a level or the gaps take beside a curve.
+/// The room that a level or the missing values take beside a curve.
 const SLOT: f64 = 46.0;
 
 /// Bins as pairs of their number and their pixel.
@@ -17,7 +17,7 @@ const SLOT: f64 = 46.0;
 pub(super) struct Places {
     /// Numbers and times, which a curve joins.
     pub(super) joined: Vec<(usize, f64)>,
-    /// Levels and gaps, which stand alone.
+    /// Levels and missing values, which stand alone.
     pub(super) apart: Vec<(usize, f64)>,
     pub(super) labels: String,
     /// The height that the labels take.
@@ -34,11 +34,11 @@ impl Places {
             match &bin.values {
                 BinValues::Number(value) | BinValues::Time(value) => numbers.push((index, *value)),
                 BinValues::Level(name) => named.push((index, name.as_str())),
-                BinValues::Gap => named.push((index, "(missing)")),
+                BinValues::Missing => named.push((index, "(missing)")),
             }
         }
         numbers.retain(|(_, value)| value.is_finite());
-        let is_level = |index: usize| bins[index].values != BinValues::Gap && !bins[index].is_pooled;
+        let is_level = |index: usize| bins[index].values != BinValues::Missing && !bins[index].is_pooled;
         let levels = effect.levels.unwrap_or_else(|| named.iter().filter(|it| is_level(it.0)).count());
         let others = named.iter().filter(|it| !is_level(it.0)).count();
         named.sort_by_key(|&(index, _)| (is_level(index), std::cmp::Reverse(bins[index].rows)));

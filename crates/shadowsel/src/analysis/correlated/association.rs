@@ -18,14 +18,14 @@ pub(super) struct Compared {
     rank_of: [f64; CODES],
     has_order: bool,
     present: usize,
-    /// If it has an order and no gaps, its ranks about their mean, as a vector of length 1.
+    /// If it has an order and no missing values, its ranks about their mean, as a vector of length 1.
     direction: Option<Array1<f32>>,
 }
 
 impl Compared {
     pub fn new(codes: Codes) -> Self {
         let counts = codes.counts().map(|count| count as f64);
-        let present = codes.cells().len() - counts[usize::from(Codes::GAP)] as usize;
+        let present = codes.cells().len() - counts[usize::from(Codes::MISSING)] as usize;
         let (mut rank_of, mut below) = ([0.0; CODES], -(present as f64) / 2.0);
         for (rank, count) in rank_of.iter_mut().zip(counts).skip(1) {
             *rank = below + count / 2.0;
@@ -40,7 +40,7 @@ impl Compared {
         Self { codes, rank_of, has_order, present, direction }
     }
 
-    pub fn has_the_gaps_of(&self, other: &Self) -> bool {
+    pub fn is_missing_like(&self, other: &Self) -> bool {
         self.present == other.present && self.shared_rows(other).count() == self.present
     }
 
@@ -63,7 +63,8 @@ impl Compared {
     /// Both codes of each row that has both.
     fn shared_rows(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
         let rows = self.codes.cells().iter().zip(other.codes.cells());
-        rows.filter(|&(&a, &b)| a != Codes::GAP && b != Codes::GAP).map(|(&a, &b)| (a.into(), b.into()))
+        rows.filter(|&(&a, &b)| a != Codes::MISSING && b != Codes::MISSING)
+            .map(|(&a, &b)| (a.into(), b.into()))
     }
 
     /// The number of shared rows, and the size of Pearson's correlation of the ranks in them.
@@ -84,9 +85,9 @@ impl Compared {
         let (mut sums, mut counts) = (vec![0.0; (highest(other) + 1) * width], [0.0; CODES]);
         let (mut totals, mut squares) = (vec![0.0; width], 0.0);
         for (own, others) in self.shared_rows(other) {
-            let (place, value) = if self.has_order { (0, self.rank_of[own]) } else { (own, 1.0) };
-            sums[others * width + place] += value;
-            totals[place] += value;
+            let (position, value) = if self.has_order { (0, self.rank_of[own]) } else { (own, 1.0) };
+            sums[others * width + position] += value;
+            totals[position] += value;
             counts[others] += 1.0;
             squares += value * value;
         }

@@ -7,9 +7,8 @@ use shadowsel_report::{CorrelatedGroup, Results};
 use shadowsel_resample::Draw;
 
 use super::association::Compared;
-use crate::analysis::validation::ranked_accepted;
 use crate::dataset::Table;
-use crate::{Error, Feature};
+use crate::{BinnedColumn, Error};
 
 /// Two columns are copies from this association on. A column and its negative may be binned a little differently.
 const COPIES_FROM: f64 = 0.999;
@@ -23,7 +22,7 @@ const MOST_COLUMNS: usize = 3000;
 pub(crate) fn add_correlated(table: &Table, results: &mut Results) -> Result<(), Error> {
     let groups = correlated_groups(table, results)?;
     results.correlated = Some(groups.into_iter().map(|group| group.features).collect());
-    if ranked_accepted(results).len() > MOST_COLUMNS {
+    if results.accepted_names().len() > MOST_COLUMNS {
         results
             .remarks
             .push(format!("Correlated groups were sought among the first {MOST_COLUMNS} accepted features."));
@@ -33,7 +32,7 @@ pub(crate) fn add_correlated(table: &Table, results: &mut Results) -> Result<(),
 
 /// The groups of two or more accepted features. A set of several columns is in none.
 pub(crate) fn correlated_groups(table: &Table, results: &Results) -> Result<Vec<CorrelatedGroup>, Error> {
-    let accepted = ranked_accepted(results);
+    let accepted = results.accepted_names();
     let (names, columns) = single_columns(table, &accepted[..accepted.len().min(MOST_COLUMNS)])?;
     let compared = compared(table, &columns);
     let describe = |members: Vec<usize>| {
@@ -62,7 +61,7 @@ pub(crate) fn without_copies<'a>(table: &'a Table, features: &[&'a str]) -> Resu
     let groups = groups(
         &compared(table, &columns[..columns.len().min(MOST_COLUMNS)]),
         COPIES_FROM,
-        Compared::has_the_gaps_of,
+        Compared::is_missing_like,
     );
     copies.extend(groups.iter().flat_map(|members| &members[1..]).map(|&member| names[member]));
     Ok(features.iter().copied().filter(|name| !copies.contains(name)).collect())
@@ -72,12 +71,12 @@ pub(crate) fn without_copies<'a>(table: &'a Table, features: &[&'a str]) -> Resu
 fn single_columns<'a>(
     table: &'a Table,
     features: &[&'a str],
-) -> Result<(Vec<&'a str>, Vec<&'a Feature>), Error> {
+) -> Result<(Vec<&'a str>, Vec<&'a BinnedColumn>), Error> {
     let features = features.iter().zip(table.columns_of(features)?);
     Ok(features.filter(|(_, columns)| columns.len() == 1).map(|(name, columns)| (*name, &columns[0])).unzip())
 }
 
-fn compared(table: &Table, columns: &[&Feature]) -> Vec<Compared> {
+fn compared(table: &Table, columns: &[&BinnedColumn]) -> Vec<Compared> {
     let rows = (WORK / columns.len().pow(2).max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
     let drawn = table.design().clone().ungrouped().bag(Draw::without_replacement(rows), 0);
     columns.par_iter().map(|column| Compared::new(column.codes.take(drawn.rows()))).collect()

@@ -6,7 +6,6 @@ use shadowsel_resample::Draw;
 
 use super::limits::{MOST_CHARTED, MOST_ROWS};
 use super::{correlated, effects, scores};
-use crate::analysis::validation::ranked_accepted;
 use crate::dataset::table_digest;
 use crate::options::Options;
 use crate::threads::cancellable;
@@ -17,7 +16,7 @@ impl Data {
     /// cross-validated scores, and the binned SHAP values of the 1,000 most important.
     ///
     /// The result's own seed and score are used. No row can be recovered: a bin holds at least ten,
-    /// and rare gaps and levels are left out. A cancelled call returns [`Error::Cancelled`].
+    /// and rare missing values and levels are left out. A cancelled call returns [`Error::Cancelled`].
     pub fn details(
         &self,
         results: &Results,
@@ -33,7 +32,7 @@ impl Data {
             columns.retain(|column| !column.codes.is_constant());
             Ok::<_, Error>(columns)
         };
-        let accepted = ranked_accepted(results);
+        let accepted = results.accepted_names();
         let mut modelled = table.named(&accepted)?;
         modelled.truncate(MOST_CHARTED);
         modelled.extend(with_kept(Vec::new())?);

@@ -8,9 +8,9 @@ use shadowsel_resample::Draw;
 use shadowsel_treeshap::Explainer;
 
 use super::limits::FEWEST_ROWS;
-use crate::analysis::validation::{Effort, RowSample};
+use crate::analysis::validation::{self, RowSample};
 use crate::dataset::{Reading, Table};
-use crate::{Error, Feature};
+use crate::{BinnedColumn, Error};
 
 const MOST_BINS: usize = 20;
 /// As many as a chart has room for.
@@ -32,17 +32,17 @@ pub(super) fn affordable_rows(table: &Table, columns: usize) -> usize {
 pub(super) fn measure(
     table: &Table,
     target: usize,
-    columns: &[&Feature],
+    columns: &[&BinnedColumn],
     described: &HashSet<&String>,
     rows: &[u32],
     seed: u64,
 ) -> Result<Vec<Effect>, Error> {
-    let is_described = |(_, column): &(usize, &&Feature)| described.contains(&column.name);
+    let is_described = |(_, column): &(usize, &&BinnedColumn)| described.contains(&column.name);
     let described: Vec<_> = columns.iter().enumerate().filter(is_described).collect();
     if described.is_empty() || rows.len() < FEWEST_ROWS {
         return Ok(Vec::new());
     }
-    let Effort { trees, rows: most } = Effort::THOROUGH;
+    let (trees, most) = (validation::TREES, validation::MOST_ROWS);
     let fitted = RowSample::draw(
         &table.targets[target],
         Draw::without_replacement(most),
@@ -55,7 +55,7 @@ pub(super) fn measure(
     let values = values.expect("there is a cell for each row and column");
 
     let outputs = fitted.ensemble().outputs();
-    let effect = |(index, column): (usize, &&Feature)| {
+    let effect = |(index, column): (usize, &&BinnedColumn)| {
         let codes = column.codes.take(rows);
         let bins = bins(column, &codes);
         let output_effect = |output: usize| {
@@ -95,22 +95,22 @@ fn output_name(table: &Table, target: usize, output: usize) -> String {
     }
 }
 
-fn bins(column: &Feature, codes: &Codes) -> Vec<Members> {
+fn bins(column: &BinnedColumn, codes: &Codes) -> Vec<Members> {
     let mut by_code = vec![Vec::new(); 256];
     codes.cells().iter().enumerate().for_each(|(index, &code)| by_code[usize::from(code)].push(index));
-    let gaps = std::mem::take(&mut by_code[usize::from(Codes::GAP)]);
+    let missing_values = std::mem::take(&mut by_code[usize::from(Codes::MISSING)]);
     let mut bins = if codes.is_categorical() {
         levels(column, by_code)
     } else {
         ranges(by_code).into_iter().map(|indices| (typical(column, codes, &indices), indices)).collect()
     };
-    bins.push((BinValues::Gap, gaps));
+    bins.push((BinValues::Missing, missing_values));
     bins.retain(|(_, indices)| indices.len() >= FEWEST_ROWS);
     bins
 }
 
 /// What stands for the numbers of these rows: the one that they share, or else their mean.
-fn typical(column: &Feature, codes: &Codes, indices: &[usize]) -> BinValues {
+fn typical(column: &BinnedColumn, codes: &Codes, indices: &[usize]) -> BinValues {
     let code = |index: usize| codes.cells()[index];
     let centre = mean(indices, |index| column.bins.value(code(index)));
     match &column.reading {
@@ -134,7 +134,7 @@ fn typical(column: &Feature, codes: &Codes, indices: &[usize]) -> BinValues {
 }
 
 /// The commonest levels, then all others as one.
-fn levels(column: &Feature, by_code: Vec<Vec<usize>>) -> Vec<Members> {
+fn levels(column: &BinnedColumn, by_code: Vec<Vec<usize>>) -> Vec<Members> {
     let mut counts: Vec<usize> = by_code.iter().map(Vec::len).collect();
     counts.sort_unstable_by(|a, b| b.cmp(a));
     let needed = FEWEST_ROWS.max(counts[MOST_LEVELS] + 1);

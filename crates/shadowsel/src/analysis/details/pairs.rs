@@ -5,7 +5,7 @@ use shadowsel_report::{Pair, Results};
 use shadowsel_resample::Draw;
 use shadowsel_treeshap::{Interactions, PairSize};
 
-use crate::analysis::validation::{Effort, Judge, RowSample, ranked_accepted};
+use crate::analysis::validation::{Judge, MOST_ROWS, RowSample};
 use crate::dataset::Table;
 use crate::{Error, Role};
 
@@ -17,7 +17,7 @@ const EXPLAINED_ROWS: usize = 1000;
 const MOST_OUTPUTS: usize = 10;
 
 pub(super) fn strongest(table: &Table, results: &Results, seed: u64) -> Result<Vec<Pair>, Error> {
-    let mut columns = table.named(&ranked_accepted(results))?;
+    let mut columns = table.named(&results.accepted_names())?;
     columns.retain(|column| !column.codes.is_constant());
     columns.truncate(MOST_COLUMNS);
     let accepted = columns.len();
@@ -27,7 +27,7 @@ pub(super) fn strongest(table: &Table, results: &Results, seed: u64) -> Result<V
         if accepted < 2 || observations.response.columns().outputs() > MOST_OUTPUTS {
             continue;
         }
-        let draw = Draw::without_replacement(Effort::THOROUGH.rows);
+        let draw = Draw::without_replacement(MOST_ROWS);
         let training = RowSample::draw(observations, draw, derive_seed(seed, 6));
         let model = Judge::DEEP.fit(&training, &columns, derive_seed(seed, 7))?;
         let rows = training.rows.iter().step_by(training.rows.len().div_ceil(EXPLAINED_ROWS));

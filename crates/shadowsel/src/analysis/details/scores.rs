@@ -2,7 +2,7 @@
 
 use shadowsel_report::{Details, Results, Validation};
 
-use crate::analysis::validation::{Folds, model_columns, ranked_accepted};
+use crate::analysis::validation::{Folds, model_columns};
 use crate::options::Options;
 use crate::threads::Cancellation;
 use crate::{Data, Error, ScoreChoice};
@@ -19,8 +19,8 @@ pub(super) fn add(
         return Ok(());
     }
     let Options { seed, score, .. } = Options::from_stored(&results.settings, &["seed", "score"])?;
-    let mut folds = Folds::shown(table, score, seed.unwrap_or(0))?;
-    let selected = folds.choose_judge(&model_columns(table, &ranked_accepted(results))?, cancellation)?;
+    let mut folds = Folds::new(table, score, seed.unwrap_or(0))?;
+    let selected = folds.choose_judge(&model_columns(table, &results.accepted_names())?, cancellation)?;
     let held_out = |features: &[&str]| {
         let columns = model_columns(table, features)?;
         folds.held_out(|_| &columns, cancellation)

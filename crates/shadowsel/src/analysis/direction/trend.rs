@@ -22,7 +22,7 @@ pub(super) struct Trend {
 /// A column, ready to be held against any series with these strata.
 pub(super) struct Profile<'a> {
     codes: &'a Codes,
-    /// Each row's normal score less its stratum's mean, which is what a trend follows. A gap has 0.
+    /// Each row's normal score less its stratum's mean, which is what a trend follows. A missing value has 0.
     slopes: Vec<f64>,
     /// Each code's range or level.
     parts: [u8; 256],
@@ -79,11 +79,14 @@ impl<'a> Profile<'a> {
             return Trend { direction, level, strength: shape.sqrt() };
         }
         let z = if slope_squares > 1e-9 { standardised(along, slope_squares) } else { 0.0 };
-        // A lopsided U has a trend too, but that is the lesser part of it. What the gaps tell has no bearing on that.
-        let gaps = self.rows_by_part[0];
-        let of_gaps =
-            if gaps > 0.0 { standardised(sums[0], gaps * (1.0 - gaps / rows)).powi(2) } else { 0.0 };
-        let direction = match z.abs() >= CLEAR && 2.0 * z * z >= shape - of_gaps {
+        // A lopsided U has a trend too, but that is the lesser part of it. What the missing values tell has no bearing on that.
+        let missing_values = self.rows_by_part[0];
+        let of_missing = if missing_values > 0.0 {
+            standardised(sums[0], missing_values * (1.0 - missing_values / rows)).powi(2)
+        } else {
+            0.0
+        };
+        let direction = match z.abs() >= CLEAR && 2.0 * z * z >= shape - of_missing {
             true if z > 0.0 => Direction::Higher,
             true => Direction::Lower,
             false => Direction::Neither,

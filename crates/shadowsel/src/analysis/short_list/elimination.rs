@@ -41,16 +41,18 @@ pub(super) fn eliminate<'a>(
         let models = folds.fit(fold, &columns)?;
         held_out.push(folds.predict(fold, &columns, &models));
 
-        let place_of: HashMap<&str, usize> = columns.iter().map(|it| it.name.as_str()).zip(0..).collect();
+        let position_of: HashMap<&str, usize> = columns.iter().map(|it| it.name.as_str()).zip(0..).collect();
         let members = table.columns_of(&Vec::from_iter(left.iter().copied().chain(kept.clone())))?;
         let members: Vec<Vec<usize>> = (members.into_iter())
-            .map(|columns| columns.iter().filter_map(|it| place_of.get(it.name.as_str()).copied()).collect())
+            .map(|columns| {
+                columns.iter().filter_map(|it| position_of.get(it.name.as_str()).copied()).collect()
+            })
             .collect();
         let contributions = Contributions::measure(folds.training(fold).zip(&models), &columns, &members);
         let mut cheapest = contributions.cheapest(left.len(), left.len() - shorter);
-        dropped.extend(cheapest.iter().map(|&place| left[place]));
+        dropped.extend(cheapest.iter().map(|&position| left[position]));
         cheapest.sort_unstable();
-        cheapest.into_iter().rev().for_each(|place| _ = left.remove(place));
+        cheapest.into_iter().rev().for_each(|position| _ = left.remove(position));
         after_fit()?;
     }
     dropped.reverse();

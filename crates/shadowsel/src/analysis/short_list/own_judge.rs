@@ -5,7 +5,7 @@ use ndarray::{Array2, ShapeBuilder, s};
 use crate::analysis::validation::{Folds, HeldOut, soften_votes};
 use crate::dataset::target_number;
 use crate::trial::{OwnEstimator, TrainingRows};
-use crate::{Data, Error, Feature};
+use crate::{BinnedColumn, Data, Error};
 
 /// An estimator's chances are taken to be as coarse as the votes of this many trees.
 const VOTES: usize = 1000;
@@ -18,9 +18,14 @@ pub(crate) struct OwnJudge<'a> {
 
 impl OwnJudge<'_> {
     /// Fits on a fold's training rows, and predicts its others.
-    pub(super) fn predict(&self, folds: &Folds, fold: usize, columns: &[&Feature]) -> Result<HeldOut, Error> {
+    pub(super) fn predict(
+        &self,
+        folds: &Folds,
+        fold: usize,
+        columns: &[&BinnedColumn],
+    ) -> Result<HeldOut, Error> {
         let (table, test) = (&self.data.table, folds.test_rows(fold));
-        let number_of = |column: &&Feature| table.columns().position(|other| other.name == column.name);
+        let number_of = |column: &&BinnedColumn| table.columns().position(|other| other.name == column.name);
         let numbers: Vec<usize> = columns.iter().filter_map(number_of).collect();
         let matrix = |rows: &[u32]| {
             let cell = |(row, column): (usize, usize)| {

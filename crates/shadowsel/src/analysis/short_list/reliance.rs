@@ -8,7 +8,7 @@ use ndarray::{Array2, Axis};
 use shadowsel_core::{Fitted, Link};
 use shadowsel_treeshap::Explainer;
 
-use crate::Feature;
+use crate::BinnedColumn;
 use crate::analysis::validation::RowSample;
 
 /// The rows that are explained, unless their SHAP values would be more than `MOST_VALUES`.
@@ -27,14 +27,14 @@ impl Contributions {
     /// `members` lists each feature's places among the `columns` of the models, of which each target has one.
     pub fn measure<'a>(
         models: impl Iterator<Item = (&'a RowSample, &'a Fitted)>,
-        columns: &[&Feature],
+        columns: &[&BinnedColumn],
         members: &[Vec<usize>],
     ) -> Self {
         let mut by_feature = vec![Vec::new(); members.len()];
         for (training, model) in models {
             let (outputs, rows) = (model.ensemble().outputs(), training.rows.len());
             let count = (MOST_VALUES / (columns.len() * outputs)).clamp(FEWEST_ROWS, ROWS).min(rows);
-            let indices = (0..count).map(|place| place * rows / count);
+            let indices = (0..count).map(|position| position * rows / count);
             let row_cells = |index: usize| {
                 columns.iter().map(move |column| column.codes.value(training.rows[index] as usize) as f32)
             };
@@ -44,9 +44,10 @@ impl Contributions {
             let (unit, mean_weight) = (standard_unit(training, model), training.total_weight() / rows as f64);
             for (index, row) in indices.zip(values.chunks(columns.len() * outputs)) {
                 let factor = (training.weight(index) / mean_weight.max(f64::MIN_POSITIVE)).sqrt() / unit;
-                for (entries, places) in by_feature.iter_mut().zip(members) {
-                    let total =
-                        |output| places.iter().map(|place| row[place * outputs + output]).sum::<f64>();
+                for (entries, positions) in by_feature.iter_mut().zip(members) {
+                    let total = |output| {
+                        positions.iter().map(|position| row[position * outputs + output]).sum::<f64>()
+                    };
                     entries.extend((0..outputs).map(|output| factor * total(output)));
                 }
             }
@@ -74,7 +75,8 @@ impl Contributions {
 
         let (mut inverse, mut coefficients) = (invert(products), vec![1.0_f64; features]);
         let mut drop_one = || {
-            let loss = |place: &usize| coefficients[left[*place]].powi(2) / inverse[[left[*place]; 2]];
+            let loss =
+                |position: &usize| coefficients[left[*position]].powi(2) / inverse[[left[*position]; 2]];
             let feature = left.remove((0..left.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)))?);
             // The regression of the prediction on the others, by one step of elimination.
             let (pivot_row, coefficient) = (inverse.row(feature).to_owned(), coefficients[feature]);

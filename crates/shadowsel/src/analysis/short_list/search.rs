@@ -9,11 +9,11 @@ use super::curve::{Curve, Point};
 use super::elimination::{Elimination, eliminate, lengths};
 use super::own_judge::OwnJudge;
 use crate::analysis::correlated::without_copies;
-use crate::analysis::validation::{Folds, HeldOut, model_columns, ranked_accepted};
+use crate::analysis::validation::{Folds, HeldOut, model_columns};
 use crate::dataset::Table;
 use crate::options::Plan;
 use crate::threads::{Cancellation, cancellable};
-use crate::{Error, Feature, Observer, ScoreChoice};
+use crate::{BinnedColumn, Error, Observer, ScoreChoice};
 
 pub(crate) fn short_list(
     (table, plan): (&Table, &Plan),
@@ -21,12 +21,12 @@ pub(crate) fn short_list(
     own_judge: Option<OwnJudge>,
     observer: &dyn Observer,
 ) -> Result<Minimal, Error> {
-    let accepted = ranked_accepted(results);
+    let accepted = results.accepted_names();
     let features = cancellable(plan.threads, observer, |_| without_copies(table, &accepted))?;
     let lengths = lengths(features.len(), plan.top);
-    let folds = Folds::shown(table, plan.score, plan.rule.seed())?;
+    let folds = Folds::new(table, plan.score, plan.rule.seed())?;
     // A few wild values would decide the order, so it is found on the target's ranks, and then scored afresh.
-    let ranks = table.has_heavy_tails().then(|| Folds::shown_for_ranks(table, plan.score, plan.rule.seed()));
+    let ranks = table.has_heavy_tails().then(|| Folds::for_ranks(table, plan.score, plan.rule.seed()));
     let is_rescored = own_judge.is_some() || ranks.is_some();
     let fits = lengths.len() * (folds.count() + 1 + if is_rescored { folds.count() } else { 0 });
     let progress = Progress { fitted: AtomicUsize::new(0), total: fits };
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         &self,
         folds: &Folds,
         rankings: &[Ranking],
-        predict: impl Fn(usize, &[&Feature]) -> Result<HeldOut, Error>,
+        predict: impl Fn(usize, &[&BinnedColumn]) -> Result<HeldOut, Error>,
     ) -> Result<Curve, Error> {
         let with = |fold, features: &[&str]| predict(fold, &model_columns(self.table, features)?);
         let in_every_fold =

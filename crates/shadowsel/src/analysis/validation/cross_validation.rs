@@ -1,14 +1,6 @@
-use std::collections::HashSet;
-
-use shadowsel_report::Minimal;
-
-use super::folds::{Effort, Folds, varying_columns};
-use super::forward::{self, Candidate};
-use super::judge::Judge;
+use super::folds::Folds;
 use crate::threads::cancellable;
 use crate::{Data, Error, Observer, ScoreChoice};
-
-const MOST_STEPS: usize = 30;
 
 /// Five-fold cross-validation of an ordinary random forest.
 ///
@@ -28,7 +20,6 @@ const MOST_STEPS: usize = 30;
 #[must_use]
 pub struct CrossValidation {
     score: Option<ScoreChoice>,
-    most_steps: Option<usize>,
     seed: u64,
     threads: Option<usize>,
 }
@@ -43,11 +34,6 @@ impl CrossValidation {
     /// several targets.
     pub fn score(self, score: impl Into<Option<ScoreChoice>>) -> Self {
         Self { score: score.into(), ..self }
-    }
-
-    /// The most features that forward selection adds. Default: 30.
-    pub fn most_steps(self, steps: usize) -> Self {
-        Self { most_steps: Some(steps), ..self }
     }
 
     /// The seed of the folds and the forests. Default: 0.
@@ -93,39 +79,7 @@ impl CrossValidation {
         Ok(folds.score_of(folds.score, &held_out))
     }
 
-    /// Adds, one at a time, the candidate that helps the score most, with a small model on at most
-    /// 3,000 rows. It ends at the last step that added 1% to the gain so far, and looks three steps past that.
-    /// It refits for every candidate; [`Selector::minimal`](crate::Selector::minimal) is far quicker.
-    ///
-    /// Give the likeliest candidates first. The first step tries 500 at most, and each later step the
-    /// 40 that helped most when last tried.
-    pub fn forward_selection(
-        &self,
-        data: &Data,
-        candidates: &[impl AsRef<str>],
-        observer: &dyn Observer,
-    ) -> Result<Minimal, Error> {
-        let (kept, columns) = (data.table.kept_and(&[""; 0])?, data.table.kept_and(candidates)?);
-        let mut seen: HashSet<&str> = data.table.kept.iter().map(|kept| kept.name.as_str()).collect();
-        let mut waiting = Vec::new();
-        for (name, members) in candidates.iter().map(AsRef::as_ref).zip(data.table.columns_of(candidates)?) {
-            let columns = Vec::from_iter(members.iter().filter(|column| !column.codes.is_constant()));
-            if seen.insert(name) && !columns.is_empty() {
-                waiting.push(Candidate { name, columns, gain: 0.0 });
-            }
-        }
-        let folds = Folds::new(&data.table, self.score, Effort::QUICK, columns.len(), self.seed)?;
-        // A forest of one or two columns fits their noise, and so scores below a model of none.
-        let folds = if data.table.target().outputs() == 1 { folds.judged_by(Judge::GENTLE) } else { folds };
-        cancellable(self.threads, observer, |cancellation| {
-            let most_steps = self.most_steps.unwrap_or(MOST_STEPS);
-            let mut minimal = forward::search(&folds, kept, waiting, most_steps, cancellation)?;
-            minimal.all_accepted = folds.evaluate(&columns, cancellation)?;
-            Ok(minimal)
-        })
-    }
-
     fn folds(&self, data: &Data) -> Result<Folds, Error> {
-        Folds::new(&data.table, self.score, Effort::THOROUGH, varying_columns(&data.table), self.seed)
+        Folds::new(&data.table, self.score, self.seed)
     }
 }

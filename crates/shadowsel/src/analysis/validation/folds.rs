@@ -11,25 +11,16 @@ use super::judge::Judge;
 use super::model::RowSample;
 use crate::dataset::{Observations, Table};
 use crate::threads::Cancellation;
-use crate::{Error, Feature, ScoreChoice};
+use crate::{BinnedColumn, Error, ScoreChoice};
 
 const FOLDS: usize = 5;
 /// A wide table is judged on fewer rows, so that a fit holds about this many cells, but never on fewer than `FEWEST_ROWS`.
 const MOST_CELLS: usize = 40_000_000;
 const FEWEST_ROWS: usize = 1000;
 
-/// How much work a score may take.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Effort {
-    pub trees: usize,
-    pub rows: usize,
-}
-
-impl Effort {
-    pub const THOROUGH: Self = Self { trees: 100, rows: 20_000 };
-    /// For the many fits of a search.
-    pub const QUICK: Self = Self { trees: 32, rows: 3000 };
-}
+/// The most rows that a score or a chart rests on, and the trees of its forest.
+pub(crate) const MOST_ROWS: usize = 20_000;
+pub(crate) const TREES: usize = 100;
 
 pub(crate) struct Folds {
     pub score: ScoreChoice,
@@ -44,27 +35,18 @@ pub(crate) struct Folds {
 }
 
 impl Folds {
-    /// `columns` is the most that a model will have.
-    pub fn new(
-        table: &Table,
-        score: Option<ScoreChoice>,
-        effort: Effort,
-        columns: usize,
-        seed: u64,
-    ) -> Result<Self, Error> {
-        Self::of_targets(table, &table.targets, score, effort, columns, seed)
+    pub fn new(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
+        Self::of_targets(table, &table.targets, score, seed)
     }
 
     fn of_targets(
         table: &Table,
         targets: &[Observations],
         score: Option<ScoreChoice>,
-        effort: Effort,
-        columns: usize,
         seed: u64,
     ) -> Result<Self, Error> {
         let score = ScoreChoice::among(score, table.scores())?;
-        let rows = (MOST_CELLS / columns.max(1)).clamp(FEWEST_ROWS, effort.rows);
+        let rows = (MOST_CELLS / varying_columns(table).max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
         // Rows that suit one target's classes would be a biased sample for another.
         let draw = Draw::without_replacement(rows);
         let draw = if table.targets.len() == 1 { draw.balanced() } else { draw };
@@ -84,7 +66,7 @@ impl Folds {
         };
         Ok(Self {
             score,
-            judge: Judge::Forest { trees: effort.trees },
+            judge: Judge::Forest { trees: TREES },
             targets: targets.iter().map(|all| FoldedTarget::new(all, &rows)).collect(),
             samples: targets.iter().map(samples_of).collect(),
             rows,
@@ -93,29 +75,20 @@ impl Folds {
         })
     }
 
-    /// The folds behind every score that a result or a report shows.
-    pub fn shown(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
-        Self::new(table, score, Effort::THOROUGH, varying_columns(table), seed)
-    }
-
     /// The same folds, with ranks in place of the targets' numbers.
-    pub fn shown_for_ranks(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
+    pub fn for_ranks(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
         let ranked = |target: &Observations| {
             let response = target.response.ranked()?.unwrap_or_else(|| target.response.clone());
             Ok(Observations { response, ..target.clone() })
         };
         let targets: Vec<Observations> = table.targets.iter().map(ranked).collect::<Result<_, Error>>()?;
-        Self::of_targets(table, &targets, score, Effort::THOROUGH, varying_columns(table), seed)
-    }
-
-    pub(super) fn judged_by(self, judge: Judge) -> Self {
-        Self { judge, ..self }
+        Self::of_targets(table, &targets, score, seed)
     }
 
     /// Takes the judge that scores best with these columns, and returns its predictions.
     pub fn choose_judge(
         &mut self,
-        columns: &[&Feature],
+        columns: &[&BinnedColumn],
         cancellation: &Cancellation,
     ) -> Result<Vec<HeldOut>, Error> {
         let outputs = self.training(0).map(|training| training.target.outputs()).max().unwrap_or(1);
@@ -159,14 +132,14 @@ impl Folds {
     }
 
     /// A model of each target on a fold's training rows.
-    pub fn fit(&self, fold: usize, columns: &[&Feature]) -> Result<Vec<Fitted>, Error> {
+    pub fn fit(&self, fold: usize, columns: &[&BinnedColumn]) -> Result<Vec<Fitted>, Error> {
         // The models of all rows choose the list that the user gets, and no other fold evens out their luck.
         let judge = if fold == self.count() { self.judge.steadier() } else { self.judge };
         self.training(fold).map(|training| judge.fit(training, columns, self.seed(fold))).collect()
     }
 
     /// What those models make of the fold's held-out rows.
-    pub fn predict(&self, fold: usize, columns: &[&Feature], models: &[Fitted]) -> HeldOut {
+    pub fn predict(&self, fold: usize, columns: &[&BinnedColumn], models: &[Fitted]) -> HeldOut {
         let rows = self.test_rows(fold);
         let predict = |(training, model)| self.judge.predict(training, model, columns, &rows);
         HeldOut(self.training(fold).zip(models).map(predict).collect())
@@ -175,7 +148,7 @@ impl Folds {
     /// Each fold's predictions, by a model of its own columns.
     pub fn held_out<'a>(
         &self,
-        columns_of: impl Fn(usize) -> &'a [&'a Feature] + Sync,
+        columns_of: impl Fn(usize) -> &'a [&'a BinnedColumn] + Sync,
         cancellation: &Cancellation,
     ) -> Result<Vec<HeldOut>, Error> {
         let of_fold = |fold| {
@@ -185,7 +158,7 @@ impl Folds {
         (0..self.count()).into_par_iter().with_max_len(1).map(of_fold).collect()
     }
 
-    pub fn evaluate(&self, columns: &[&Feature], cancellation: &Cancellation) -> Result<f64, Error> {
+    pub fn evaluate(&self, columns: &[&BinnedColumn], cancellation: &Cancellation) -> Result<f64, Error> {
         Ok(self.score_of(self.score, &self.held_out(|_| columns, cancellation)?))
     }
 
@@ -219,7 +192,7 @@ pub(super) fn varying_columns(table: &Table) -> usize {
 
 /// The kept columns and those of these features, in the table's order. A model depends on the order of its
 /// columns, and the same features must score the same wherever they are shown.
-pub(crate) fn model_columns<'a>(table: &'a Table, features: &[&str]) -> Result<Vec<&'a Feature>, Error> {
+pub(crate) fn model_columns<'a>(table: &'a Table, features: &[&str]) -> Result<Vec<&'a BinnedColumn>, Error> {
     let wanted: HashSet<&str> = features.iter().copied().collect();
     let names = table.features.iter().map(|feature| feature.name.as_str());
     table.kept_and(&Vec::from_iter(names.filter(|name| wanted.contains(name))))

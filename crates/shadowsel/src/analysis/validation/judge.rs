@@ -4,7 +4,7 @@ use shadowsel_core::{Codes, Fitted};
 use shadowsel_forest::Boosting;
 
 use super::model::RowSample;
-use crate::{Error, Feature};
+use crate::{BinnedColumn, Error};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Judge {
@@ -48,7 +48,7 @@ impl Judge {
         }
     }
 
-    pub fn fit(self, training: &RowSample, columns: &[&Feature], seed: u64) -> Result<Fitted, Error> {
+    pub fn fit(self, training: &RowSample, columns: &[&BinnedColumn], seed: u64) -> Result<Fitted, Error> {
         /// A round sees 70% of the rows up to this many, and a quarter of them beyond.
         const AMPLE_ROWS: usize = 2000;
         /// Even on a tiny table, a tree may have this many leaves.
@@ -77,7 +77,7 @@ impl Judge {
         self,
         training: &RowSample,
         model: &Fitted,
-        columns: &[&Feature],
+        columns: &[&BinnedColumn],
         rows: &[u32],
     ) -> Vec<f64> {
         let codes: Vec<Codes> = columns.iter().map(|column| column.codes.take(rows)).collect();

@@ -3,15 +3,13 @@
 mod concordance;
 mod cross_validation;
 mod folds;
-mod forward;
 mod held_out;
 mod judge;
 mod model;
 mod score;
 
 pub use cross_validation::CrossValidation;
-pub(crate) use folds::{Effort, Folds, model_columns};
-pub(crate) use forward::ranked_accepted;
+pub(crate) use folds::{Folds, MOST_ROWS, TREES, model_columns};
 pub(crate) use held_out::HeldOut;
 pub(crate) use judge::{Judge, soften_votes};
 pub(crate) use model::RowSample;

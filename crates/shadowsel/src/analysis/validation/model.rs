@@ -6,13 +6,14 @@ use shadowsel_forest::{FitError, Forest, Learner};
 use shadowsel_resample::{Design, Draw};
 
 use crate::dataset::{Observations, Relabelled};
-use crate::{Error, Feature};
+use crate::{BinnedColumn, Error};
 
 const MOST_TREE_ROWS: usize = 5000;
 const MIN_LEAF: usize = 5;
 /// Regression tries a third of the columns at a split, but of a wide table only this many or √columns.
 const AMPLE_MTRY: usize = 32;
-/// If few columns were tried of few, a copy of a strong one would seem to help, just by being drawn in its index.
+/// A split tries at least this many columns. With fewer, a narrow table's strong column is often not among them, and
+/// adding a copy of it would improve the score just because one of the two is then tried more often.
 const FEWEST_MTRY: usize = 4;
 
 /// Some of a table's rows, without their features.
@@ -76,7 +77,7 @@ impl RowSample {
     }
 
     /// Fits a forest, or only the mean if there is nothing to learn from.
-    pub fn fit(&self, columns: &[&Feature], trees: usize, seed: u64) -> Result<Fitted, Error> {
+    pub fn fit(&self, columns: &[&BinnedColumn], trees: usize, seed: u64) -> Result<Fitted, Error> {
         if columns.is_empty() || self.total_weight() == 0.0 {
             return Ok(Fitted::new(Ensemble::new(columns.len(), self.mean()).map_err(FitError::from)?));
         }
@@ -96,7 +97,7 @@ impl RowSample {
     pub fn fit_learner(
         &self,
         learner: &dyn Learner,
-        columns: &[&Feature],
+        columns: &[&BinnedColumn],
         seed: u64,
     ) -> Result<Fitted, Error> {
         let codes: Vec<Codes> = columns.par_iter().map(|column| column.codes.take(&self.rows)).collect();

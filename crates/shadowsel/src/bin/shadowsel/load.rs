@@ -54,11 +54,11 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     (roles.keep, roles.adjust) = (respelled(&roles.keep)?, respelled(&roles.adjust)?);
 
     let outcomes = || roles.all(Role::Target).chain(roles.all(Role::Event));
-    let is_complete = |&row: &u32| outcomes().all(|(_, column)| !column.is_gap(row as usize));
+    let is_complete = |&row: &u32| outcomes().all(|(_, column)| !column.is_missing(row as usize));
     let rows: Vec<u32> = (0..table.rows() as u32).filter(is_complete).collect();
     match (rows.len(), &Vec::from_iter(outcomes().map(|(name, _)| name))[..]) {
         (0, [target]) => bail!("the target {target:?} has no value in any row"),
-        (0, names) => bail!("no row has a value for each of {}", wording::listed(names)),
+        (0, names) => bail!("no row has a value for each of {}", shadowsel::report::quoted_list(names)),
         _ => {}
     }
     let present = |column: Column| if rows.len() == table.rows() { column } else { column.take(&rows) };
@@ -76,7 +76,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
         });
     let mut notes = table.notes().to_vec();
     if !index.is_empty() {
-        let names = wording::listed(index.into_iter().map(name));
+        let names = shadowsel::report::quoted_list(index.into_iter().map(name));
         notes.push(format!(
             "the frame's index, {names}, is set aside as row IDs; --categorical tests a level of it"
         ));

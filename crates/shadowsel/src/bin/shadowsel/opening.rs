@@ -1,13 +1,12 @@
 //! The lines that open a run: what was read, and what will be predicted.
 
-use shadowsel::report::Task;
+use shadowsel::report::{Task, counted, quoted_list};
 use shadowsel::{Results, Role, Roles, Run, TaskChoice};
 use shadowsel_table::Kind;
 
 use crate::columns::Columns;
 use crate::console;
 use crate::load::Loaded;
-use crate::wording::{counted, listed};
 
 const KINDS: [(Kind, &str); 4] = [
     (Kind::Number, "numeric"),
@@ -34,7 +33,7 @@ pub fn announce(loaded: &Loaded, Columns { roles, drop, .. }: &Columns, run: &Ru
         (loaded.weightless_rows > 0)
             .then(|| format!("{} of weight 0", counted(loaded.weightless_rows, "row"))),
         (unadjusted > 0).then(|| format!("{} without a covariate", counted(unadjusted, "row"))),
-        (!drop.is_empty()).then(|| format!("{} ({})", counted(drop.len(), "column"), listed(drop))),
+        (!drop.is_empty()).then(|| format!("{} ({})", counted(drop.len(), "column"), quoted_list(drop))),
     ];
     let dropped: Vec<String> = dropped.into_iter().flatten().collect();
     match &dropped[..] {
@@ -46,7 +45,7 @@ pub fn announce(loaded: &Loaded, Columns { roles, drop, .. }: &Columns, run: &Ru
     if let Some(event) =
         start.event.as_ref().filter(|event| roles.event_value.is_none() && event.value == "2")
     {
-        let column = listed([&event.column]);
+        let column = quoted_list([&event.column]);
         console::note(format_args!(
             "in {column}, 2 is read as the event and 1 as censored, as in R (see --event-value)"
         ));
@@ -79,7 +78,8 @@ fn shape(Loaded { data, kinds, .. }: &Loaded, roles: &Roles<String>) -> String {
 /// The line for a survival time, or for several targets.
 fn question(start: &Results) -> Option<String> {
     if let Some(event) = &start.event {
-        let [time, column, value] = [&start.target, &event.column, &event.value].map(|name| listed([name]));
+        let [time, column, value] =
+            [&start.target, &event.column, &event.value].map(|name| quoted_list([name]));
         return Some(format!(
             "Target {time}: survival, with {} where {column} is {value}.",
             counted(event.count, "event")
@@ -87,7 +87,7 @@ fn question(start: &Results) -> Option<String> {
     }
     let of_task = |(task, word): (Task, &str)| {
         let names = Vec::from_iter(start.targets.iter().filter(|it| it.task == task).map(|it| &it.name));
-        (!names.is_empty()).then(|| format!("{word} for {}", listed(names)))
+        (!names.is_empty()).then(|| format!("{word} for {}", quoted_list(names)))
     };
     let tasks = [(Task::Regression, "regression"), (Task::Classification, "classification")];
     let tasks: Vec<String> = tasks.into_iter().filter_map(of_task).collect();
@@ -97,7 +97,7 @@ fn question(start: &Results) -> Option<String> {
 fn task(loaded: &Loaded, roles: &Roles<String>) -> String {
     let task = match loaded.data.classes() {
         [] => "regression".to_owned(),
-        classes => format!("classification, {} classes ({})", classes.len(), listed(classes)),
+        classes => format!("classification, {} classes ({})", classes.len(), quoted_list(classes)),
     };
     let could_be_either = loaded.data.classes().len() > 2
         && loaded.data.classes().iter().all(|class| class.parse::<f64>().is_ok());
@@ -105,5 +105,5 @@ fn task(loaded: &Loaded, roles: &Roles<String>) -> String {
         true => "; give --task regression if these numbers are a quantity",
         false => "",
     };
-    format!("Target {}: {task}{hint}.", listed(roles.all(Role::Target)))
+    format!("Target {}: {task}{hint}.", quoted_list(roles.all(Role::Target)))
 }

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use shadowsel::Results;
 use shadowsel::report::BoxPlot;
-use shadowsel::{Decision, Results};
 use shadowsel_table::{check_output, write_atomically};
 
 use crate::console::Bar;
@@ -75,10 +75,4 @@ impl PlotFile {
     pub fn write(&self, plot: BoxPlot) -> Result<()> {
         write(&self.path, (self.draw)(&plot))
     }
-}
-
-/// The columns of a subset: chosen, kept and, if asked, tentative. Sets come whole, and may repeat one.
-pub fn subset_features(results: &Results, with_tentative: bool) -> impl Iterator<Item = &String> {
-    let tentative = results.with_decision(Decision::Tentative).filter(move |_| with_tentative);
-    results.chosen().chain(tentative).flat_map(|feature| feature.column_names()).chain(&results.kept)
 }

@@ -64,7 +64,7 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
             .contains(&results.rows),
         "{} has {} with a target, but the result was made from {}; give --data the same table",
         data.display(),
-        wording::counted(table.rows(), "row"),
+        shadowsel::report::counted(table.rows(), "row"),
         results.rows
     );
     outputs::write_report(&out, &results, &loaded, threads)
@@ -79,7 +79,7 @@ pub fn subset(Subset { result, file, out, tentative, reading }: Subset) -> Resul
     let (reading, columns) = (reading.or_recorded(&results)?, Columns::recorded(&results));
     let source = reading.open(&file)?.drop(&columns.drop);
 
-    let features: HashSet<&String> = outputs::subset_features(&results, tentative).collect();
+    let features = results.subset(tentative, 0);
     if features.len() == results.kept.len() {
         console::note("no feature was accepted, so the subset holds none");
     }

@@ -108,7 +108,7 @@ impl Job {
             if done > 0 {
                 console::note(format_args!(
                     "resuming after {} from the checkpoint",
-                    wording::counted(done, "trial")
+                    shadowsel::report::counted(done, "trial")
                 ));
             }
             run.warnings().iter().for_each(console::warning);
@@ -158,8 +158,7 @@ impl Job {
         let report = |path: &PathBuf| outputs::write_report(path, results, loaded, self.threads);
         let subset = |path: &PathBuf| {
             let _bar = Bar::waiting("Writing the subset");
-            let names =
-                outputs::subset_features(results, false).chain(self.columns.named().map(|role| role.1));
+            let names = results.subset(false, 0).into_iter().chain(self.columns.named().map(|role| role.1));
             Ok(self.reader.write_subset(names, path)?)
         };
         let written = [
@@ -182,7 +181,10 @@ impl Job {
             ("--subset", self.subset.is_some()),
         ];
         let skipped: Vec<&str> = skipped.iter().filter(|flag| flag.1).map(|flag| flag.0).collect();
-        console::say(format_args!("Interrupted after {}.", wording::counted(results.trials, "trial")));
+        console::say(format_args!(
+            "Interrupted after {}.",
+            shadowsel::report::counted(results.trials, "trial")
+        ));
         if !skipped.is_empty() {
             console::note(format_args!("nothing was written for {}", skipped.join(", ")));
         }
@@ -223,7 +225,7 @@ fn accepted_dates(results: &Results, loaded: &Loaded) -> Option<String> {
         format!(
             "A date column was accepted: {}. The target drifts over time, so whatever else drifts may be \
              accepted too, and may not help on later data; consider --block, or --drop.",
-            wording::listed(names)
+            shadowsel::report::quoted_list(names)
         )
     })
 }

@@ -23,16 +23,16 @@ pub fn of_data(
         Error::TooFewRows { rows, needed } => {
             anyhow!("a selection needs at least {needed} rows with a target, and the table has {rows}")
         }
-        Error::Gap { column, row } => {
+        Error::Missing { column, row } => {
             anyhow!(
-                "{}: weights, groups and strata can have no gaps; fill it in or remove the row",
+                "{}: weights, groups and strata can have no missing values; fill it in or remove the row",
                 at(&column, row)
             )
         }
         Error::Data(DataError::TargetNotFinite { row }) => {
             let (place, which) =
                 (at(targets[0], row), if targets.len() > 1 { "a target in this row" } else { "the target" });
-            anyhow!("{place}: {which} is infinite; mend the cell, or make it a gap with --na")
+            anyhow!("{place}: {which} is infinite; mend the cell, or make it a missing value with --na")
         }
         Error::SurvivalTime { column, row, time, .. } => {
             anyhow!("{}: the survival time is {time}, but must be finite and at least 0", at(&column, row))
@@ -55,21 +55,5 @@ pub fn missing_column(error: &anyhow::Error) -> Option<&str> {
     match error.downcast_ref::<TableError>()?.problem() {
         Problem::NoSuchColumn { name, .. } => Some(name),
         _ => None,
-    }
-}
-
-/// A number with its noun, such as `1 row` or `12,000 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
-}
-
-/// The first few names, and how many more there are.
-pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(5).map(|name| format!("{:.60}", name.as_ref())).collect();
-    let shown = format!("\"{}\"", shown.join("\", \""));
-    match names.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
     }
 }

@@ -5,10 +5,6 @@ use crate::strata::varies_within;
 use crate::{Error, Role};
 
 pub(crate) fn check_contrast(table: &Table) -> Result<(), Error> {
-    // Rows drawn from a larger table may lack by chance what that table has.
-    if table.whole_rows.is_some() {
-        return Ok(());
-    }
     if let Some(groups) = table.roles.get(Role::Groups).filter(|_| table.design().units() == 1) {
         return Err(Error::OneGroup { groups: groups.clone() });
     }

@@ -37,7 +37,7 @@ impl Spans {
     fn of(cells: &[u8], target: &Target) -> Self {
         let codes = cells.iter().fold(0, |highest, &code| code.max(highest)) as usize + 1;
         let (mut spans, mut rows) = (vec![[f64::INFINITY, f64::NEG_INFINITY]; codes], 0);
-        for (row, &code) in cells.iter().enumerate().filter(|&(_, &code)| code != Codes::GAP) {
+        for (row, &code) in cells.iter().enumerate().filter(|&(_, &code)| code != Codes::MISSING) {
             let value = target_number(target, row);
             let [low, high] = &mut spans[usize::from(code)];
             (*low, *high, rows) = (low.min(value), high.max(value), rows + 1);

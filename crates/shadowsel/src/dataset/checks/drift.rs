@@ -24,12 +24,12 @@ pub(super) fn warning(table: &Table) -> Option<String> {
         format!(
             "Some series trend or wander like a random walk, for longer than a block of {length} rows: {}. \
              Unrelated series that do so look related; use longer blocks, or the changes from row to row.",
-            super::names::listed(&names)
+            shadowsel_report::quoted_list(&names)
         )
     })
 }
 
-/// The correlation of values `lag` rows apart within each series: 1 − E(x₀ − x₁)² / 2·Var x. Gaps are skipped.
+/// The correlation of values `lag` rows apart within each series: 1 − E(x₀ − x₁)² / 2·Var x. Missing values are skipped.
 fn correlation(series: &[Vec<usize>], lag: usize, step: usize, value: &dyn Fn(usize) -> f64) -> f64 {
     let (mut apart, mut spread) = (0.0, 0.0);
     for rows in series {

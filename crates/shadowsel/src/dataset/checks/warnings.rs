@@ -4,16 +4,15 @@ use std::collections::HashSet;
 
 use shadowsel_boruta::Settings;
 
-use super::names::listed;
 use super::{copies, drift, duplicates};
 use crate::dataset::Table;
-use crate::{Feature, Role};
+use crate::{BinnedColumn, Role};
 
 /// With fewer groups or blocks, shadows have too few ways to differ from their sources.
 const FEW_UNITS: usize = 10;
 
 pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
-    let named = |is_suspect: &dyn Fn(&Feature) -> bool| -> Vec<&str> {
+    let named = |is_suspect: &dyn Fn(&BinnedColumn) -> bool| -> Vec<&str> {
         let features = table.tested.iter().filter(|feature| is_suspect(feature));
         let mut seen = HashSet::new();
         features.map(|feature| feature.name.as_str()).filter(|&name| seen.insert(name)).collect()
@@ -44,7 +43,7 @@ pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
 fn too_few_trials(features: usize, rule: &Settings) -> Option<String> {
     if let Some(rate) = rule.fdr() {
         let needed = (1.0 / rate).ceil() as usize;
-        return (rule.trials() < needed && !rule.combines_evidence()).then(|| {
+        return (rule.trials() < needed && !rule.method().combines_evidence()).then(|| {
             format!(
                 "Few trials: with a limit of {}, a feature can reach a q-value of {rate} only beside others that do. \
                  By itself it needs {needed} trials.",
@@ -84,5 +83,6 @@ fn few_units(table: &Table) -> Option<String> {
 fn about(columns: &[&str], likeness: &str) -> Option<String> {
     let verb = if columns.len() == 1 { "looks" } else { "each look" };
     let noun = if columns.len() == 1 { "Column" } else { "Columns" };
-    (!columns.is_empty()).then(|| format!("{noun} {} {verb} like {likeness}.", listed(columns)))
+    (!columns.is_empty())
+        .then(|| format!("{noun} {} {verb} like {likeness}.", shadowsel_report::quoted_list(columns)))
 }

@@ -7,7 +7,7 @@ use shadowsel_resample::{Design, Term};
 use shadowsel_scan::normal_scores;
 
 use crate::Error;
-use crate::dataset::Feature;
+use crate::dataset::BinnedColumn;
 
 /// The time to solve for them grows with the cube.
 const MOST_COEFFICIENTS: usize = 2000;
@@ -18,7 +18,7 @@ const ROWS_A_COEFFICIENT: usize = 10;
 ///
 /// A number gets a broken line through its ranks, which no skew or wild value can spoil. It gets a straight one through
 /// its values too, since that is the commonest effect of all, and ranks follow it only roughly in the tails.
-pub(super) fn terms(covariates: &[&Feature], design: &Design, rows: usize) -> Result<Vec<Term>, Error> {
+pub(super) fn terms(covariates: &[&BinnedColumn], design: &Design, rows: usize) -> Result<Vec<Term>, Error> {
     let mut terms = Vec::new();
     for covariate in covariates {
         if covariate.codes.is_categorical() {
@@ -51,11 +51,11 @@ pub(super) fn segments(rows: usize, lines: usize) -> usize {
     ((rows as f64).cbrt() as usize).min(affordable).clamp(1, MOST_SEGMENTS)
 }
 
-/// A rough term for a column that is known only by its codes, and may have gaps.
+/// A rough term for a column that is known only by its codes, and may have missing values.
 pub(crate) fn term_of_codes(codes: &Codes, segments: usize) -> Term {
     if codes.is_categorical() {
         return Term::levels(codes);
     }
-    let value = |&code: &u8| if code == Codes::GAP { f64::NAN } else { f64::from(code) };
+    let value = |&code: &u8| if code == Codes::MISSING { f64::NAN } else { f64::from(code) };
     Term::broken_line(&Vec::from_iter(codes.to_dense().iter().map(value)), segments)
 }

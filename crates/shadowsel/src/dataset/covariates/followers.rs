@@ -6,17 +6,17 @@ use shadowsel_resample::{Design, Projection};
 
 use super::basis::terms;
 use crate::Error;
-use crate::dataset::Feature;
+use crate::dataset::BinnedColumn;
 use crate::strata::{centred, cut_by, members, strata_of, stratum_count};
 
 /// A column follows the covariates if they explain more of it than chance does, by so many standard deviations.
 const CLEAR: f64 = 3.0;
 
-/// Gives each column that follows the covariates its [own part](Feature::modelled). A sparse column would then take a
+/// Gives each column that follows the covariates its [own part](BinnedColumn::modelled). A sparse column would then take a
 /// byte for every row, and is left as it is: its few rows cannot stand in for a covariate.
 pub(crate) fn detach_followers(
-    columns: &mut [Feature],
-    covariates: &[&Feature],
+    columns: &mut [BinnedColumn],
+    covariates: &[&BinnedColumn],
     design: &Design,
 ) -> Result<(), Error> {
     let (rows, strata) = (design.rows(), strata_of(design));
@@ -38,19 +38,20 @@ pub(crate) fn detach_followers(
     Ok(())
 }
 
-/// The codes as numbers, with their mean for a gap. They are close to ranks, so wild values do no harm.
+/// The codes as numbers, with their mean for a missing value. They are close to ranks, so wild values do no harm.
 fn filled(codes: &Codes) -> Vec<f64> {
-    let present = || codes.cells().iter().filter(|&&code| code != Codes::GAP).map(|&code| f64::from(code));
+    let present =
+        || codes.cells().iter().filter(|&&code| code != Codes::MISSING).map(|&code| f64::from(code));
     let mean = present().sum::<f64>() / present().count().max(1) as f64;
-    codes.cells().iter().map(|&code| if code == Codes::GAP { mean } else { f64::from(code) }).collect()
+    codes.cells().iter().map(|&code| if code == Codes::MISSING { mean } else { f64::from(code) }).collect()
 }
 
 /// Each residual's rank in its range, with ties broken at random. The new codes are spread evenly in every range,
 /// so they tell nothing of the covariates, even if the column is a flag or is skewed.
 fn ranks_within(codes: &Codes, residuals: &[f64], ranges: &[usize], mut random: Random) -> Codes {
-    let mut cells = vec![Codes::GAP; residuals.len()];
+    let mut cells = vec![Codes::MISSING; residuals.len()];
     for mut rows in members(ranges) {
-        rows.retain(|&row| codes.cells()[row] != Codes::GAP);
+        rows.retain(|&row| codes.cells()[row] != Codes::MISSING);
         random.shuffle(&mut rows);
         rows.sort_by(|&a, &b| residuals[a].total_cmp(&residuals[b]));
         for (rank, &row) in rows.iter().enumerate() {

@@ -5,7 +5,7 @@ use shadowsel_resample::{Design, Projection, Term};
 
 use super::basis::{segments, terms};
 use crate::Error;
-use crate::dataset::{Feature, Observations, Outcome};
+use crate::dataset::{BinnedColumn, Observations, Outcome};
 use crate::out_of_bag::out_of_bag_predictions;
 use crate::strata::{centred, cut_by};
 
@@ -20,7 +20,7 @@ const GRAIN: f64 = 1e-6;
 pub(crate) fn adjusted(
     target: usize,
     given: &Observations,
-    covariates: &[&Feature],
+    covariates: &[&BinnedColumn],
 ) -> Result<Vec<Outcome>, Error> {
     let classes = given.response.classes().len();
     if classes > MOST_CLASSES {
@@ -48,7 +48,7 @@ pub(crate) fn adjusted(
 struct CovariateModel<'a> {
     given: &'a Observations,
     output: usize,
-    covariates: &'a [&'a Feature],
+    covariates: &'a [&'a BinnedColumn],
 }
 
 impl CovariateModel<'_> {
@@ -105,7 +105,8 @@ impl CovariateModel<'_> {
             let values = centred(left.values(0), weights, &strata);
             let residuals = Projection::new(design, weights).residuals(values.clone());
             // Rounding errors follow the target, so rows that the covariates do not tell apart must stay exactly equal.
-            let grain = (GRAIN * (product(&values, &values, None) / values.len() as f64).sqrt()).max(f64::MIN_POSITIVE);
+            let grain = (GRAIN * (product(&values, &values, None) / values.len() as f64).sqrt())
+                .max(f64::MIN_POSITIVE);
             let fitted = |(value, left): (&f64, f64)| ((value - left) / grain).round() * grain + 0.0;
             let step: Vec<f64> = values.iter().zip(residuals).map(fitted).collect();
             predictions.iter_mut().zip(&step).for_each(|(prediction, step)| *prediction += step);

@@ -68,8 +68,8 @@ pub(crate) fn plain_response(values: Target, classes: &[String]) -> Arc<dyn Resp
 }
 
 pub(crate) fn check_complete(name: &str, column: &Column) -> Result<(), Error> {
-    match (0..column.rows()).find(|&row| column.is_gap(row)) {
-        Some(row) => Err(Error::Gap { column: name.to_owned(), row }),
+    match (0..column.rows()).find(|&row| column.is_missing(row)) {
+        Some(row) => Err(Error::Missing { column: name.to_owned(), row }),
         None => Ok(()),
     }
 }

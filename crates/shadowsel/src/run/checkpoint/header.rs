@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::CheckpointError;
 use crate::dataset::Fingerprints;
 use crate::options::{Options, check};
-use crate::trial::Model;
-use crate::{CheckpointError, Scorer};
+use crate::trial::Scorer;
+use crate::trial::TrialModel;
 
 /// Options for what follows the trials, which may change from run to run.
 const UNRECORDED: [&str; 4] = ["repeats", "minimal", "top", "score"];
 
-/// Options that the first checkpoints do not list, and that were unset in their runs.
-const ADDED_OPTIONS: [&str; 1] = ["fdr"];
+/// The key of the digest of a user's own function.
+const IMPORTANCE_FUNCTION: &str = "importance function";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -31,7 +32,11 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn new(options: &Options, scorer: &Scorer) -> Self {
-        let (settings, given) = (recorded_settings(scorer), options.to_settings());
+        let (settings, mut given) = (recorded_settings(scorer), options.to_settings());
+        if let TrialModel::Estimator(_) = scorer.model {
+            // Its metric comes with it, so the option leaves nothing open.
+            given.remove("importance");
+        }
         let is_automatic =
             |key: &&String| given.get(*key).is_some_and(is_open) && !settings[*key].is_boolean();
         Self {
@@ -43,27 +48,55 @@ impl Header {
         }
     }
 
+    /// Fills in what earlier versions did not record.
+    pub fn upgrade(&mut self, scorer: &Scorer) {
+        let (key, former_default) = match &scorer.model {
+            TrialModel::BuiltIn(_) => ("cuts", "all"),
+            TrialModel::Estimator(own) => {
+                // At first a function's code went unchecked, and the metric's name was not the one that ran.
+                self.settings
+                    .entry(IMPORTANCE_FUNCTION)
+                    .or_insert(own.function_fingerprint.as_deref().into());
+                if self.automatic.iter().any(|key| key == "importance") {
+                    self.settings.remove("importance");
+                }
+                // An estimator always ran the classic contest.
+                ("importance", own.metric_name.as_str())
+            }
+        };
+        if !self.settings.contains_key(key) {
+            self.settings.insert(key.to_owned(), former_default.into());
+            self.automatic.push(key.to_owned());
+        }
+    }
+
     /// The trial limit that the run began with.
     pub fn trials(&self) -> usize {
         self.settings.get("trials").and_then(Value::as_u64).unwrap_or(0) as usize
     }
 
     /// The options, with the stored choice wherever both runs left one open and this version would choose otherwise.
-    pub fn standing_in(&self, options: &Options, scorer: &Scorer) -> Options {
+    pub fn with_stored_defaults(&self, options: &Options, scorer: &Scorer) -> Options {
         let (mut given, now) = (options.to_settings(), recorded_settings(scorer));
         for key in &self.automatic {
             let Some(stored) = self.settings.get(key).filter(|&stored| Some(stored) != now.get(key)) else {
                 continue;
             };
-            let is_unbounded = key == "max-depth" && stored.is_null();
-            // The name of a user's own learner or metric is no option.
-            if given.get(key).is_some_and(is_open) && Options::from_stored(&self.settings, &[key]).is_ok() {
-                given.insert(key.clone(), if is_unbounded { usize::MAX.into() } else { stored.clone() });
+            if given.get(key).is_some_and(is_open) {
+                let restored = match Options::from_stored(&self.settings, &[key]) {
+                    Ok(_) if key == "max-depth" && stored.is_null() => usize::MAX.into(),
+                    Ok(_) => stored.clone(),
+                    // The name of a user's own learner or metric is no option.
+                    Err(_) => Value::Null,
+                };
+                given.insert(key.clone(), restored);
             }
         }
         // A stored choice may clash with a new option, which the comparison of settings then names.
-        let standing = options.with_settings(given).ok().filter(|standing| check(standing).is_ok());
-        standing.unwrap_or_else(|| options.clone())
+        match Options::from_settings(given) {
+            Ok(restored) if check(&restored).is_ok() => Options { threads: options.threads, ..restored },
+            _ => options.clone(),
+        }
     }
 
     pub fn check_data(&self, scorer: &Scorer) -> Result<(), CheckpointError> {
@@ -81,15 +114,12 @@ impl Header {
     /// `limit` is the highest trial limit that the checkpoint has run under.
     pub fn check_settings(&self, scorer: &Scorer, limit: usize) -> Result<(), CheckpointError> {
         let (now, trials) = (recorded_settings(scorer), scorer.plan.rule.trials());
-        let change = |(name, stored): (&String, &Value)| {
-            let (stored, now) = (word(stored), word(now.get(name)?));
+        // An option that is newer than the checkpoint was unset in its run.
+        let change = |(name, now): (&String, &Value)| {
+            let (stored, now) = (word(self.settings.get(name).unwrap_or(&Value::Null)), word(now));
             (name != "trials" && stored != now).then(|| format!("{name} was {stored} and is now {now}"))
         };
-        let mut stored = self.settings.clone();
-        for added in ADDED_OPTIONS {
-            stored.entry(added).or_insert(Value::Null);
-        }
-        let mut changes: Vec<String> = stored.iter().filter_map(change).collect();
+        let mut changes: Vec<String> = now.iter().filter_map(change).collect();
         changes.extend((trials < limit).then(|| format!("trials was {limit} and is now {trials}")));
         if changes.is_empty() { Ok(()) } else { Err(CheckpointError::OtherSettings(changes)) }
     }
@@ -99,11 +129,9 @@ impl Header {
 fn recorded_settings(scorer: &Scorer) -> Map<String, Value> {
     let mut settings = scorer.plan.to_settings();
     settings.retain(|key, _| !UNRECORDED.contains(&key.as_str()));
-    if let Model::Estimator(own) = &scorer.model {
-        // The estimator's fingerprint covers the name of its metric.
-        settings.remove("importance");
+    if let TrialModel::Estimator(own) = &scorer.model {
         settings.insert("learner".to_owned(), own.fingerprint.as_str().into());
-        settings.insert("importance function".to_owned(), own.function_fingerprint.as_deref().into());
+        settings.insert(IMPORTANCE_FUNCTION.to_owned(), own.function_fingerprint.as_deref().into());
     }
     settings
 }

@@ -11,7 +11,8 @@ use shadowsel_boruta::Record;
 use self::header::Header;
 use self::journal::{Entry, Journal};
 use crate::options::Options;
-use crate::{CheckpointError, Error, Scorer};
+use crate::trial::Scorer;
+use crate::{CheckpointError, Error};
 
 /// A run's open checkpoint.
 pub(super) struct Checkpoint {
@@ -39,7 +40,8 @@ impl Checkpoint {
         if contents.is_none() {
             journal.begin(&Header::new(options, scorer))?;
         }
-        let stored = contents.map(|journal::Contents { header, entries }| {
+        let stored = contents.map(|journal::Contents { mut header, entries }| {
+            header.upgrade(scorer);
             let mut stored = Stored { trial_limit: header.trials(), header, records: Vec::new() };
             for entry in entries {
                 match entry {

@@ -13,7 +13,7 @@ use crate::strata::varies_within;
 
 /// One column, binned to a byte a row. Making it is the costly step, so make many side by side.
 #[derive(Debug, Clone)]
-pub struct Feature {
+pub struct BinnedColumn {
     pub(crate) name: String,
     pub(crate) bins: Bins,
     pub(crate) codes: Codes,
@@ -31,7 +31,7 @@ pub struct Feature {
     digest_of_all_rows: Option<u64>,
 }
 
-impl Feature {
+impl BinnedColumn {
     /// Bins a column. Text in which every value is different is set aside, since no model can learn from it.
     pub fn new(name: impl Into<String>, column: &Column) -> Self {
         let is_identifier = matches!(column, Column::Categories(labels)
@@ -63,12 +63,6 @@ impl Feature {
         Self { reading: Reading::YesNo, ..self }
     }
 
-    /// For rows drawn from a table in which this column is known to be tested.
-    #[doc(hidden)]
-    pub fn never_set_aside(self) -> Self {
-        Self { set_aside: None, ..self }
-    }
-
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         let (name, bins, codes) = (self.name.clone(), self.bins.clone(), self.codes.take(rows));
         let own_part = self.own_part.as_ref().map(|codes| codes.take(rows));
@@ -81,7 +75,7 @@ impl Feature {
         self.is_constant_within_strata = !varies_within(strata, self.codes.to_dense().iter());
     }
 
-    /// Each row's number, as exactly as it is known. A gap or a level is NaN.
+    /// Each row's number, as exactly as it is known. A missing value or a level is NaN.
     pub(crate) fn numbers(&self) -> Vec<f64> {
         let binned = || self.codes.to_dense().iter().map(|&code| self.bins.value(code)).collect();
         self.exact.as_deref().map_or_else(binned, <[f64]>::to_vec)
@@ -112,24 +106,26 @@ pub struct Binner {
 }
 
 impl Binner {
-    /// As [`Feature::new`].
-    pub fn feature(&self, name: impl Into<String>, column: &Column) -> Feature {
+    /// As [`BinnedColumn::new`].
+    pub fn feature(&self, name: impl Into<String>, column: &Column) -> BinnedColumn {
         let feature = self.binned(name.into(), column);
         match column {
             Column::Numbers(values) if self.covariates.contains(&feature.name) => {
-                Feature { exact: Some(values[..].into()), ..feature }
+                BinnedColumn { exact: Some(values[..].into()), ..feature }
             }
             _ => feature,
         }
     }
 
-    fn binned(&self, name: String, column: &Column) -> Feature {
+    fn binned(&self, name: String, column: &Column) -> BinnedColumn {
         // A column that is too short is refused when the table is built.
         let fits = |rows: &&[u32]| rows.last().is_some_and(|&last| (last as usize) < column.rows());
-        let Some(counted) = self.counted.as_deref().filter(fits) else { return Feature::new(name, column) };
-        let feature = Feature::new(name, &column.take(counted));
+        let Some(counted) = self.counted.as_deref().filter(fits) else {
+            return BinnedColumn::new(name, column);
+        };
+        let feature = BinnedColumn::new(name, &column.take(counted));
         let (_, by_all_rows) = Bins::fit_encode(column);
-        Feature {
+        BinnedColumn {
             digest_of_all_rows: Some(digest(&by_all_rows)),
             codes: feature.bins.encode(column).unwrap_or(by_all_rows).compacted(),
             ..feature
@@ -143,7 +139,7 @@ impl Binner {
         name: impl Into<String>,
         rows: usize,
         entries: impl IntoIterator<Item = (u32, f64)>,
-    ) -> Result<Feature, Error> {
+    ) -> Result<BinnedColumn, Error> {
         let (name, (indices, values)): (String, (Vec<u32>, Vec<f64>)) =
             (name.into(), entries.into_iter().unzip());
         if !indices.is_sorted_by(|a, b| a < b) || indices.last().is_some_and(|&last| last as usize >= rows) {
@@ -160,7 +156,7 @@ impl Binner {
         let distinct = Column::Numbers(values.into_iter().chain([0.0]).collect());
         let reading = bins.encode(&distinct).map_or(Reading::Continuous, |it| Reading::of(&distinct, &it));
         let (exact, own_part, set_aside, digest_of_all_rows) = Default::default();
-        Ok(Feature {
+        Ok(BinnedColumn {
             name,
             bins,
             codes,

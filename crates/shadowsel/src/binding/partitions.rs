@@ -3,14 +3,14 @@
 //! Each partition keeps its rows sorted by class. A trial's pool is drawn from across all of them,
 //! knowing only how many rows of each class lie where, and is then gathered and scored.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use shadowsel_core::{Codes, Column, Random, Target, derive_seed};
 use shadowsel_resample::Design;
 
-use super::balance::even_shares;
 use crate::dataset::{Observations, Table, numbered, plain_response, rows_with_weight};
+use crate::trial::even_shares;
 use crate::{Error, Role};
 
 /// A class needs a row to be learnt from and one to be judged by.
@@ -84,7 +84,7 @@ impl Partitions {
         let (mut random, mut drawn) = (Random::new(seed), vec![Vec::new(); self.0.len()]);
         for (class, (size, quota)) in sizes.into_iter().zip(quotas).enumerate() {
             let quota = (quota.ceil() as usize).max(FEWEST_ROWS_A_CLASS);
-            let chosen = distinct_below(size as usize, quota, &mut random);
+            let chosen = random.distinct_below(size as usize, quota);
             let mut first = 0;
             for (rows, counts) in drawn.iter_mut().zip(&self.0) {
                 let start: usize = counts[..class].iter().sum();
@@ -138,17 +138,6 @@ impl Partitions {
             .map(|it| PartitionDraw::Hashed { unit, shares: shares.clone(), seed: seed(it) })
             .collect()
     }
-}
-
-/// Floyd's sampling.
-fn distinct_below(bound: usize, count: usize, random: &mut Random) -> BTreeSet<usize> {
-    let mut chosen = BTreeSet::new();
-    for last in bound.saturating_sub(count)..bound {
-        if !chosen.insert(random.below(last + 1)) {
-            chosen.insert(last);
-        }
-    }
-    chosen
 }
 
 /// Whether this share of the rows would leave a typical stratum too few.
@@ -240,7 +229,7 @@ impl Pool {
     pub fn with_codes(mut self, sample: &Table) -> Self {
         for ((codes, values), column) in self.codes.iter_mut().zip(&mut self.values).zip(sample.columns()) {
             if !values.is_empty() {
-                let level = |level: &f64| if level.is_nan() { Codes::GAP } else { (level + 1.0) as u8 };
+                let level = |level: &f64| if level.is_nan() { Codes::MISSING } else { (level + 1.0) as u8 };
                 let levels = Codes::categorical(values.iter().map(level).collect());
                 *codes = column.bins.encode(&Column::Numbers(std::mem::take(values))).unwrap_or(levels);
             }

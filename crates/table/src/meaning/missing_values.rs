@@ -13,14 +13,14 @@ const AMONG_NUMBERS: [&str; 24] = [
 ];
 
 #[derive(Clone)]
-pub(crate) struct Gaps<'a> {
+pub(crate) struct MissingValues<'a> {
     named: &'a BTreeSet<String>,
     /// The named spellings that are numbers, so that `-999` also covers `-999.0`.
     pub numbers: Vec<f64>,
     has_usual_spellings: bool,
 }
 
-impl<'a> Gaps<'a> {
+impl<'a> MissingValues<'a> {
     pub fn new(named: &'a BTreeSet<String>) -> Self {
         let numbers = named.iter().filter_map(|text| text.replace(',', ".").parse().ok()).collect();
         Self { named, numbers, has_usual_spellings: true }
@@ -36,15 +36,15 @@ impl<'a> Gaps<'a> {
     }
 
     pub fn anywhere(&self, text: &str) -> bool {
-        text.is_empty() || self.is_named(text) || (self.has_usual_spellings && spelling::is_gap(text))
+        text.is_empty() || self.is_named(text) || (self.has_usual_spellings && spelling::is_missing(text))
     }
 
-    /// Whether this is a gap in a column of numbers, dates or booleans.
+    /// Whether this is a missing value in a column of numbers, dates or booleans.
     pub fn among_numbers(&self, text: &str) -> bool {
         self.anywhere(text) || AMONG_NUMBERS.iter().any(|gap| gap.eq_ignore_ascii_case(text))
     }
 
-    /// Whether a cell is held as a number that does not mark a gap.
+    /// Whether a cell is held as a number that does not mark a missing value.
     pub fn is_number(&self, value: Value) -> bool {
         !self.numbers.contains(&match value {
             Value::Blank | Value::Text(_) => return false,
