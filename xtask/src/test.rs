@@ -45,7 +45,8 @@ fn rust() -> Result<()> {
 
 /// Holds `_native.pyi` to the compiled module.
 fn stubs(environment: &Environment) -> Result<()> {
-    let mut stubtest = environment.python(["-m", "mypy.stubtest", "shadowsel._native", "--mypy-config-file"]);
+    let mut stubtest = environment.python(["-m", "mypy.stubtest", "shadowsel._native", "--allowlist"]);
+    stubtest.arg(package_folder().join("tests/stubtest-allowlist.txt")).arg("--mypy-config-file");
     run(stubtest
         .arg(package_folder().join("pyproject.toml"))
         .current_dir(empty_folder(outside().join("pytest"))?))

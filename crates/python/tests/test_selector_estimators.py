@@ -48,7 +48,7 @@ def test_trees_take_categories_and_gaps_and_stay_as_they_were(estimator):
     before = pickle.dumps(estimator)
     selector = select(estimator, *mixed(), task="regression")
     assert selector.accepted_ == ["level", "count"]
-    assert (selector.settings_["learner"], selector.settings_["importance"]) == (name(estimator), "shap")
+    assert (selector.settings_["learner"], selector.settings_["importance"]) == (name(estimator), "auto")
     assert pickle.dumps(estimator) == before
 
 
@@ -130,7 +130,7 @@ def test_constraints_follow_their_columns_and_shadows(spy, constraints):
     ids=name,
 )
 def test_real_libraries_obey_remapped_constraints(estimator):
-    assert select(estimator, *planted(noise=2)).accepted_ == ["b"]
+    assert select(estimator, *planted(noise=2), importance="shap").accepted_ == ["b"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_categorical_parameters_are_remapped(estimator, fit):
     # One split sees the parity of a code only if the code is a category.
     X, _ = planted(rows=600, noise=0)
     X["code"] = np.arange(600) % 12
-    assert select(estimator, X, X.code % 2 + 0.3 * X.a, fit).accepted_ == ["code"]
+    assert select(estimator, X, X.code % 2 + 0.3 * X.a, fit, importance="shap").accepted_ == ["code"]
 
 
 def test_each_trial_holds_out_new_whole_groups_and_scores_only_those(spy):
@@ -242,14 +242,14 @@ def test_a_false_discovery_rate_works_with_an_estimator(estimator):
     found = {key: list(selector.results_[key]) for key in ("q_value", "found_by")}
     assert selector.accepted_ == ["a", "b"]
     assert [q_value <= 0.02 for q_value in found["q_value"]] == [False] * 4 + [True] * 2
-    assert found["found_by"][-1] == "model"
+    assert found["found_by"][-1] == "model alone"
     assert selector.settings_["fdr"] == 0.02
 
 
 @pytest.mark.parametrize("alias", ["feature_contri", "fc", "fp"])
 def test_lightgbms_aliases_follow_their_columns(alias):
     model = LGBMRegressor(**BOOSTER, min_child_samples=5, **{alias: [1, 1, 0, 1]})
-    accepted = select(model, *planted(noise=2)).accepted_
+    accepted = select(model, *planted(noise=2), importance="shap").accepted_
     assert "b" in accepted and "a" not in accepted
 
 
@@ -273,7 +273,9 @@ def test_lightgbms_other_names_for_its_seed_and_its_linear_trees():
 
 def test_xgboost_leaves_the_columns_past_its_constraints_free():
     X, y = planted(noise=0)
-    assert select(XGBRegressor(**BOOSTER, monotone_constraints=(-1,)), X, y).accepted_ == ["b"]
+    assert select(XGBRegressor(**BOOSTER, monotone_constraints=(-1,)), X, y, importance="shap").accepted_ == [
+        "b"
+    ]
 
 
 @pytest.mark.parametrize("parameters", [{"tree_method": "exact"}, {"booster": "gblinear"}])

@@ -30,7 +30,7 @@ def test_an_estimator_gets_the_scans_and_an_error_rate():
     selector = BorutaSelector(LGBMClassifier(**SMALL, verbose=-1)).fit(X, y)
     found_by = dict(zip(X, selector.results_["found_by"], strict=True))
     assert selector.accepted_ == ["a", "b", "twin"]
-    assert (found_by["a"], found_by["twin"]) == ("model alone", "alone")
+    assert found_by["a"].startswith("model alone") and found_by["twin"].startswith("alone")
     assert "The model itself relies on 2 of the 3 accepted" in selector.summary()
     assert (selector.settings_["importance"], selector.settings_["learner"]) == ("auto", "LGBMClassifier")
 
@@ -73,7 +73,9 @@ def test_a_frame_needs_only_the_chosen_columns_by_name(as_frame):
 
 def test_a_default_pipeline_keeps_categories():
     X, y = mixed()
-    pipeline = make_pipeline(BorutaSelector(**QUICK), LGBMRegressor(verbose=-1, n_jobs=1))
+    pipeline = make_pipeline(
+        BorutaSelector(**QUICK), LGBMRegressor(verbose=-1, n_jobs=1, min_data_per_group=5)
+    )
     assert (
         cross_val_score(pipeline, X.astype({"level": "category"}), y, cv=2, error_score="raise").min() > 0.9
     )

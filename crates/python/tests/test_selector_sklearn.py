@@ -48,12 +48,11 @@ def test_set_output_keeps_types_and_index():
     X, y = mixed()
     X = X.assign(day=pd.Timestamp("2020-01-01")).set_axis(X.index + 100)
     selector = BorutaSelector(**QUICK).fit(X, y)
-    assert isinstance(selector.transform(X), np.ndarray)
+    assert isinstance(selector.transform(X), pd.DataFrame)
     pd.testing.assert_frame_equal(selector.set_output(transform="pandas").transform(X), X[["level", "count"]])
     polars = pl.from_pandas(X)
     assert selector.set_output(transform="polars").transform(polars).equals(polars["level", "count"])
-    with pytest.raises(ValueError, match="feature names"):
-        selector.transform(X.iloc[:, ::-1])
+    assert selector.transform(polars[:, ::-1]).equals(polars["level", "count"])
 
 
 def test_pickle_and_clone():

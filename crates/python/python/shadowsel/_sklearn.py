@@ -30,7 +30,7 @@ class TreeArrays(NamedTuple):
     right: NDArray[np.int64]
     features: NDArray[np.int64]
     thresholds: NDArray[np.float64]
-    gaps_left: NDArray[np.bool_]
+    missing_left: NDArray[np.bool_]
     covers: NDArray[np.float64]
     gains: NDArray[np.float64]
     values: NDArray[np.float64]
@@ -99,7 +99,7 @@ def _arrays(estimator: Any, scale: float, first_output: int) -> TreeArrays:
         right=right,
         features=nodes.feature.astype(np.int64),
         thresholds=nodes.threshold.copy(),
-        gaps_left=nodes.missing_go_to_left.astype(bool),
+        missing_left=nodes.missing_go_to_left.astype(bool),
         covers=nodes.weighted_n_node_samples.copy(),
         gains=loss - loss[left] - loss[right],
         values=nodes.value.ravel() * scale,
@@ -146,7 +146,7 @@ def _histogram_arrays(predictor: Any, order: NDArray[np.int64], first_output: in
         right=nodes["right"].astype(np.int64),
         features=order[nodes["feature_idx"]],
         thresholds=nodes["num_threshold"].copy(),
-        gaps_left=nodes["missing_go_to_left"].astype(bool),
+        missing_left=nodes["missing_go_to_left"].astype(bool),
         covers=nodes["count"].astype(np.float64),
         gains=nodes["gain"].copy(),
         values=nodes["value"].copy(),

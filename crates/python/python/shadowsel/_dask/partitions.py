@@ -56,7 +56,7 @@ class Source:
     """Where a frame's partitions keep their roles, and how their columns are read."""
 
     columns: dict[str, Any]
-    """The label of each role that is a column of the frame, or a list of them for strata, by `Problem`'s name for it."""
+    """By `Problem`'s name for it, the label of each role that is a column, or a list of them for strata."""
     series: list[str]
     """The roles that come as partitions of their own, in order."""
     categorical: Any
@@ -125,7 +125,7 @@ def role_numbers(
         numbers["weights"] = as_numbers(weights)[rows]
     for role in ("groups", "strata"):
         if identities := [_identities(column)[rows] for column in roles.all(role)]:
-            # Several columns give a number for each combination. Hashing again keeps their order from cancelling out.
+            # Several columns give a number for each combination. Hashing again keeps their order.
             numbers[role] = reduce(lambda joined, more: pd.util.hash_array(joined) ^ more, identities)
     return numbers
 

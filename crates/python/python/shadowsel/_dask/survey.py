@@ -75,7 +75,8 @@ def survey(client: Any, X: Any, y: Any, *, task: str, categorical: Any, **argume
 
 
 def _split(X: Any, roles: Mapping[str, Any], categorical: Any) -> tuple[Source, list[list[Any]]]:
-    columns, series = {}, {}
+    columns: dict[str, Any] = {}
+    series = {}
     for role, value in roles.items():
         if is_instance(value, "dask.dataframe", "Series"):
             if value.npartitions != X.npartitions:

@@ -74,8 +74,8 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The selected columns of `X`. A data frame needs only those, by name and in any order.
 
-        It gives an array, unless `set_output` asks for a frame, or a frame's chosen columns hold categories or
-        text, which an array would lose. A Dask data frame gives another, and nothing is computed.
+        It gives an array, unless `set_output` asks for a frame, or a frame's chosen columns hold categories
+        or text, which an array would lose. A Dask data frame gives another, and nothing is computed.
         """
         indices = self.get_support(indices=True).tolist()
         if not indices:

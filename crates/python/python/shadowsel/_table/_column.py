@@ -19,7 +19,7 @@ _EXACT_IN_FLOAT = 2**53
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers (`float64`, NaN for a missing value) or, with `levels`, places in that list (`int32`, -1 for a missing value).
+    """Numbers (`float64`, NaN if missing) or, with `levels`, indices in that list (`int32`, -1 if missing).
 
     Dates are seconds since 1970 in UTC, and durations are seconds.
     """
@@ -67,7 +67,7 @@ def understood(column: Column) -> Column:
 
 
 def with_integers(column: Column, read_exactly: Callable[[], Any]) -> Column:
-    """Adds a column's whole numbers, with anything in place of a missing value, if floats have rounded them."""
+    """Adds a column's whole numbers, with anything where one is missing, if floats have rounded them."""
     is_rounded = (np.abs(column.values) >= _EXACT_IN_FLOAT).any()
     return replace(column, integers=np.asarray(read_exactly())) if is_rounded else column
 
