@@ -50,11 +50,11 @@ impl Scan {
     }
 
     /// Takes for each column the better of its scores here and in a scan of the same columns, under the same
-    /// [`Shuffles`], against another response. The other's scores are lowered by the handicap first.
+    /// [`Shuffles`], against another response.
     #[must_use]
-    pub fn best_of(mut self, other: &Self, handicap: f64) -> Self {
+    pub fn best_of(mut self, other: &Self) -> Self {
         let scores = self.scores.iter_mut().flatten().zip(other.scores.iter().flatten());
-        scores.for_each(|(score, other)| *score = score.max(other - handicap));
+        scores.for_each(|(score, other)| *score = score.max(*other));
         self
     }
 

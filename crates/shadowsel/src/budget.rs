@@ -9,7 +9,7 @@ pub(crate) const ALONE: usize = UNIT;
 pub(crate) const ALONE_STRICT: usize = 8 * UNIT;
 /// The steps for the scan of pairs: pairs, times rows, times arrangements of the target.
 pub(crate) const PAIRS: usize = 10 * UNIT;
-/// The rows times the trees of a helper forest. Every row goes down the trees that have not seen it.
+/// The rows times the trees of a helper forest.
 pub(crate) const HELPER_FOREST: usize = 400_000;
 /// The values in the leaves of any forest. Each leaf has one for every class, and SHAP's time and memory follow them.
 pub(crate) const LEAF_VALUES: usize = 2_000_000;

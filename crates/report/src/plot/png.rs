@@ -34,7 +34,7 @@ impl BoxPlot<'_> {
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgba);
         // Most rows of a plot repeat the one above, so trying each filter on each row gains nothing.
-        encoder.set_filter(png::Filter::Up);
+        encoder.set_filter(png::FilterType::Up);
         let dots = (PRINTED_DOTS_AN_INCH / METRES_AN_INCH).round() as u32;
         let density = png::PixelDimensions { xppu: dots, yppu: dots, unit: png::Unit::Meter };
         encoder.set_pixel_dims(is_for_print.then_some(density));

@@ -82,7 +82,7 @@ impl Alone {
             };
             statistics::scores(statistics, rescaled_shuffles, arrangements.len(), ceiling)
         });
-        Ok(scans.reduce(|best, scan| best.best_of(&scan, 0.0)).expect("there is a view"))
+        Ok(scans.reduce(|best, scan| best.best_of(&scan)).expect("there is a view"))
     }
 
     /// The sums of one part of a table that is too long for one place. [Add](Sums::add) those of all parts, and

@@ -12,8 +12,6 @@ const MOST_SHUFFLES: usize = 1023;
 /// Making a shuffle costs as much as this many more columns, and scoring a column as much as this many more rows.
 const COLUMNS_A_SHUFFLE: usize = 100;
 const ROWS_A_SCORE: usize = 2500;
-/// Most effects on a hazard keep their sign, and this leaves them most of the error rate.
-const CROSSING_HANDICAP: f64 = 1.5;
 
 /// Each column by itself.
 pub(super) struct Alone;
@@ -50,7 +48,7 @@ impl Alone {
                 let scan = |response: &Response| scanner.tests.scan(&scanner.columns, response, shuffles);
                 let (best, first) = (best_scan(&scanner.responses, scan)?, scanner.outcomes[0]);
                 match first.response.crossing(first.weights.as_deref(), &first.design)? {
-                    Some(crossing) => best.best_of(&scan(&crossing)?, CROSSING_HANDICAP),
+                    Some(crossing) => best.best_of(&scan(&crossing)?),
                     None => best,
                 }
             }

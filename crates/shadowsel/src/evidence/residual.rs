@@ -2,7 +2,7 @@
 //! are scanned against what that model leaves.
 
 use shadowsel_boruta::Evidence;
-use shadowsel_core::{Codes, Training, derive_seed};
+use shadowsel_core::{Codes, Training};
 use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_resample::{Design, Term};
 use shadowsel_scan::Response;
@@ -11,25 +11,21 @@ use super::scan::{FoundAlone, Scan};
 use super::scanner::{STRONG, Scanner, Task, best_scan};
 use crate::Error;
 use crate::dataset::{Observations, term_of_codes};
-use crate::out_of_bag::out_of_bag_predictions;
+use crate::helper_forest::out_of_bag_predictions;
 
-/// The columns that the first round finds may in turn hide others.
-const ROUNDS: usize = 2;
 /// These few shuffles show whether any column stands out. Only then are more worth their time.
 const FIRST_SHUFFLES: usize = 63;
 /// The scores of shuffles that are held at once.
 const MOST_SCORES: usize = 1 << 20;
 /// Bounds the model's time. Among so many strong columns, most are near copies or add little.
 const MOST_MODELLED: usize = 200;
-/// Its leaves are small, to leave little of a dominant effect behind: one row for so many of a tree's.
-const ROWS_A_LEAF_ROW: usize = 400;
 
 /// Under a design, so many strong columns count as covariates, each with a line of so many segments.
 const MOST_ADJUSTED_FOR: usize = 10;
 const SEGMENTS: usize = 3;
 const ROWS_A_COEFFICIENT: usize = 10;
 
-/// Each column against what the strong ones leave, in a round for as long as there are new strong features.
+/// Each column against what the strong ones leave.
 pub(super) struct Residuals;
 
 impl Scan for Residuals {
@@ -46,16 +42,9 @@ impl Scan for Residuals {
         strong.sort_by(|&a, &b| alone.scores[b].total_cmp(&alone.scores[a]));
         strong.truncate(MOST_MODELLED);
         // What the covariates explain is out of the outcomes already.
-        let (mut rounds, mut has_news) =
-            (Vec::new(), strong.len() + scanner.kept.len() > scanner.covariates.len());
-        while has_news && rounds.len() < ROUNDS && strong.len() < scanner.columns.len() {
-            let evidence = scanner.round(task.one_of(ROUNDS), &strong, rounds.len())?;
-            let found = scanner.strong_columns(&evidence);
-            has_news = !found.is_empty();
-            strong.extend(found.into_iter().take(MOST_MODELLED));
-            rounds.push(evidence);
-        }
-        Ok(rounds)
+        let has_a_model = strong.len() + scanner.kept.len() > scanner.covariates.len();
+        let has_others = strong.len() < scanner.columns.len();
+        (has_a_model && has_others).then(|| scanner.beside(&strong, task)).into_iter().collect()
     }
 }
 
@@ -68,9 +57,9 @@ impl Scanner<'_> {
             .collect()
     }
 
-    fn round(&self, task: Task, strong: &[usize], round: usize) -> Result<Evidence, Error> {
+    fn beside(&self, strong: &[usize], task: Task) -> Result<Evidence, Error> {
         let modelled = strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied());
-        let (modelled, seed) = (Vec::from_iter(modelled), derive_seed(self.seed(0), round as u64));
+        let (modelled, seed) = (Vec::from_iter(modelled), self.seed(0));
         let responses =
             self.outcomes.iter().map(|outcome| self.unexplained(outcome, &modelled, strong, seed));
         let responses: Vec<Response> = responses.collect::<Result<_, _>>()?;
@@ -83,8 +72,7 @@ impl Scanner<'_> {
         };
         let tests = self.tests.subset(&others);
         let scan = |shuffles: usize, batch: usize| {
-            let shuffles = task.shuffles(shuffles, batch * ROUNDS + round);
-            best_scan(&responses, |response| tests.scan(&columns, response, shuffles))
+            best_scan(&responses, |response| tests.scan(&columns, response, task.shuffles(shuffles, batch)))
         };
         let first = scan(FIRST_SHUFFLES, 0)?;
         let evidence = |more: &mut dyn Iterator<Item = shadowsel_scan::Scan>| {
@@ -111,8 +99,7 @@ impl Scanner<'_> {
     ) -> Result<Response, Error> {
         let target = observations.relabel(self.plan.ranks_target)?;
         let data = Training::new(columns, &target.columns, target.weights.as_deref())?;
-        let min_leaf = |tree_rows: usize| (tree_rows / ROWS_A_LEAF_ROW).clamp(1, 20);
-        let predictions = out_of_bag_predictions(&data, &observations.design, min_leaf, seed)?;
+        let predictions = out_of_bag_predictions(&data, &observations.design, seed)?;
         let weights = observations.weights.as_deref();
         let design = self.adjusted_for(strong, &observations.design)?;
         Ok(observations.response.unexplained(&target.columns, &predictions, weights, &design)?)

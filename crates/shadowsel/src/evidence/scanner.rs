@@ -69,9 +69,7 @@ pub(super) fn best_scan(
     responses: &[Response],
     scan: impl Fn(&Response) -> Result<Scan, ScanError>,
 ) -> Result<Scan, ScanError> {
-    responses[1..]
-        .iter()
-        .try_fold(scan(&responses[0])?, |best, response| Ok(best.best_of(&scan(response)?, 0.0)))
+    responses[1..].iter().try_fold(scan(&responses[0])?, |best, response| Ok(best.best_of(&scan(response)?)))
 }
 
 impl<'a> Scanner<'a> {

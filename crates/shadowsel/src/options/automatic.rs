@@ -99,15 +99,13 @@ impl Size {
         const SHARE_TRIED_PER_ROW: f64 = 0.02;
         /// The fewer the thresholds, the less a column gains by having many values, so that even two 0/1 columns
         /// that only act together are found. But among many columns, a weak first split stands out only near
-        /// its best threshold, and a tree of many rows can afford up to three.
+        /// its best threshold.
         const COLUMNS_PER_CUT: usize = 30;
-        const ROWS_PER_CUT: f64 = 5000.0;
         const MOST_CUTS: usize = 15;
 
         let usable_rows = (SCALE * (rows as f64).powf(GROWTH)).min(rows as f64).min(MOST_TREE_ROWS).floor();
         let tree_rows = row_share * usable_rows;
         let (least_tried, fewest_cuts) = if has_classes { (0.1, 1.0) } else { (0.35, 2.0) };
-        let fewest_cuts = (fewest_cuts + usable_rows / ROWS_PER_CUT).min(3.0);
         Self {
             trees: (ROWS_IN_FOREST / tree_rows).clamp(FEWEST_TREES, MOST_TREES),
             tree_rows,
@@ -122,8 +120,6 @@ impl Size {
     /// With more columns than rows, little but each column's own effect can be seen. Many shallow
     /// trees on random thresholds measure that nearly as well as a t-test.
     fn shallow(Shape { rows, columns, has_classes, .. }: Shape, row_share: f64, is_strict: bool) -> Self {
-        /// A tree can use this many rows, and a quarter of the table's besides.
-        const BASE_TREE_ROWS: usize = 1000;
         /// A split tries √columns, so with this many trees for each √column every column is tried as often.
         const TREES_PER_ROOT: f64 = 10.0;
         /// The depth is that at which leaves hold about this many rows, but trees may have `FEWEST_LEAVES`.
@@ -133,7 +129,7 @@ impl Size {
         /// share of the columns over √columns.
         const STRICT_SHARE_BY_ROOT: f64 = 4.0;
 
-        let tree_rows = row_share * rows.min(BASE_TREE_ROWS + rows / 4) as f64;
+        let tree_rows = row_share * rows as f64;
         let (root, leaves) = (columns.isqrt() as f64, (tree_rows / ROWS_PER_LEAF).floor());
         Self {
             trees: (TREES_PER_ROOT * root).max(100.0),

@@ -2,9 +2,6 @@
 
 use shadowsel_core::Target;
 
-/// Weights that have nothing to do with the classes still differ among them by chance, but seldom by this factor.
-const NOTICEABLE: f64 = 1.2;
-
 /// The rows of each class in a balanced draw of `total`. What a small class cannot fill goes to the larger ones.
 pub(crate) fn even_shares(total: usize, sizes: &[f64]) -> Vec<f64> {
     let mut ascending: Vec<usize> = (0..sizes.len()).collect();
@@ -32,7 +29,7 @@ pub(super) fn discount(target: &Target, weights: &mut [f64], before: &[f64], aft
     let gain =
         |new: &[f64], old: &[f64], class: usize| new[class] / old[class] / (new[largest] / old[largest]);
     let factor = |class| match (gain(after, before, class), gain(&sums, &rows, class)) {
-        (by_draw, by_weights) if by_draw > 1.0 && by_weights > NOTICEABLE && by_weights.is_finite() => {
+        (by_draw, by_weights) if by_draw > 1.0 && by_weights > 1.0 && by_weights.is_finite() => {
             1.0 / by_draw.min(by_weights)
         }
         _ => 1.0,

@@ -1,20 +1,13 @@
-//! A bounded sample of a table's rows, and an ordinary forest of it.
+//! A bounded sample of a table's rows, and models of it.
 
 use rayon::prelude::*;
 use shadowsel_core::{Codes, Ensemble, Fitted, Target, Training};
-use shadowsel_forest::{FitError, Forest, Learner};
+use shadowsel_forest::{FitError, Learner};
 use shadowsel_resample::{Design, Draw};
 
 use crate::dataset::{Observations, Relabelled};
+use crate::helper_forest::helper_forest;
 use crate::{BinnedColumn, Error};
-
-const MOST_TREE_ROWS: usize = 5000;
-const MIN_LEAF: usize = 5;
-/// Regression tries a third of the columns at a split, but of a wide table only this many or √columns.
-const AMPLE_MTRY: usize = 32;
-/// A split tries at least this many columns. With fewer, a narrow table's strong column is often not among them, and
-/// adding a copy of it would improve the score just because one of the two is then tried more often.
-const FEWEST_MTRY: usize = 4;
 
 /// Some of a table's rows, without their features.
 pub(crate) struct RowSample {
@@ -81,16 +74,7 @@ impl RowSample {
         if columns.is_empty() || self.total_weight() == 0.0 {
             return Ok(Fitted::new(Ensemble::new(columns.len(), self.mean()).map_err(FitError::from)?));
         }
-        let root = columns.len().isqrt();
-        let mtry = match self.target.class_count() {
-            Some(_) => root,
-            None => columns.len().div_ceil(3).min(AMPLE_MTRY.max(root)),
-        };
-        let forest = Forest::random()
-            .with_trees(trees)
-            .with_mtry(mtry.max(FEWEST_MTRY))
-            .with_tree_rows(self.rows.len().min(MOST_TREE_ROWS))
-            .with_min_leaf((self.rows.len() / 20).clamp(1, MIN_LEAF));
+        let forest = helper_forest(self.rows.len(), columns.len(), self.target.outputs(), trees);
         self.fit_learner(&forest, columns, seed)
     }
 

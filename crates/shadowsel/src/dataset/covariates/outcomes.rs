@@ -6,7 +6,7 @@ use shadowsel_resample::{Design, Projection, Term};
 use super::basis::{segments, terms};
 use crate::Error;
 use crate::dataset::{BinnedColumn, Observations, Outcome};
-use crate::out_of_bag::out_of_bag_predictions;
+use crate::helper_forest::out_of_bag_predictions;
 use crate::strata::{centred, cut_by};
 
 /// Each class is an outcome of its own, with its own model in every trial.
@@ -121,15 +121,11 @@ impl CovariateModel<'_> {
 
     /// Adds what a forest finds in the residuals, as far as it holds out of bag.
     fn add_interactions(&self, predictions: &mut [f64]) -> Result<(), Error> {
-        /// Leaves grow with the root of the rows, so the forest gets both finer and steadier.
-        const LEAF_PER_ROOT: f64 = 0.3;
-
         let design = &self.given.design;
         let left = self.left(predictions, design.clone())?.relabel(false)?;
         let columns: Vec<&Codes> = self.covariates.iter().map(|covariate| &covariate.codes).collect();
         let data = Training::new(&columns, &left.columns, left.weights.as_deref())?;
-        let min_leaf = |tree_rows: usize| (LEAF_PER_ROOT * (tree_rows as f64).sqrt()).ceil() as usize;
-        let found = out_of_bag_predictions(&data, design, min_leaf, 0)?;
+        let found = out_of_bag_predictions(&data, design, 0)?;
         // The residuals keep the target's mean. Left in, it would make the slope 1 even if the forest found nothing.
         let found = centred(found, data.weights(), &self.given.strata());
         let size = product(&found, &found, data.weights()).max(f64::MIN_POSITIVE);
@@ -141,4 +137,30 @@ impl CovariateModel<'_> {
 
 fn product(first: &[f64], second: &[f64], weights: Option<&[f64]>) -> f64 {
     (0..first.len()).map(|row| first[row] * second[row] * weights.map_or(1.0, |weights| weights[row])).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use shadowsel_core::{Column, Random};
+
+    use crate::Data;
+
+    #[test]
+    fn adding_a_constant_to_the_target_changes_no_residual() {
+        let mut random = Random::new(0);
+        let [age, noise, other] = [(); 3].map(|()| Vec::from_iter((0..400).map(|_| random.unit())));
+        let residuals = |shift: f64| {
+            let target = age.iter().zip(&noise).map(|(age, noise)| shift + 3.0 * age + noise).collect();
+            let builder = Data::builder("y", Column::Numbers(target)).adjust(["age"]);
+            let columns = [("age", &age), ("other", &other)];
+            let columns = columns
+                .map(|(name, values)| builder.binner().feature(name, &Column::Numbers(values.clone())));
+            let values =
+                builder.features(columns).build().unwrap().table.outcomes[0].observations.plain().values(0);
+            Vec::from_iter(values.iter().map(|value| value - values[0]))
+        };
+        let pairs = residuals(0.0).into_iter().zip(residuals(100.0));
+        let largest_change = pairs.map(|(plain, shifted)| (plain - shifted).abs()).fold(0.0, f64::max);
+        assert!(largest_change < 1e-3, "{largest_change}");
+    }
 }

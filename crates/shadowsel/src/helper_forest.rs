@@ -1,4 +1,4 @@
-//! The helper forest, which models a target from a few columns so that others can be tested against what it leaves.
+//! The forest behind everything but the trials: residuals, the covariates' interactions, scores and charts.
 
 use rayon::prelude::*;
 use shadowsel_core::{Fitted, Training};
@@ -7,26 +7,34 @@ use shadowsel_resample::Design;
 
 use crate::budget;
 
-const MOST_TREE_ROWS: usize = 20_000;
-const MOST_COLUMNS_TRIED: usize = 32;
+/// A split tries all of a narrow table's columns. Otherwise a copy of a strong one would improve a score just because one
+/// of the two is then tried more often. Of a wide table it tries this many, or the root of their number.
+const AMPLE_COLUMNS: usize = 32;
+/// Leaves grow with the root of the rows, so the forest gets both finer and steadier.
+const LEAF_PER_ROOT: f64 = 0.1;
 
-/// Predictions by row and output, from the trees that did not see the row. `min_leaf` is given the rows of a tree.
-pub(crate) fn out_of_bag_predictions(
-    data: &Training,
-    design: &Design,
-    min_leaf: impl Fn(usize) -> usize,
-    seed: u64,
-) -> Result<Vec<f64>, FitError> {
-    let (tree_rows, trees) =
-        (data.rows().min(MOST_TREE_ROWS), (budget::HELPER_FOREST / data.rows()).clamp(20, 300));
-    let affordable_leaf = (trees * tree_rows * data.target().outputs()).div_ceil(budget::LEAF_VALUES);
-    // Random thresholds make a smooth model, which leaves less of a strong column's effect behind.
-    let forest = Forest::random()
+/// The largest forest of so many trees that the budget allows. Its thresholds are random, which makes a smooth model
+/// that leaves little of a strong column's effect behind.
+pub(crate) fn helper_forest(rows: usize, columns: usize, outputs: usize, trees: usize) -> Forest {
+    let tree_rows = rows.min(budget::HELPER_FOREST / trees);
+    let min_leaf = (LEAF_PER_ROOT * (tree_rows as f64).sqrt()).ceil() as usize;
+    let affordable_leaf = (trees * tree_rows * outputs).div_ceil(budget::LEAF_VALUES);
+    Forest::random()
         .with_cuts(Some(1))
         .with_trees(trees)
         .with_tree_rows(tree_rows)
-        .with_min_leaf(min_leaf(tree_rows).max(affordable_leaf))
-        .with_mtry(data.columns().len().min(MOST_COLUMNS_TRIED));
+        .with_min_leaf(min_leaf.max(affordable_leaf))
+        .with_mtry(columns.min(AMPLE_COLUMNS).max(columns.isqrt()))
+}
+
+/// Predictions by row and output, from the trees that did not see the row.
+pub(crate) fn out_of_bag_predictions(
+    data: &Training,
+    design: &Design,
+    seed: u64,
+) -> Result<Vec<f64>, FitError> {
+    let trees = (budget::HELPER_FOREST / data.rows()).clamp(20, 300);
+    let forest = helper_forest(data.rows(), data.columns().len(), data.target().outputs(), trees);
     Ok(out_of_bag(&forest.fit(data, design, seed)?, data))
 }
 
