@@ -2,7 +2,12 @@
 # They were chosen by design alone. One that shadowsel fails stays as it is, and goes among the exceptions.
 
 # Required columns that shadowsel is known to miss, each as c(table = "...", column = "...", cause = "...").
-exceptions <- list()
+exceptions <- lapply(c("Solder", "Mask"), function(column) {
+  c(table = "solder", column = column, cause = paste(
+    "the file is sorted by it, in a few long runs whose interactions look like a drift along the rows,",
+    "so it is tentative without --independent"
+  ))
+})
 
 # `kind` is linear, logistic, count, cox or clogit. Groups make the first three mixed, and a Cox model clustered.
 # `tested` is target ~ terms, and `adjust` is ~ terms. A term reads one column, which shadowsel gets untransformed.

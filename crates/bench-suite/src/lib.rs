@@ -9,6 +9,7 @@ mod question;
 mod studies;
 mod synthetic;
 mod tidy;
+mod undeclared;
 mod workloads;
 
 pub use dataset::{Dataset, repository};

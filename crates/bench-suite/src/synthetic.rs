@@ -36,6 +36,8 @@ pub enum Structure {
     Strata(Column),
     /// Rows are in time order, and blocks have this length.
     Blocks(usize),
+    /// Each row's time.
+    Time(Column),
     /// Each row's weight, which is never 0.
     Weights(Column),
 }
@@ -48,6 +50,7 @@ impl Structure {
             Self::Groups(groups) => data.groups("subject", groups.clone()),
             Self::Strata(strata) => data.strata("batch", strata.clone()),
             Self::Blocks(length) => data.block(*length),
+            Self::Time(times) => data.time("time", times.clone()),
             Self::Weights(weights) => data.weights("weight", weights.clone()),
         }
     }

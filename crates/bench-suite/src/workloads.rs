@@ -7,9 +7,10 @@ use crate::held_out::HELD_OUT;
 use crate::studies::STUDIES;
 use crate::synthetic::{Generator, Synthetic};
 use crate::tidy::TIDY;
+use crate::undeclared::UNDECLARED;
 
 fn generators() -> impl Iterator<Item = &'static (&'static str, Generator)> {
-    TIDY.iter().chain(AWKWARD).chain(STUDIES).chain(HELD_OUT)
+    TIDY.iter().chain(AWKWARD).chain(STUDIES).chain(UNDECLARED).chain(HELD_OUT)
 }
 
 /// The names that [`workload`] knows.

@@ -16,6 +16,7 @@ pub(crate) struct Discoveries {
     model: Test,
     /// One for each piece of the other evidence.
     others: Vec<Test>,
+    pub p_values: Vec<f64>,
     pub q_values: Vec<f64>,
     pub adjusted_p_values: Vec<f64>,
     /// A p-value over its share must be at most this to be among the discoveries.
@@ -52,7 +53,8 @@ impl Discoveries {
                 |index| others.iter().chain([&model]).map(|it| weighted(index, it)).fold(1.0, f64::min);
             (0..features).map(least).collect()
         };
-        let q_values = q_values(&joined(|test| &test.p_values));
+        let p_values = joined(|test| &test.p_values);
+        let q_values = q_values(&p_values);
         let discoveries = q_values.iter().filter(|&&q_value| at_most(q_value, error_rate)).count();
         Self {
             method: settings.method(),
@@ -60,6 +62,7 @@ impl Discoveries {
             trials: records.len(),
             adjusted_p_values: joined(|test| &test.adjusted_p_values),
             cutoff: error_rate * discoveries as f64 / features as f64,
+            p_values,
             q_values,
             model,
             others,

@@ -100,6 +100,11 @@ impl Evidence {
         &self.kind
     }
 
+    /// Each feature's p-value over the share, which is its p-value if this evidence were all that counted.
+    pub fn weighted_p_values(&self) -> impl Iterator<Item = f64> {
+        self.p_values.iter().map(|p_value| p_value / self.share)
+    }
+
     /// Each feature's p-value, adjusted for testing all features on this evidence alone.
     pub fn adjusted_p_values(&self) -> &[f64] {
         &self.adjusted_p_values

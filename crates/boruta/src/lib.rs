@@ -62,5 +62,6 @@ pub use scores::{Record, Scores, ShadowSummary};
 pub use selection::Selection;
 pub use settings::{Preset, Settings, SettingsBuilder};
 pub use shadowsel_resample::{Design, DesignError};
+pub use significance::q_values;
 pub use status::{Basis, Decision, Progress, Stop};
 pub use trial::{Shadow, Trial};

@@ -42,6 +42,11 @@ impl Method {
         matches!(self, Self::ClassicStrict | Self::Strict)
     }
 
+    /// Whether it puts a limit on the noise that it accepts.
+    pub fn has_error_rate(self) -> bool {
+        !matches!(self, Self::Classic | Self::HitsAlone)
+    }
+
     /// Whether the first trials keep every feature, and pool their shadows' scores for p-values.
     pub(crate) fn pools_shadows(self) -> bool {
         !matches!(self, Self::Classic | Self::ClassicStrict)

@@ -42,6 +42,7 @@ pub struct FeatureDecision {
     hit_p_value: f64,
     adjusted_p_value: Option<f64>,
     advice: Option<Advice>,
+    p_value: Option<f64>,
     q_value: Option<f64>,
     found_by_model: bool,
     found_by: Vec<usize>,
@@ -99,6 +100,11 @@ impl FeatureDecision {
     /// such p-value of any kind, each over its share.
     pub fn adjusted_p_value(&self) -> Option<f64> {
         self.adjusted_p_value
+    }
+
+    /// The p-value behind its q-value: the least of any evidence, each over its share.
+    pub fn p_value(&self) -> Option<f64> {
+        self.p_value
     }
 
     /// The least false discovery rate at which it is a discovery, once the pooled trials are over.
@@ -209,6 +215,7 @@ impl Selection {
                 hit_p_value: *p_values.entry((hits, trials)).or_insert_with(|| tail(hits, trials)),
                 adjusted_p_value: rule.adjusted_p_value(trials - hits, trials),
                 advice: None,
+                p_value: None,
                 q_value: None,
                 found_by_model: false,
                 found_by: Vec::new(),
@@ -249,6 +256,7 @@ impl Selection {
                 trials.clone().filter(|it| is_other_hit(it) && !is_model_hit(it)).collect();
             (feature.found_by_model, feature.found_by) = (found_by_model, found_by);
             feature.partner = feature.found_by.iter().find_map(|&index| evidence[index].partners[position]);
+            feature.p_value = discoveries.map(|it| it.p_values[position]);
             feature.q_value = discoveries.filter(|_| has_q_values).map(|it| it.q_values[position]);
             feature.adjusted_p_value =
                 discoveries.filter(|_| method.is_strict()).map(|it| it.adjusted_p_values[position]);

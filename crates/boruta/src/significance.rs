@@ -69,7 +69,7 @@ impl<'a> Grid<'a> {
 }
 
 /// Benjamini and Hochberg's q-values: the least false discovery rate at which each p-value is a discovery.
-pub(crate) fn q_values(p_values: &[f64]) -> Vec<f64> {
+pub fn q_values(p_values: &[f64]) -> Vec<f64> {
     let (mut q_values, mut least) = (vec![1.0; p_values.len()], 1.0_f64);
     for (rank, &index) in ascending(p_values).iter().enumerate().rev() {
         least = least.min(p_values[index] * p_values.len() as f64 / (rank + 1) as f64);

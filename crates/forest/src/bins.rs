@@ -102,7 +102,7 @@ impl Bins {
     }
 
     /// The greatest number whose code is at most `code`.
-    pub(crate) fn upper_edge(&self, code: usize) -> f64 {
+    pub fn upper_edge(&self, code: usize) -> f64 {
         match &self.0 {
             Kind::Numbers { edges, .. } if code > 0 => edges.get(code - 1).copied().unwrap_or(f64::INFINITY),
             _ => f64::NEG_INFINITY,

@@ -352,3 +352,14 @@ def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path, is_partitione
     expected = select(lambda model, X, y: model.feature_importances_, client if is_partitioned else None)
     assert select(dying_once(tmp_path), client) == expected
     assert (tmp_path / "killed").exists()
+
+
+def test_a_cluster_examines_a_table_in_memory_and_says_so_if_it_cannot(client):
+    X, y = (part.cumsum() for part in planted(300))
+    selector = BorutaSelector(trees=20, client=client).fit(X, y)
+    assert selector.dependence_ == [{"kind": "order"}]
+    assert selector.to_json() == BorutaSelector(trees=20).fit(X, y).to_json()
+    frame = lazy(X.assign(y=y), 2)
+    assert "not examined" in selector.set_params(**BOUNDED).fit(frame, "y").summary()
+    with pytest.raises(ValueError, match="time needs the whole table"):
+        selector.fit(frame, "y", time="a")

@@ -108,3 +108,11 @@ def test_a_classifier_for_a_quantity_is_refused_with_advice_that_can_be_followed
         ValueError, match="y is continuous, but RandomForestClassifier is for classes; give a regressor"
     ):
         selector(RandomForestClassifier()).fit(*planted())
+
+
+@pytest.mark.parametrize(("given", "output"), [(pd.DataFrame, "polars"), (pl.from_pandas, "pandas")])
+def test_columns_keep_their_types_in_another_librarys_frame(given, output):
+    X, y = mixed()
+    chosen = BorutaSelector(**QUICK).set_output(transform=output).fit_transform(given(X), y)
+    assert type(chosen).__module__.startswith(output) and list(chosen.columns) == ["level", "count"]
+    assert np.asarray(chosen["count"]).dtype.kind == "f"

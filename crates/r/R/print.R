@@ -15,6 +15,7 @@ print.shadowsel <- function(x, ...) {
     sprintf("shadowsel ran %d trials in %s.", fields$trials, format(x$timeTaken, digits = 2)),
     source,
     strsplit(fields$verdict, "\n")[[1]],
+    fields$findings,
     if (x$roughfixed) "The rough fix settled the tentative features, so this list has no error rate.",
     unlist(lapply(c("accepted", "tentative", "rejected"), with_decision)),
     list_of("Kept without a test", fields$kept),

@@ -1,7 +1,7 @@
 # Hands a table, its target and the roles of its columns to Rust.
 
 # The roles that have a value for each row, and those that name columns.
-row_roles <- c("event", "weights", "groups", "strata")
+row_roles <- c("event", "weights", "groups", "strata", "time")
 column_roles <- c("keep", "adjust", "categorical", "drop")
 all_roles <- c(row_roles, column_roles, "task", "event_value", "block", "sets")
 
@@ -70,7 +70,7 @@ read_roles <- function(table, targets, given) {
   roles <- list(
     columns = c(
       read_role("event", read_target), read_role("weights", read_column),
-      read_role("groups", read_identities), read_role("strata", read_identities)
+      read_role("groups", read_identities), read_role("strata", read_identities), read_role("time", read_column)
     ),
     keep = given[["keep"]], adjust = given[["adjust"]], sets = read_sets(given[["sets"]]),
     task = if (is.null(given[["task"]])) "auto" else given[["task"]],

@@ -34,9 +34,10 @@ shadowsel(x, ...)
     Rows that lack one are left out.}
   \item{\code{categorical}}{Columns of numbers that are labels.}
   \item{\code{drop}}{Columns to leave out.}
-  \item{\code{weights}}{Row weights. These four take a value for each row, or the name of a column.}
+  \item{\code{weights}}{Row weights. These five take a value for each row, or the name of a column.}
   \item{\code{groups}}{Subjects with repeated measures.}
   \item{\code{strata}}{Batches or sites. Several names, or a data frame, give a stratum for each combination.}
+  \item{\code{time}}{When each row was observed: dates or numbers, in any order and with ties.}
   \item{\code{event}}{Makes \code{y} a survival time, and says whether each ended in the event.}
   \item{\code{event_value}}{The value of \code{event}, or the state of a \code{Surv}, that is the event.}
   \item{\code{block}}{Rows are in time order, and runs of this many move together.}
@@ -51,6 +52,8 @@ These are the flags of the command line, with underscores for dashes.
   \item{\code{threads}}{By default, one for each core. It never changes the result.}
   \item{\code{fdr}}{Confirm every column whose q-value is at most this.}
   \item{\code{strict}}{\code{TRUE} holds the chance of any false confirmation to \code{alpha}.}
+  \item{\code{independent}}{\code{TRUE} says that the rows are independent. By default they are examined for copies,
+    synthetic rows, subjects and order, and a column that passes only by those is tentative.}
   \item{\code{trials}, \code{alpha}}{The most trials (100), and the level of each test (0.05).}
   \item{\code{percentile}, \code{correction}, \code{min_shadows}}{The percentile of the shadows that a hit must beat
     (100); \code{"bonferroni"}, \code{"two-step"} or \code{"none"}; the fewest shadows in a trial.}

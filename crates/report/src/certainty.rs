@@ -68,7 +68,7 @@ impl Results {
                 format!("{} features hit in most trials but are tentative: their q-values are", count(many))
             }
         };
-        Some(format!("{which} above {limit}, so the hits may be luck."))
+        Some(format!("{which} above the limit of {limit}."))
     }
 
     /// How many features have a q-value within the limit, and were not accepted for want of hits.

@@ -137,8 +137,8 @@ pub(crate) fn kinds_that_found<'a>(features: impl IntoIterator<Item = &'a Featur
 /// A feature's row of a table for people.
 pub(crate) fn cells(feature: &Feature, columns: &[Column], name_width: usize) -> Vec<String> {
     // The other reasons show in the row's figures.
-    let untested = feature.reason.filter(|reason| reason.precludes_a_test()).map(Reason::as_str);
-    let remark = untested.or(feature.rough_fixed.then_some("rough fix"));
+    let reason = feature.reason.filter(|reason| !matches!(reason, Reason::Hits | Reason::QValue));
+    let remark = reason.map(Reason::as_str).or(feature.rough_fixed.then_some("rough fix"));
     let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
     let decision = format!("{}{remark}", feature.decision.as_str());
     let words = [shortened(&feature.name, name_width), decision];

@@ -59,6 +59,8 @@ pub struct Validation {
     pub higher_is_better: bool,
     /// The number of folds.
     pub folds: usize,
+    /// Whether each fold was later in time than all the rows that its model saw.
+    pub is_forward: bool,
     /// The score with all tested and kept columns.
     pub all: f64,
     /// The score with the accepted and kept columns.

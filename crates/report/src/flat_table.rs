@@ -84,6 +84,7 @@ impl Results {
             column("correlated_group", Count, has_groups, &|it| json!(group_of.get(&it.name))),
             column("short_list", Count, has_short_list, &|it| json!(rank_of.get(&it.name))),
             column("reason", Text, has_evidence, &|it| json!(it.reason)),
+            column("drift", Text, self.settings.contains_key("time"), &|it| json!(it.drift)),
         ]);
         table
     }

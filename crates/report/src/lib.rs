@@ -28,6 +28,7 @@ mod certainty;
 mod choice;
 mod columns;
 mod command;
+mod dependence;
 mod details;
 mod direction;
 mod evidence;
@@ -50,6 +51,7 @@ mod summary;
 mod terminal;
 mod text;
 
+pub use dependence::{Dependence, DependenceKind, Drift};
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Pair, Validation};
 pub use evidence::Evidence;
 pub use flat_table::{CellKind, TableColumn};

@@ -66,6 +66,8 @@ pub enum Reason {
     Hits,
     /// Its q-value is too high or, under the strict rule, its adjusted p-value.
     QValue,
+    /// It passes only if the rows are taken to be independent.
+    Dependence,
 }
 
 impl Reason {
@@ -76,6 +78,7 @@ impl Reason {
             Self::ConstantWithinStrata => "constant-within-strata",
             Self::Hits => "hits",
             Self::QValue => "q-value",
+            Self::Dependence => "dependence",
         }
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
-use crate::{Evidence, Method, Minimal, Reason, Spelling};
+use crate::{Dependence, DependenceKind, Drift, Evidence, Method, Minimal, Reason, Spelling};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -72,6 +72,12 @@ pub struct Results {
     /// The column of strata, such as batches, or the first of [several](Self::strata_names).
     #[serde(default)]
     pub strata: Option<String>,
+    /// What was found among the rows, if they were examined.
+    #[serde(default)]
+    pub dependence: Vec<Dependence>,
+    /// The kinds of dependence that the table was too large to be examined for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unexamined: Vec<DependenceKind>,
     /// Columns that could not be tested.
     #[serde(default)]
     pub set_aside: Vec<SetAside>,
@@ -227,6 +233,9 @@ pub struct Feature {
     /// The target that it tells most about, and of which its direction speaks, if there are several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
+    /// How it changed over time, if it was accepted and the rows had a time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drift: Option<Drift>,
     /// Whether the rough fix made the decision, after the test had left it tentative.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rough_fixed: bool,

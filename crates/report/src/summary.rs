@@ -2,7 +2,7 @@
 
 use crate::number::{count, counted, plain};
 use crate::text::{listed, quoted, quoted_list, terminal_safe};
-use crate::{Decision, Feature, Mention, Results, Rule, Stop};
+use crate::{Decision, Dependence, Drift, Feature, Mention, Reason, Results, Rule, Stop};
 
 impl Results {
     /// The outcome, safe to print on a terminal. The first line counts the decisions, and in the classic
@@ -12,9 +12,46 @@ impl Results {
         [vec![self.tally()], self.assurances()].concat().join("\n")
     }
 
+    fn unexamined_note(&self) -> Option<String> {
+        let kinds: Vec<String> = self.unexamined.iter().map(|kind| kind.in_words().to_owned()).collect();
+        (!kinds.is_empty()).then(|| {
+            format!("The rows were not examined for {}, which would void the error rate.", listed(kinds))
+        })
+    }
+
+    fn dependence_note(&self) -> Option<String> {
+        let held = self.features.iter().filter(|feature| feature.reason == Some(Reason::Dependence)).count();
+        let which = match held {
+            0 => return None,
+            1 => "1 feature is tentative since it passes".to_owned(),
+            many => format!("{} are tentative since they pass", counted(many, "feature")),
+        };
+        let independent = self.spelling.of(Mention::Switch("independent"));
+        Some(format!(
+            "{which} only if the rows are independent. If you know that they are, give {independent}."
+        ))
+    }
+
+    fn drift_notes(&self) -> impl Iterator<Item = String> {
+        let openings = [
+            (Drift::Reverses, "Over time, the effect reverses for"),
+            (Drift::Fades, "Over time, the effect fades for"),
+            (Drift::Shifts, "Over time, the values shift for"),
+        ];
+        openings.into_iter().filter_map(|(drift, opening)| {
+            let features =
+                self.with_decision(Decision::Accepted).filter(|feature| feature.drift == Some(drift));
+            let names: Vec<String> = features.map(|feature| quoted(&feature.name)).collect();
+            (!names.is_empty()).then(|| format!("{opening} {}.", listed(names)))
+        })
+    }
+
     /// The lines of the verdict after the first.
     pub(crate) fn assurances(&self) -> Vec<String> {
-        self.error_rate().into_iter().chain(self.model_reliance()).collect()
+        [self.error_rate(), self.unexamined_note(), self.model_reliance(), self.dependence_note()]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The first line of the verdict.
@@ -75,7 +112,8 @@ impl Results {
             self.stability_note(),
         ];
         let remarks = self.remarks.iter().map(|remark| terminal_safe(remark).into_owned());
-        notes.into_iter().flatten().chain(remarks).collect()
+        let found = self.dependence.iter().map(Dependence::sentence);
+        found.chain(self.drift_notes()).chain(notes.into_iter().flatten()).chain(remarks).collect()
     }
 
     /// The kept columns that are no covariates.
@@ -94,7 +132,7 @@ impl Results {
                 " No q-value was low enough; a weak effect may need more rows to show."
             }
             true => " None beat its shuffled copies reliably; a weak effect may need more rows to show.",
-            false if tentative.iter().all(|feature| feature.is_held_back()) => "",
+            false if tentative.iter().all(|feature| feature.advice.is_none()) => "",
             false => " More trials may settle the tentative ones.",
         };
         let subset = if self.kept.is_empty() { "is empty" } else { "holds only the kept columns" };

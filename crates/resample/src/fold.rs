@@ -54,6 +54,25 @@ impl Design {
         Ok((0..count).map(|fold| self.fold(|unit| fold_of[unit] == fold)).collect())
     }
 
+    /// For rows that each have a time, in any order: cuts them into `count + 1` periods of about equal rows, and tests
+    /// each period but the first on a model of those before it. Rows of one time stay together.
+    pub fn forward_folds_by(times: &[u32], count: usize) -> Vec<Fold> {
+        let mut sorted = times.to_vec();
+        sorted.sort_unstable();
+        let mut starts: Vec<u32> =
+            (0..=count).filter_map(|it| sorted.get(it * times.len() / (count + 1))).copied().collect();
+        starts.push(u32::MAX);
+        starts.dedup();
+        let rows_in = |period: std::ops::Range<u32>| {
+            (0..).zip(times).filter(|it| period.contains(it.1)).map(|it| it.0).collect()
+        };
+        starts
+            .windows(2)
+            .skip(1)
+            .map(|it| Fold { train: rows_in(0..it[0]), test: rows_in(it[0]..it[1]) })
+            .collect()
+    }
+
     /// For rows in time order: cuts the units of each stratum into `count + 1` periods, and tests each period but
     /// the first on a model of those before it. Periods that are left without rows are skipped.
     pub fn forward_folds(&self, count: usize) -> Vec<Fold> {

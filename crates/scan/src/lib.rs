@@ -23,6 +23,7 @@
 //! Work is shared among the threads of the current rayon pool, and their number never changes a result.
 
 mod alone;
+pub mod dependence;
 mod error;
 mod pair;
 mod ranks;

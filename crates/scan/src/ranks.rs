@@ -1,15 +1,25 @@
+use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 /// Each value's rank, as the quantile of a normal distribution: van der Waerden's scores. Ties share their mean rank.
 ///
 /// The order stays, but no value can lie far out, so a few wild ones cannot drown the rest.
 pub fn normal_scores(values: &[f64]) -> Vec<f64> {
-    let mut ascending: Vec<usize> = (0..values.len()).collect();
-    ascending.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    by_rank(values, normal_quantile)
+}
+
+/// Each value's rank, between 0 and 1.
+pub(crate) fn rank_shares(values: &[f64]) -> Vec<f64> {
+    by_rank(values, |share| share)
+}
+
+fn by_rank(values: &[f64], score_of: impl Fn(f64) -> f64) -> Vec<f64> {
+    let mut ascending: Vec<(f64, u32)> = values.iter().copied().zip(0..).collect();
+    ascending.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let (mut scores, mut below) = (vec![0.0; values.len()], 0.0);
-    for tied in ascending.chunk_by(|&a, &b| values[a] == values[b]) {
-        let score = normal_quantile(mid_rank_share(below, tied.len() as f64, values.len() as f64));
-        tied.iter().for_each(|&row| scores[row] = score);
+    for tied in ascending.chunk_by(|a, b| a.0 == b.0) {
+        let score = score_of(mid_rank_share(below, tied.len() as f64, values.len() as f64));
+        tied.iter().for_each(|&(_, row)| scores[row as usize] = score);
         below += tied.len() as f64;
     }
     scores

@@ -65,6 +65,11 @@ pub enum Error {
     )]
     NothingToShuffle { strata: String, unit: &'static str },
     #[error(
+        "the rows are not in the order of the dates in {column:?}, so blocks of them keep no period together"
+    )]
+    #[non_exhaustive]
+    OutOfOrder { column: String },
+    #[error(
         "the target {target:?} runs from {low:e} to {high:e}; rescale it to a range between 1e-100 and 1e100"
     )]
     TargetScale { target: String, low: f64, high: f64 },

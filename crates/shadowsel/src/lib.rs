@@ -22,6 +22,7 @@ mod analysis;
 pub mod binding;
 mod budget;
 mod dataset;
+mod dependence;
 mod error;
 mod evidence;
 mod helper_forest;

@@ -25,15 +25,18 @@ pub enum Role {
     Groups,
     /// Its batch. With several such columns, each combination is a stratum.
     Strata,
+    /// When it was observed.
+    Time,
 }
 
 impl Role {
-    const NAMED: [(Self, &str); 5] = [
+    const NAMED: [(Self, &str); 6] = [
         (Self::Target, "target"),
         (Self::Event, "event"),
         (Self::Weights, "weights"),
         (Self::Groups, "groups"),
         (Self::Strata, "strata"),
+        (Self::Time, "time"),
     ];
 
     /// Its flag without the dashes, which is also its key in a result.
@@ -183,6 +186,7 @@ impl Roles<String> {
         give(Role::Weights, Vec::from_iter(results.weights.as_deref()));
         give(Role::Groups, Vec::from_iter(results.groups.as_deref()));
         give(Role::Strata, results.strata_names());
+        give(Role::Time, Vec::from_iter(setting("time").as_str()));
         roles
     }
 
@@ -198,6 +202,7 @@ impl Roles<String> {
         if self.all(Role::Strata).count() > 1 {
             results.settings.insert("strata".to_owned(), json!(Vec::from_iter(self.all(Role::Strata))));
         }
+        results.settings.extend(self.get(Role::Time).map(|name| ("time".to_owned(), json!(name))));
         let has_one_task = matches!(results.task, Task::Regression | Task::Classification);
         let task = if has_one_task { json!(results.task) } else { json!(self.task) };
         results.settings.insert("task".to_owned(), task);

@@ -36,6 +36,11 @@ impl Error {
                  class, or give {} if the target is a quantity",
                 spelling.of(Mention::Choice("task", "regression"))
             ),
+            Self::OutOfOrder { .. } => format!(
+                "{self}; give that column as {} in place of {}, or drop it if it does not date the rows",
+                option("time"),
+                option("block")
+            ),
             Self::UnclearEvent { .. } | Self::NoEvents { .. } => {
                 format!("{self} with {}", option("event-value"))
             }

@@ -94,7 +94,12 @@ class Interactions:
 @final
 class Data:
     def __new__(
-        cls, column: Callable[[int], Column | Entries], indices: Sequence[int], roles: Roles, threads: int
+        cls,
+        column: Callable[[int], Column | Entries],
+        indices: Sequence[int],
+        roles: Roles,
+        row_names: Column | None,
+        threads: int,
     ) -> Data: ...
     @staticmethod
     def encode(sample: Column, column: Column) -> NDArray[np.uint8] | None: ...

@@ -53,7 +53,7 @@ impl Unbinned {
             Self::Whole { column: Named(name, column), shown_as } => {
                 let feature = binner.feature(name, &column);
                 Ok(match shown_as.as_deref() {
-                    Some("dates") => feature.shown_as_dates(),
+                    Some("dates") => feature.of_dates(&column),
                     Some(_) => feature.shown_as_yes_no(),
                     None => feature,
                 })
@@ -99,6 +99,7 @@ impl Data {
         column: Py<PyAny>,
         indices: Vec<usize>,
         roles: Roles,
+        row_names: Option<Unbinned>,
         threads: usize,
     ) -> PyResult<Self> {
         let whole_rows = roles.whole_rows;
@@ -113,6 +114,8 @@ impl Data {
         let mut features = Vec::new();
         run_jobs(py, threads, jobs, |feature| feature.map(|feature| features.push(feature)))?;
         features.sort_by_key(|&(index, _)| index);
+        let row_names = row_names.map(|column| column.binned(&binner)).transpose()?;
+        let builder = row_names.into_iter().fold(builder, DataBuilder::row_names);
         let builder = builder.features(features.into_iter().map(|(_, feature)| feature));
         let build = move || match whole_rows {
             Some(rows) => binding::build_sample(builder, rows),

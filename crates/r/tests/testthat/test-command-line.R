@@ -24,6 +24,8 @@ test_that("roles and options mean what the flags do", {
   same(c("y", "w", "site"), "--target y --strata w --strata site", y ~ ., strata = c("w", "site"))
   same(c("y", "w", "site"), "--target y --strata w --strata site", y ~ . - w - site, strata = table[c("w", "site")])
   same(c("y", "subject"), "--target y --groups subject", y ~ ., groups = "subject")
+  same(c("y", "subject"), "--target y --time subject", y ~ ., time = "subject")
+  same("y", "--target y --independent", y ~ ., independent = TRUE)
   same(c("y", "w"), "--target y --categorical w", y ~ ., categorical = "w")
   same(c("y", "class"), "--target y --target class", cbind(y, class) ~ .)
 })

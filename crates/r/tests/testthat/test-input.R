@@ -150,3 +150,14 @@ test_that("competing risks need the event's name, and late entry is refused", {
   )
   expect_error(shadowsel(x, survival::Surv(table$time - 1, table$time, table$status > 0)), "\"counting\"")
 })
+
+test_that("dates give the order of shuffled rows, and the verdict says so", {
+  set.seed(1)
+  walks <- as.data.frame(apply(matrix(rnorm(400 * 10), 400), 2, cumsum))
+  walks <- transform(walks, y = 0.6 * V1 + cumsum(rnorm(400)), day = as.Date("2020-01-01") + 1:400)[sample(400), ]
+  found <- shadowsel(y ~ ., walks, seed = 0)
+  expect_identical(getSelectedAttributes(found), "V1")
+  expect_output(print(found), "Along \"day\"")
+  expect_identical(getSelectedAttributes(shadowsel(y ~ . - day, walks, time = walks$day, seed = 0)), "V1")
+  expect_gt(length(getSelectedAttributes(shadowsel(y ~ . - day, walks, independent = TRUE, seed = 0))), 4)
+})

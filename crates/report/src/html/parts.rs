@@ -32,7 +32,7 @@ pub(super) fn embedded_json(id: &str, data: &serde_json::Value) -> String {
 
 /// Escaped text in which the switches that it recommends are set as code.
 pub(super) fn prose(text: &str, spelling: Spelling) -> String {
-    let switches = ["strict", "rough-fix"].map(|name| spelling.of(Mention::Switch(name)));
+    let switches = ["strict", "rough-fix", "independent"].map(|name| spelling.of(Mention::Switch(name)));
     switches.iter().fold(escaped(text), |html, it| html.replace(&escaped(it), &element("code", it)))
 }
 

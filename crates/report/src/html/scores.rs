@@ -102,8 +102,9 @@ pub(super) fn in_full(results: &Results, details: &Details) -> String {
         lines[0][line].1.map(|_| [escaped(&lines[0][line].0)].into_iter().chain(scores).collect())
     };
     note(&format!(
-        "From {}-fold cross-validation. A score with selected columns is optimistic, because selection saw all \
+        "From {}-fold cross-validation{}. A score with selected columns is optimistic, because selection saw all \
          rows, the held-out ones too. For a fair estimate, select inside each fold or score on new rows.",
-        first.folds
+        first.folds,
+        if first.is_forward { ", always on later rows than the model saw" } else { "" }
     )) + &plain_table(&Vec::from_iter(headings.iter().map(String::as_str)), (0..4).filter_map(row))
 }

@@ -17,8 +17,14 @@ fn version_1_opens_and_is_written_back_with_keys_only_added() {
         |json: &str| BTreeSet::from_iter(json.lines().map(|line| line.trim_end_matches(',').to_owned()));
     let mut expected = lines(VERSION_1);
     expected.extend(
-        [r#"  "evidence": []"#, r#"  "q_limit": null"#, r#"  "remarks": []"#, r#"  "method": "classic""#]
-            .map(String::from),
+        [
+            r#"  "evidence": []"#,
+            r#"  "q_limit": null"#,
+            r#"  "remarks": []"#,
+            r#"  "method": "classic""#,
+            r#"  "dependence": []"#,
+        ]
+        .map(String::from),
     );
     let (written, added) = (results.to_json(), r#""q_value":null,"found_by":[],"#);
     assert_eq!(written.matches(added).count(), results.features.len());

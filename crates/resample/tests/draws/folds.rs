@@ -1,4 +1,4 @@
-use shadowsel_resample::{DesignError, Fold};
+use shadowsel_resample::{Design, DesignError, Fold};
 
 use crate::{assert_uniform, labels, plain, tally};
 
@@ -58,5 +58,17 @@ fn impossible_folds_are_refused() {
     for folds in [0, 1, 4] {
         let error = plain(9).with_blocks(3).unwrap().folds(folds, 0).unwrap_err();
         assert_eq!(error, DesignError::FoldCount { folds, units: 3 });
+    }
+}
+
+#[test]
+fn folds_by_time_test_only_on_later_rows_and_split_no_period() {
+    let times: Vec<u32> = (0..120).map(|row| row * 7 % 30).collect();
+    let folds = Design::forward_folds_by(&times, 5);
+    assert_eq!(folds.len(), 5);
+    for (number, fold) in folds.iter().enumerate() {
+        let of = |rows: &[u32]| Vec::from_iter(rows.iter().map(|&row| times[row as usize]));
+        assert!(of(fold.train()).iter().max() < of(fold.test()).iter().min());
+        assert_eq!((fold.train().len(), fold.test().len()), (20 * (number + 1), 20));
     }
 }

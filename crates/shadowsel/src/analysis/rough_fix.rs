@@ -19,7 +19,7 @@ pub fn rough_fixed(mut results: Results, last_trials: usize) -> Result<Results, 
         let model_hits =
             scores.iter().zip(shadows).filter(|&(&score, trial)| score > trial.threshold).count();
         // Too high a q-value says that its hits in the scans may be luck.
-        let counts = |&&trial: &&usize| trial >= first && feature.reason != Some(Reason::QValue);
+        let counts = |&&trial: &&usize| trial >= first && feature.reason == Some(Reason::Hits);
         let scan_hits = feature.scan_hits.iter().filter(counts).count();
         feature.decision = match by_medians.decide(scores, model_hits + scan_hits, scan_hits) {
             boruta::Decision::Accepted => Decision::Accepted,

@@ -14,7 +14,7 @@ pub fn build_sample(sample: DataBuilder, rows: usize) -> Result<Data, Error> {
     sample.build_with(
         |_| None,
         |table| {
-            table.represented_rows = rows;
+            (table.represented_rows, table.row_names) = (rows, None);
             Ok(())
         },
     )
@@ -97,7 +97,12 @@ impl PartitionedScorer {
         let (sample, plan) = (&*self.scorer.data.table, &*self.scorer.plan);
         let pool = self.pool(trial, drawn)?.with_codes(sample);
         self.scorer.on_rayon_threads(|| {
-            work(&Scanner::new(trial, (sample, plan), vec![&pool.observations], |it| &pool.codes[it])?)
+            work(&Scanner::new(
+                (trial.features(), trial.seed()),
+                (sample, plan),
+                vec![&pool.observations],
+                |it| &pool.codes[it],
+            )?)
         })
     }
 }

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::identifiers::looks_like_id;
 use super::observations::MIN_ROWS;
 use super::reading::Reading;
+use super::row_labels::{dense_ranks, subject_labels};
 use crate::Error;
 use crate::strata::varies_within;
 
@@ -27,6 +28,8 @@ pub struct BinnedColumn {
     /// Why it cannot be tested, if so.
     pub(crate) set_aside: Option<&'static str>,
     pub(crate) looks_like_id: bool,
+    /// If it holds dates or may name subjects, the rank of each row's exact value.
+    pub(crate) ranks: Option<Arc<[u32]>>,
     /// If only some rows chose its bins, the digest that it would have otherwise.
     digest_of_all_rows: Option<u64>,
 }
@@ -37,9 +40,11 @@ impl BinnedColumn {
         let is_identifier = matches!(column, Column::Categories(labels)
             if labels.levels().len() >= MIN_ROWS && labels.counts().iter().all(|&rows| rows == 1));
         let (name, (bins, codes)): (String, _) = (name.into(), Bins::fit_encode(column));
+        let reading = Reading::of(column, &codes);
         Self {
             looks_like_id: looks_like_id(&name, column),
-            reading: Reading::of(column, &codes),
+            ranks: subject_labels(&name, column, reading.has_merged_whole_numbers()),
+            reading,
             name,
             bins,
             codes: codes.compacted(),
@@ -51,10 +56,11 @@ impl BinnedColumn {
         }
     }
 
-    /// Says that its numbers are seconds since 1970, so that the report's chart shows dates.
+    /// Says that its numbers, which are given again, are seconds since 1970. The rows are then examined in their
+    /// order, and the report's chart shows dates.
     #[must_use]
-    pub fn shown_as_dates(self) -> Self {
-        Self { reading: Reading::Dates, ..self }
+    pub fn of_dates(self, column: &Column) -> Self {
+        Self { reading: Reading::Dates, ranks: Some(dense_ranks(column)), ..self }
     }
 
     /// Says that its 1 and 0 stand for yes and no, so that the report's chart shows those words.
@@ -67,8 +73,9 @@ impl BinnedColumn {
         let (name, bins, codes) = (self.name.clone(), self.bins.clone(), self.codes.take(rows));
         let own_part = self.own_part.as_ref().map(|codes| codes.take(rows));
         let exact = self.exact.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect());
+        let ranks = self.ranks.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect());
         let reading = self.reading.clone();
-        Self { name, bins, codes, exact, own_part, reading, digest_of_all_rows: None, ..*self }
+        Self { name, bins, codes, exact, ranks, own_part, reading, digest_of_all_rows: None, ..*self }
     }
 
     pub(super) fn compare_within(&mut self, strata: &[usize]) {
@@ -128,6 +135,7 @@ impl Binner {
         BinnedColumn {
             digest_of_all_rows: Some(digest(&by_all_rows)),
             codes: feature.bins.encode(column).unwrap_or(by_all_rows).compacted(),
+            ranks: feature.ranks.as_ref().map(|_| dense_ranks(column)),
             ..feature
         }
     }
@@ -166,6 +174,7 @@ impl Binner {
             own_part,
             set_aside,
             looks_like_id: false,
+            ranks: None,
             digest_of_all_rows,
         })
     }

@@ -8,7 +8,7 @@ use shadowsel_core::{Codes, Column};
 use shadowsel_report::Event;
 
 use super::binned_column::{BinnedColumn, Binner};
-use super::checks::check_contrast;
+use super::checks::{check_contrast, check_time_order};
 use super::covariates::{adjusted, detach_followers};
 use super::data::{Data, GivenRows};
 use super::fingerprints::fingerprints;
@@ -25,6 +25,7 @@ use crate::{Error, Role, Roles, TaskChoice};
 pub struct DataBuilder {
     roles: Roles<NamedColumn>,
     features: Vec<BinnedColumn>,
+    row_names: Vec<BinnedColumn>,
     /// A name that a matrix had no column for.
     surplus_name: Option<String>,
 }
@@ -37,7 +38,7 @@ impl Data {
 
     /// Starts from all of the roles at once, so that only the features are left to add.
     pub fn with_roles(roles: Roles<NamedColumn>) -> DataBuilder {
-        DataBuilder { roles, features: Vec::new(), surplus_name: None }
+        DataBuilder { roles, features: Vec::new(), row_names: Vec::new(), surplus_name: None }
     }
 }
 
@@ -138,6 +139,18 @@ impl DataBuilder {
         self.with_role(Role::Strata, name.into(), strata)
     }
 
+    /// Gives the time at which each row was observed, as numbers in any order and with any ties.
+    pub fn time(self, name: impl Into<String>, times: Column) -> Self {
+        self.with_role(Role::Time, name.into(), times)
+    }
+
+    /// Adds a column that names or dates the rows, such as an ID. It is not tested, but may show how they depend on
+    /// each other.
+    pub fn row_names(mut self, column: BinnedColumn) -> Self {
+        self.row_names.push(column);
+        self
+    }
+
     /// Says that rows are in time order. Runs of this many are drawn and shuffled together.
     pub fn block(mut self, length: usize) -> Self {
         self.roles.block = Some(length);
@@ -155,6 +168,7 @@ impl DataBuilder {
             if let Some(strata) = table.targets[0].design.strata() {
                 table.tested.par_iter_mut().for_each(|column| column.compare_within(&strata));
             }
+            check_time_order(table)?;
             check_contrast(table)
         })
     }
@@ -187,9 +201,16 @@ impl DataBuilder {
             .flatten();
         let fingerprints =
             as_given.as_ref().map(|all| Arc::new(fingerprints(&features, [&tested, &kept], all, &roles)));
-        let mut given = None;
+        let (mut given, times) = (None, self.roles.times(counted.as_deref())?);
+        for column in &self.row_names {
+            check_rows(&column.name, column.codes.rows(), self.roles.rows())?;
+        }
         if let Some(counted) = counted {
-            tested.iter_mut().chain(&mut kept).for_each(|column| *column = column.take(&counted));
+            tested
+                .iter_mut()
+                .chain(&mut kept)
+                .chain(&mut self.row_names)
+                .for_each(|column| *column = column.take(&counted));
             let design = as_given.map_or_else(|| self.roles.design(None), |all| Ok(all[0].design.clone()))?;
             given = Some(Arc::new(GivenRows { design, counted }));
         }
@@ -200,6 +221,8 @@ impl DataBuilder {
             tested,
             kept,
             set_aside,
+            row_names: Some(self.row_names),
+            times,
             event: events.as_ref().map(|events| describe(events, &targets[0])),
             targets,
             outcomes: Vec::new(),

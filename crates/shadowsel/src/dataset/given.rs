@@ -6,6 +6,7 @@ use shadowsel_core::{Column, DataError, Training};
 use shadowsel_resample::Design;
 
 use super::observations::{MIN_ROWS, Observations};
+use super::row_labels::dense_ranks;
 use super::target::{Events, check_complete, read_numbers, read_target};
 use crate::Error;
 use crate::roles::{Role, Roles, TargetKind};
@@ -42,6 +43,20 @@ impl Roles<NamedColumn> {
         let weights = read_numbers(name, column)?;
         Training::check_weights(&weights, self.rows())?;
         Ok(Some(weights))
+    }
+
+    /// The rank of the time of each of these rows, or of all.
+    pub(super) fn times(&self, rows: Option<&[u32]>) -> Result<Option<Vec<u32>>, Error> {
+        let Some((name, column)) = self.get(Role::Time) else { return Ok(None) };
+        if let Some(length) = self.block {
+            return Err(Error::parameter("block", length, "left out where a column gives the time"));
+        }
+        let times = Column::Numbers(read_numbers(name, column)?);
+        let ranks = dense_ranks(&rows.map(|rows| times.take(rows)).unwrap_or(times));
+        if ranks.iter().all(|&rank| rank == 0) {
+            return Err(Error::parameter("time", format!("{name:?}"), "a column with more than one value"));
+        }
+        Ok(Some(ranks.to_vec()))
     }
 
     pub(super) fn events(&self) -> Result<Option<Events>, Error> {

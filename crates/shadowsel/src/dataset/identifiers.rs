@@ -24,7 +24,7 @@ pub(crate) fn looks_like_id(name: &str, column: &Column) -> bool {
     }
 }
 
-fn is_called_id(name: &str) -> bool {
+pub(crate) fn is_called_id(name: &str) -> bool {
     let is_id = |word: &str| ["id", "key", "index"].iter().any(|id| word.eq_ignore_ascii_case(id));
     name.ends_with("Id")
         || name.ends_with("ID")

@@ -2,7 +2,7 @@
 
 use shadowsel_core::{Codes, Column};
 
-/// How a column's values read. It has no bearing on a selection.
+/// How a column's values read.
 #[derive(Debug, Clone)]
 pub(crate) enum Reading {
     /// A category with this many levels.
@@ -21,6 +21,15 @@ pub(crate) enum Reading {
 }
 
 impl Reading {
+    pub fn has_fractions(&self) -> bool {
+        matches!(self, Self::Continuous | Self::Discrete { is_whole: false, .. })
+    }
+
+    /// Whether it holds whole numbers, of which some share a code.
+    pub fn has_merged_whole_numbers(&self) -> bool {
+        matches!(self, Self::Discrete { exact, is_whole: true } if exact.iter().skip(1).any(|value| value.is_nan()))
+    }
+
     pub fn of(column: &Column, codes: &Codes) -> Self {
         let values = match column {
             Column::Numbers(values) => values,

@@ -7,6 +7,7 @@ use shadowsel_resample::Design;
 
 use super::binned_column::BinnedColumn;
 use super::observations::{Observations, Outcome};
+use super::reading::Reading;
 use crate::options::Shape;
 use crate::{Error, Role, Roles, ScoreChoice};
 
@@ -19,6 +20,10 @@ pub(crate) struct Table {
     pub tested: Vec<BinnedColumn>,
     pub kept: Vec<BinnedColumn>,
     pub set_aside: Vec<(String, &'static str)>,
+    /// Columns that only name or date the rows. `None` for a sample, whose rows cannot be examined for dependence.
+    pub row_names: Option<Vec<BinnedColumn>>,
+    /// The rank of each row's declared time.
+    pub times: Option<Vec<u32>>,
     /// The targets as they were given. There is at least one.
     pub targets: Vec<Observations>,
     /// What trials and scans test columns against. Without covariates, these are the targets.
@@ -88,6 +93,13 @@ impl Table {
         self.tested.get(number).unwrap_or_else(|| &self.kept[number - self.tested.len()])
     }
 
+    /// The columns that hold a date in every row, each with the ranks of its dates.
+    pub fn dates(&self) -> impl Iterator<Item = (&String, &[u32])> {
+        let columns = self.row_names.iter().flatten().chain(self.columns());
+        let dates = columns.filter(|it| matches!(it.reading, Reading::Dates) && it.codes.counts()[0] == 0);
+        dates.filter_map(|column| Some((&column.name, column.ranks.as_deref()?)))
+    }
+
     /// Whether it has groups, strata, blocks or covariates.
     pub fn has_design(&self) -> bool {
         let Roles { adjust, block, .. } = &self.roles;
@@ -145,6 +157,8 @@ impl Table {
             tested: take(&self.tested),
             kept: take(&self.kept),
             set_aside: self.set_aside.clone(),
+            row_names: self.row_names.as_deref().map(take),
+            times: self.times.as_ref().map(|all| rows.iter().map(|&row| all[row as usize]).collect()),
             targets: self.targets.iter().map(|target| target.take(rows)).collect(),
             outcomes: self.outcomes.iter().map(take_outcome).collect(),
             roles: self.roles.clone(),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use shadowsel_boruta::{Evidence, SelectionError, Trial};
+use shadowsel_boruta::{Evidence, SelectionError};
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::{Alone, Response, Scan, ScanError, Shuffles};
@@ -75,14 +75,14 @@ pub(super) fn best_scan(
 impl<'a> Scanner<'a> {
     /// `codes_of` gives a column's codes in the observed rows, which need not be the table's own.
     pub fn new(
-        trial: &Trial,
+        (tested, seed): (&[u32], u64),
         (table, plan): (&'a Table, &'a Plan),
         outcomes: Vec<&'a Observations>,
         codes_of: impl Fn(usize) -> &'a Codes,
     ) -> Result<Self, Error> {
         let (mut numbers, mut features) = (Vec::new(), Vec::new());
-        for &feature in trial.features() {
-            let set = table.features.get(feature as usize).ok_or(SelectionError::Foreign(trial.index()))?;
+        for &feature in tested {
+            let set = table.features.get(feature as usize).ok_or(SelectionError::Foreign(0))?;
             features.push((feature, numbers.len()..numbers.len() + set.columns.len()));
             numbers.extend(set.columns.clone());
         }
@@ -101,7 +101,7 @@ impl<'a> Scanner<'a> {
             tests: Alone::new(&Vec::from_iter(numbers.iter().map(|&number| &table.column(number).codes))),
             numbers,
             features,
-            seed: derive_seed(trial.seed(), SCAN_STREAM),
+            seed: derive_seed(seed, SCAN_STREAM),
         })
     }
 

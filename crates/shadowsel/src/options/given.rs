@@ -80,6 +80,9 @@ pub(crate) struct Options {
     /// Hold the chance of any false acceptance to alpha, with the max-T permutation test (measured, not proved)
     #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::DECISION))]
     pub strict: Option<bool>,
+    /// The rows are independent: look for no copies, synthetic rows, subjects or order among them
+    #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::DECISION))]
+    pub independent: Option<bool>,
     /// Settle tentative features by their medians at the end, without a test
     #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::DECISION))]
     pub rough_fix: Option<bool>,

@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub rule: Settings,
     /// Whether models are fitted on the ranks of the target, because a few of its values would drown the rest.
     pub ranks_target: bool,
+    /// Whether the user vouches for the rows, so that they are not examined.
+    pub independent: bool,
     pub repeats: usize,
     pub minimal: bool,
     pub top: Option<usize>,
@@ -76,6 +78,7 @@ impl Plan {
             rule: rule.combined_evidence(combines_evidence).trust_model(shape.has_exact_shadows).build()?,
             ranks_target: is_automatic && has_heavy_tails,
             recipe,
+            independent: options.independent == Some(true),
             repeats: options.repeats.unwrap_or(0),
             minimal,
             top: options.top,
@@ -135,6 +138,7 @@ impl Plan {
             min_shadows: recipe.min_shadows,
             fdr: rule.fdr(),
             strict: Some(rule.method().is_strict()),
+            independent: Some(self.independent),
             rough_fix: Some(rule.rough_fix()),
             patience: rule.patience(),
             repeats: (self.repeats > 0).then_some(self.repeats),

@@ -8,10 +8,11 @@ use shadowsel_report::{
 use crate::Role;
 use crate::analysis::add_directions;
 use crate::dataset::{Observations, Table, TestedFeature, table_digest};
+use crate::dependence::{Examination, add_drift};
 use crate::evidence::{kind_of, model_share};
 use crate::trial::{Scorer, TrialModel};
 
-pub(super) fn assemble(scorer: &Scorer, selection: &Selection) -> Results {
+pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Examination) -> Results {
     let (table, plan) = (&*scorer.data.table, &*scorer.plan);
     let (outcome, is_strict) = (selection.outcome(), plan.rule.method().is_strict());
     let scans: Vec<Option<Evidence>> = selection.evidence().iter().map(kind_of).collect();
@@ -57,6 +58,8 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection) -> Results {
     };
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
+    examination.review(&outcome, &plan.rule, &mut results);
+    add_drift(table, &mut results);
     add_directions(table, &mut results);
     results
 }

@@ -16,13 +16,15 @@ impl Selector {
     pub fn resume(&self, data: &Data, path: impl AsRef<Path>) -> Result<Run, Error> {
         let path = path.as_ref();
         let refuse = |problem| Error::Checkpoint { path: path.to_owned(), problem };
-        let mut run = self.start(data)?;
-        let (mut checkpoint, stored) = Checkpoint::open(path, &self.options, &run.scorer).map_err(refuse)?;
+        let scorer = self.scorer(data)?;
+        let (mut checkpoint, stored) = Checkpoint::open(path, &self.options, &scorer).map_err(refuse)?;
+        let mut selector = self.clone();
+        if let Some(Stored { header, .. }) = &stored {
+            header.check_data(&scorer).map_err(refuse)?;
+            selector.options = header.with_stored_defaults(&self.options, &scorer);
+        }
+        let mut run = selector.start(data)?;
         if let Some(Stored { header, trial_limit, records }) = stored {
-            header.check_data(&run.scorer).map_err(refuse)?;
-            let mut selector = self.clone();
-            selector.options = header.with_stored_defaults(&self.options, &run.scorer);
-            run = selector.start(data)?;
             header.check_settings(&run.scorer, trial_limit).map_err(refuse)?;
             let is_outdated = !header.scans_honour_the_design && data.table.has_design();
             let replayed = match is_outdated {

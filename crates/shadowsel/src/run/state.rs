@@ -1,12 +1,14 @@
 use std::sync::OnceLock;
 
 use rayon::ThreadPool;
-use shadowsel_boruta::{Decision, Selection};
+use shadowsel_boruta::Selection;
+use shadowsel_report::{Decision, Dependence};
 
 use super::checkpoint::Checkpoint;
 use super::results::assemble;
 use crate::analysis::add_correlated;
 use crate::dataset::warnings;
+use crate::dependence::Examination;
 use crate::threads::thread_pool;
 use crate::trial::OwnEstimator;
 use crate::trial::Scorer;
@@ -16,6 +18,7 @@ use crate::{Error, Results};
 pub struct Run {
     pub(super) selection: Selection,
     pub(super) scorer: Scorer,
+    examination: Examination,
     pub(super) checkpoint: Option<Checkpoint>,
     /// A user's estimator that scores the short list.
     pub(crate) judge: Option<OwnEstimator>,
@@ -30,12 +33,13 @@ impl Run {
         let constant: Vec<u32> =
             numbered.filter(|(_, it)| table.obstacle(it).is_some()).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
-        Ok(Self { selection, scorer, checkpoint: None, judge: None, warnings: OnceLock::new() })
+        let examination = scorer.on_rayon_threads(|| Examination::new(table, &scorer.plan))?;
+        Ok(Self { selection, examination, scorer, checkpoint: None, judge: None, warnings: OnceLock::new() })
     }
 
     /// What is decided so far.
     pub fn results(&self) -> Results {
-        let mut results = assemble(&self.scorer, &self.selection);
+        let mut results = assemble(&self.scorer, &self.selection, &self.examination);
         results.warnings = self.warnings().to_vec();
         let group = |pool: ThreadPool| pool.install(|| add_correlated(&self.scorer.data.table, &mut results));
         if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(group) {
@@ -46,12 +50,20 @@ impl Run {
 
     /// The numbers of the features that are accepted so far, ascending.
     pub(super) fn accepted(&self) -> Vec<usize> {
-        self.selection.outcome().with_decision(Decision::Accepted)
+        let features = assemble(&self.scorer, &self.selection, &self.examination).features;
+        (0..features.len()).filter(|&number| features[number].decision == Decision::Accepted).collect()
     }
 
     /// Signs that this selection will mislead, a sentence or two each. They are known before the first trial.
     pub fn warnings(&self) -> &[String] {
-        self.warnings.get_or_init(|| warnings(&self.scorer.data.table, self.selection.settings()))
+        self.warnings.get_or_init(|| {
+            warnings(&self.scorer.data.table, self.selection.settings(), self.examination.is_done)
+        })
+    }
+
+    /// The dependence that was found among the rows. It is known before the first trial.
+    pub fn dependence(&self) -> &[Dependence] {
+        &self.examination.found
     }
 
     /// The ask/tell machine that makes every decision.

@@ -85,7 +85,10 @@ impl Scorer {
         let table = &*self.data.table;
         let outcomes = table.outcomes.iter().map(|outcome| &outcome.observations).collect();
         self.on_rayon_threads(|| {
-            Scanner::new(trial, (table, &self.plan), outcomes, |it| &table.column(it).codes)?.gather(None)
+            Scanner::new((trial.features(), trial.seed()), (table, &self.plan), outcomes, |it| {
+                &table.column(it).codes
+            })?
+            .gather(None)
         })
     }
 

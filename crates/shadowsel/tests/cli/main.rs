@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod checkpoints;
+mod dependence;
 mod explain;
 mod folder;
 mod input;

@@ -105,7 +105,7 @@ fn a_stratum_has_its_own_hazard() {
         survival().with("site", |row| row % 3).with("marker", |row| (row % 3) as f64 + uniform(20, row));
     let time = |row| exponential(10, row).abs() * (2.0 * (row % 3) as f64 - 3.0 * uniform(0, row)).exp();
     let table = table.with("y", time).with("died", |row| u8::from(uniform(21, row) < 0.8));
-    check(table.clone(), "--event died --drop site", &[Accepts(&["a", "marker"])]);
+    check(table.clone(), "--event died --drop site --independent", &[Accepts(&["a", "marker"])]);
     check(table, "--event died --strata site", &[Accepts(&["a"])]);
 }
 

@@ -1,5 +1,6 @@
 //! Whole selections on tables whose answers are known.
 
+mod dependence;
 mod designs;
 mod evidence;
 mod invariances;

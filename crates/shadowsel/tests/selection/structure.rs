@@ -1,4 +1,4 @@
-//! Rows that depend on each other fool a plain selection, and not one that is told of them.
+//! Rows that depend on each other fool a selection that takes them to be independent, and not one that is told of them.
 
 use shadowsel::{Column, DataBuilder, Selector};
 
@@ -29,7 +29,7 @@ fn check(
         let told = select(selector(), declare(table.with_target(y.clone())));
         assert_eq!(accepted(&told).first(), Some(&"x"));
         fooled_told += accepted(&told).len() - 1;
-        fooled_plain += accepted(&select(selector(), table.with_target(y))).len() - 1;
+        fooled_plain += accepted(&select(selector().independent(true), table.with_target(y))).len() - 1;
     }
     assert!(fooled_told <= 3 && fooled_plain >= 15, "{fooled_told} and {fooled_plain} noise columns of 40");
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use shadowsel::{BinnedColumn, Column, Data};
 use shadowsel_bench_suite::{Question, Structure, Synthetic};
 
@@ -12,6 +12,12 @@ pub enum Truth {
     Noise,
     /// A real column, which it is neither right nor wrong to accept.
     Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum SortKey {
+    Target,
+    Cause,
 }
 
 #[derive(Clone)]
@@ -103,6 +109,27 @@ impl Case {
         self.candidates.iter().all(|candidate| candidate.truth == Truth::Noise)
     }
 
+    /// The same rows, sorted by the target or by the first relevant column.
+    pub fn sorted(mut self, key: SortKey) -> Result<Self> {
+        let is_plain = matches!(self.structure, Structure::Independent) && self.question.is_plain();
+        ensure!(is_plain, "--sort-by needs tables of independent rows with one plain target");
+        let cause = self.candidates.iter().find(|candidate| candidate.truth == Truth::Relevant);
+        let key = cause.filter(|_| key == SortKey::Cause).map_or(&self.target, |cause| &cause.values);
+        let mut rows: Vec<u32> = (0..key.rows() as u32).collect();
+        match key {
+            Column::Numbers(values) => {
+                rows.sort_by(|&a, &b| values[a as usize].total_cmp(&values[b as usize]))
+            }
+            _ => {
+                let labels = key.clone().into_labels();
+                rows.sort_by_key(|&row| labels.codes()[row as usize]);
+            }
+        }
+        self.candidates.iter_mut().for_each(|candidate| candidate.values = candidate.values.take(&rows));
+        self.target = self.target.take(&rows);
+        Ok(self)
+    }
+
     /// The table, binned for a selection.
     pub fn data(&self) -> Result<Data> {
         let features =
@@ -116,6 +143,7 @@ impl Case {
         let role = match &self.structure {
             Structure::Groups(groups) => Some(("subject", groups)),
             Structure::Strata(strata) => Some(("batch", strata)),
+            Structure::Time(times) => Some(("time", times)),
             Structure::Weights(weights) => Some(("weight", weights)),
             Structure::Independent | Structure::Blocks(_) => None,
         };

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
+use case::SortKey;
 use check::NullRuns;
 use overrides::Overrides;
 use plan::{Kind, Tables};
@@ -30,7 +31,7 @@ use rule::Rule;
 #[derive(Parser)]
 struct Arguments {
     /// Kinds of table, or the groups nulls, tidy, awkward, real, real-shuffled, real-planted, real-null,
-    /// real-confounded, studies and held-out [default: all]
+    /// real-confounded, studies, undeclared and held-out [default: all]
     #[arg(long, value_delimiter = ',')]
     tables: Vec<String>,
     /// Tables of each kind [default: 2 to 200, by kind]
@@ -50,6 +51,9 @@ struct Arguments {
     /// Runs only this many null tables of random designs, each under one rule
     #[arg(long, value_name = "RUNS", conflicts_with_all = ["tables", "quick", "seeds", "rules", "write"])]
     designs: Option<u64>,
+    /// Sorts each table's rows first
+    #[arg(long, conflicts_with = "designs")]
+    sort_by: Option<SortKey>,
     /// Fails if significantly more than 5% of a rule's, a table's or a design's null runs accept anything
     #[arg(long)]
     check: bool,
@@ -81,7 +85,12 @@ fn main() -> Result<()> {
     let kinds =
         if arguments.quick { plan::quick() } else { plan::choose(&arguments.tables, &arguments.files)? };
     // Files are read first, so that a missing one does not end a long study halfway.
-    let tables = kinds.iter().map(|kind| kind.open(&arguments.files)).collect::<Result<Vec<Tables>>>()?;
+    let sorted = |tables: Tables| match arguments.sort_by {
+        Some(key) => Box::new(move |seed| tables(seed)?.sorted(key)),
+        None => tables,
+    };
+    let tables =
+        kinds.iter().map(|kind| kind.open(&arguments.files).map(sorted)).collect::<Result<Vec<Tables>>>()?;
     let study: Vec<(Kind, Tables)> = kinds.into_iter().zip(tables).collect();
     match &arguments.write {
         Some(folder) => write_tables(&study, &arguments, folder),

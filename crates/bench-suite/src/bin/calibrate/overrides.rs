@@ -22,6 +22,8 @@ pub struct Overrides {
     sample: Option<SampleChoice>,
     #[arg(long)]
     min_shadows: Option<usize>,
+    #[arg(long)]
+    independent: bool,
 }
 
 impl Overrides {
@@ -35,5 +37,6 @@ impl Overrides {
             .tree_rows(self.tree_rows)
             .sample(self.sample)
             .min_shadows(self.min_shadows)
+            .independent(self.independent)
     }
 }

@@ -71,6 +71,23 @@ const STUDIES: &[(&str, Runs)] = &[
     ("sets", [30, 4]),
 ];
 
+const UNDECLARED: &[(&str, Runs)] = &[
+    ("ar-0.5-null", [100, 40]),
+    ("ar-0.9-null", [100, 40]),
+    ("ar-0.99-null", [100, 40]),
+    ("walks-null", [100, 40]),
+    ("trends-null", [100, 40]),
+    ("seasons-null", [100, 40]),
+    ("shifts-null", [100, 40]),
+    ("runs-null", [100, 40]),
+    ("panel-null", [100, 40]),
+    ("bootstrap-null", [100, 40]),
+    ("ar-0.9", [20, 10]),
+    ("walks", [20, 10]),
+    ("panel", [20, 10]),
+    ("bootstrap", [20, 10]),
+];
+
 const HELD_OUT: &[(&str, Runs)] = &[
     ("counts-null", [20, 10]),
     ("survey-null", [20, 10]),
@@ -113,6 +130,10 @@ const QUICK: &[(&str, Runs)] = &[
     ("confounded-null", [6, 2]),
     ("targets-null", [2, 2]),
     ("sets-null", [2, 2]),
+    ("ar-0.9-null", [8, 4]),
+    ("walks-null", [8, 4]),
+    ("panel-null", [8, 4]),
+    ("bootstrap-null", [8, 4]),
 ];
 
 /// Kinds that are reported under one heading.
@@ -123,11 +144,12 @@ pub struct Group {
     pub heading: &'static str,
 }
 
-const GENERATED_GROUPS: [(Group, &[(&str, Runs)]); 5] = [
+const GENERATED_GROUPS: [(Group, &[(&str, Runs)]); 6] = [
     (Group { name: "nulls", heading: "Tables where nothing is relevant" }, NULLS),
     (Group { name: "tidy", heading: "Tidy tables" }, TIDY),
     (Group { name: "awkward", heading: "Tables with the habits of real data" }, AWKWARD),
     (Group { name: "studies", heading: "Survival, covariates, several targets and sets" }, STUDIES),
+    (Group { name: "undeclared", heading: "Dependence that nobody declared" }, UNDECLARED),
     (Group { name: "held-out", heading: "Held out: kinds that no setting was tuned on" }, HELD_OUT),
 ];
 
@@ -182,10 +204,10 @@ impl Kind {
 
 /// Every kind, with the held-out ones last.
 fn all_kinds(files: &Files) -> Vec<Kind> {
-    let [nulls, tidy, awkward, studies, held_out] = GENERATED_GROUPS.map(|(group, kinds)| {
+    let [nulls, tidy, awkward, studies, undeclared, held_out] = GENERATED_GROUPS.map(|(group, kinds)| {
         kinds.iter().map(|&(name, runs)| Kind::generated(name, group, runs)).collect::<Vec<Kind>>()
     });
-    let mut kinds = [nulls, tidy, awkward, studies].concat();
+    let mut kinds = [nulls, tidy, awkward, studies, undeclared].concat();
     for (group, variant) in REAL_GROUPS {
         for &(table, runs) in REAL {
             let (name, real) = (format!("{}{}", table.name(), variant.suffix()), Some((table, variant)));

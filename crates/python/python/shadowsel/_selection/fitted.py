@@ -47,6 +47,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.stability_: float | None = (result["stability"] or {}).get("index")
         self.minimal_: list[Hashable] | None = found.minimal()
         self.curve_: dict[str, NDArray[Any]] | None = found.curve()
+        self.dependence_: list[dict[str, Any]] = result.get("dependence", [])
         self.correlated_: list[list[Hashable]] = found.correlated()
         self.feature_importances_: NDArray[np.float64] = np.nan_to_num(self.results_["median_importance"])
 
@@ -97,8 +98,9 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             validate_data(self, X, reset=False, skip_check_array=True)
         if not indices and (output, frame.library) != ("pandas", "pandas"):
             return np.empty((len(X), 0))
-        stays_a_frame = output == frame.library or (output == "default" and frame.has_categories(indices))
-        return frame.select(indices) if stays_a_frame else np.asarray(frame.select(indices))
+        if output == "default" and not frame.has_categories(indices):
+            return np.asarray(frame.select(indices))
+        return frame.select_as(indices, output)
 
     def summary(self) -> str:
         """The ranked table that `shadowsel select` prints."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from .._optional import is_instance
@@ -25,6 +26,13 @@ class Frame:
                 )
         index_of = {label: index for index, label in enumerate(self.labels)}
         return [index_of[label] for label in wanted]
+
+    def select_as(self, indices: list[int], library: str) -> Any:
+        """These columns as a frame of that library, or of their own for "default". Each keeps its type."""
+        chosen = self.select(indices)
+        if library in ("default", self.library):
+            return chosen
+        return chosen.to_pandas() if library == "pandas" else import_module(library).DataFrame(chosen)
 
     def has_categories(self, indices: list[int]) -> bool:
         """Whether any of these columns has one of the libraries' types for categories or text."""

@@ -50,6 +50,8 @@ class BorutaSelector(FittedSelector):
     fdr
         Accept every column whose q-value is at most this. Like that of `strict`, the rate is measured and
         not proved.
+    independent
+        The rows are independent: look for no copies, synthetic rows, subjects or order among them.
     random_state
         The seed, a NumPy generator, or None for a seed from NumPy's global generator.
     n_jobs
@@ -130,6 +132,8 @@ class BorutaSelector(FittedSelector):
         For each column, 1 if `transform` takes it, and then 2, 3 and so on from the best of the rest.
     feature_importances_
         For each column, its median score over the trials; 0 if it was not tested.
+    dependence_
+        What was found among the rows: dictionaries with a "kind", and a "column" or a count of "rows".
     correlated_
         Lists of accepted columns that can stand in for one another, each with its best first.
     stability_
@@ -152,6 +156,7 @@ class BorutaSelector(FittedSelector):
         percentile: float = 100,
         strict: bool = False,
         fdr: float | None = None,
+        independent: bool = False,
         random_state: Any = 0,
         n_jobs: int | None = -1,
         client: Any = None,
@@ -193,6 +198,7 @@ class BorutaSelector(FittedSelector):
         self.percentile = percentile
         self.strict = strict
         self.fdr = fdr
+        self.independent = independent
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.client = client
@@ -235,6 +241,7 @@ class BorutaSelector(FittedSelector):
         groups: Any = None,
         strata: Any = None,
         event: Any = None,
+        time: Any = None,
         **fit_params: Any,
     ) -> "BorutaSelector":
         """Run the selection. After Ctrl-C, the attributes hold what was decided so far.
@@ -242,14 +249,15 @@ class BorutaSelector(FittedSelector):
         `y` may have several columns. With `event`, it is a survival time; so is scikit-survival's array.
         Rows of one of the `groups` (subjects) may depend on each other, and rows are compared only within
         `strata` (batches). Several columns of strata, as a list or a table, give one for each combination.
-        `sample_weight`, `groups`, `strata` and `event` may also name a column of `X`, which is then not
-        tested. Values go by position, whatever their index. `fit_params` go to the estimator.
+        `time` says when each row was observed, as dates or numbers in any order.
+        `sample_weight`, `groups`, `strata`, `event` and `time` may also name a column of `X`, which is then
+        not tested. Values go by position, whatever their index. `fit_params` go to the estimator.
         With a Dask data frame, `y` and each of those is a Dask series or the name of a column.
         """
         self.__dict__.pop("_found", None)
         check_arguments(vars(self), X, fit_params)
         options = self._options(fit_params)
-        problem = self._problem(X, y, options["threads"], sample_weight, groups, strata, event)
+        problem = self._problem(X, y, options["threads"], sample_weight, groups, strata, event, time)
         job = Job(problem, options, self._own_estimator(problem, fit_params))
         judge = self._judge(job)
         validate_data(self, problem.X, skip_check_array=True)
@@ -273,7 +281,7 @@ class BorutaSelector(FittedSelector):
     def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:
         """Write the report, as one self-contained HTML file that holds no row of the data.
 
-        Given the arguments of `fit` (`X`, `y`, and any `sample_weight`, `groups`, `strata` and `event`), it
+        Given the arguments of `fit` (`X`, `y`, and any that have a value for each row), it
         adds correlated features, cross-validated scores and SHAP curves, all from the built-in model.
         """
         if is_dask_frame(X):
@@ -309,6 +317,7 @@ class BorutaSelector(FittedSelector):
         groups: Any = None,
         strata: Any = None,
         event: Any = None,
+        time: Any = None,
     ) -> Problem:
         is_survival = event is not None or is_survival_array(y)
         task = "auto" if self.estimator is None or is_survival else task_of(self.estimator)
@@ -316,7 +325,13 @@ class BorutaSelector(FittedSelector):
             raise ValueError(f"task is {self.task!r}, but {type(self.estimator).__name__} is for {task}")
         if task == "classification":
             check_has_classes(self.estimator, y)
-        question = {"event": event, "event_value": self.event_value, "adjust": self.adjust, "sets": self.sets}
+        question = {
+            "event": event,
+            "time": time,
+            "event_value": self.event_value,
+            "adjust": self.adjust,
+            "sets": self.sets,
+        }
         read: Callable[..., Problem] = partial(Problem, **question)
         if is_dask_frame(X):
             from .._dask.survey import survey

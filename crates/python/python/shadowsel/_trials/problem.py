@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._native import Data
+from .._optional import is_instance
 from .._table import Column, Entries, Table, as_identities, read_column, read_table
 from .targets import split_targets
 
@@ -64,6 +65,7 @@ class Problem:
         groups: Any = None,
         strata: Any = None,
         event: Any = None,
+        time: Any = None,
         event_value: Any = None,
         task: str = "auto",
         drop: Any = None,
@@ -93,6 +95,7 @@ class Problem:
             ("event", *(events or ("event", None))),
             ("weights", "sample_weight", weights),
             ("groups", "groups", groups),
+            ("time", "time", time),
             *(("strata", "strata", part) for part in _strata_columns(table, strata)),
         ]:
             if given is None:
@@ -122,7 +125,7 @@ class Problem:
     @cached_property
     def data(self) -> Data:
         positions = sorted(set(range(self.table.width)).difference(self.dropped))
-        return Data(self._feature, positions, self.roles, self.threads)
+        return Data(self._feature, positions, self.roles, _time_index(self.X, self.table.rows), self.threads)
 
     @cached_property
     def tested(self) -> list[int]:
@@ -195,6 +198,18 @@ def _named_sets(table: Table, sets: Any) -> list[tuple[str, list[str]]]:
     return [
         (str(name), [name_of.get(it, str(it)) for it in _listed(columns)]) for name, columns in sets.items()
     ]
+
+
+def _time_index(X: Any, rows: int) -> Column | None:
+    """A pandas frame's index, if it dates the rows."""
+    index = X.index if is_instance(X, "pandas", "DataFrame") else None
+    if (
+        index is None
+        or not is_instance(index, "pandas", "DatetimeIndex", "PeriodIndex")
+        or len(index) != rows
+    ):
+        return None
+    return read_column(index, str(index.name or "index"))
 
 
 def _is_label(given: Any) -> bool:

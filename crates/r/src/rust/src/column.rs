@@ -63,7 +63,7 @@ impl Unbinned {
         match self {
             Self::Sparse { name, rows, entries } => binner.sparse_feature(name, rows, entries),
             Self::Whole { name, column, kind } => Ok(match (kind.as_str(), binner.feature(name, &column)) {
-                ("dates", feature) => feature.shown_as_dates(),
+                ("dates", feature) => feature.of_dates(&column),
                 ("logical", feature) => feature.shown_as_yes_no(),
                 (_, feature) => feature,
             }),

@@ -2,7 +2,7 @@
 
 use savvy::{Result, Sexp, savvy};
 use serde_json::json;
-use shadowsel::report::Feature;
+use shadowsel::report::{Dependence, Feature};
 use shadowsel::{Results, binding};
 
 use crate::errors::{R, selection_error};
@@ -24,6 +24,7 @@ fn result_fields(json: &str) -> Result<Sexp> {
     fields["ranked"] = json!(names(results.ranked()));
     let below_line = results.features.iter().filter(|feature| results.is_accepted_below_line(feature));
     fields["below_line"] = json!(names(below_line));
+    fields["findings"] = json!(Vec::from_iter(results.dependence.iter().map(Dependence::sentence)));
     fields["verdict"] = json!(results.verdict());
     to_r(&fields)
 }

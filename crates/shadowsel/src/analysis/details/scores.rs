@@ -32,6 +32,7 @@ pub(super) fn add(
         (scores.score, scores.higher_is_better) = (score.to_string(), score.higher_is_better());
         (scores.all, scores.selected) = (folds.score_of(score, &all), folds.score_of(score, &selected));
         (scores.folds, scores.short_list) = (folds.count(), short_list);
+        scores.is_forward = folds.is_forward;
         scores.baseline = Some(folds.score_of(score, &none));
         Some(scores)
     };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use shadowsel_core::{Fitted, derive_seed};
-use shadowsel_resample::{Draw, Fold};
+use shadowsel_resample::{Design, Draw, Fold};
 
 use super::held_out::{FoldedTarget, HeldOut};
 use super::judge::Judge;
@@ -24,6 +24,8 @@ pub(crate) const TREES: usize = 100;
 
 pub(crate) struct Folds {
     pub score: ScoreChoice,
+    /// Whether each fold lies after its training rows.
+    pub is_forward: bool,
     judge: Judge,
     /// The table's rows that are used. The folds number them by their indices here.
     rows: Vec<u32>,
@@ -52,8 +54,11 @@ impl Folds {
         let draw = if table.targets.len() == 1 { draw.balanced() } else { draw };
         let RowSample { rows, design, .. } =
             RowSample::draw(table.observations(), draw, derive_seed(seed, 0));
+        let times = table.times.as_ref().map(|all| Vec::from_iter(rows.iter().map(|&row| all[row as usize])));
+        let forward = times.map(|times| Design::forward_folds_by(&times, FOLDS));
         let forward =
-            table.roles.block.map(|_| design.forward_folds(FOLDS)).filter(|folds| !folds.is_empty());
+            forward.or(table.roles.block.map(|_| design.forward_folds(FOLDS))).filter(|it| !it.is_empty());
+        let is_forward = forward.is_some();
         let folds = match forward {
             Some(folds) => folds,
             None => design.folds(design.units().clamp(2, FOLDS), derive_seed(seed, 1))?,
@@ -66,6 +71,7 @@ impl Folds {
         };
         Ok(Self {
             score,
+            is_forward,
             judge: Judge::Forest { trees: TREES },
             targets: targets.iter().map(|all| FoldedTarget::new(all, &rows)).collect(),
             samples: targets.iter().map(samples_of).collect(),

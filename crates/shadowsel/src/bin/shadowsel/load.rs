@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
-use shadowsel::{Column, Data, Role, Roles, TaskChoice};
+use shadowsel::{Column, Data, DataBuilder, Role, Roles, TaskChoice};
 use shadowsel_table::{Kind, Reader, Table};
 
 use crate::columns::Columns;
@@ -76,21 +76,27 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
         });
     let mut notes = table.notes().to_vec();
     if !index.is_empty() {
-        let names = shadowsel::report::quoted_list(index.into_iter().map(name));
+        let names = shadowsel::report::quoted_list(index.iter().copied().map(name));
         notes.push(format!(
             "the frame's index, {names}, is set aside as row IDs; --categorical tests a level of it"
         ));
     }
     let builder = Data::with_roles(roles);
     let binner = builder.binner();
-    let features = columns.par_iter().map(|&column| {
-        let feature = binner.feature(name(column), &values(column)?);
-        Ok(match table.kind(column) {
-            Kind::Date => feature.shown_as_dates(),
+    let binned = |column: usize, values: &Column| {
+        let feature = binner.feature(name(column), values);
+        match table.kind(column) {
+            Kind::Date => feature.of_dates(values),
             Kind::Boolean => feature.shown_as_yes_no(),
             _ => feature,
-        })
-    });
+        }
+    };
+    let features = columns.par_iter().map(|&column| Ok(binned(column, &values(column)?)));
+    let id = given.id.as_ref().map(|id| table.find(id)).transpose()?;
+    // A column that has another role too has been taken, and needs no examining.
+    let row_names =
+        index.into_iter().chain(id).filter_map(|column| Some(binned(column, &values(column).ok()?)));
+    let builder = row_names.fold(builder, DataBuilder::row_names);
     let data = builder.features(features.collect::<Result<Vec<_>>>()?).build();
 
     let place = |name: &str, row: usize| Some(table.place(table.find(name).ok()?, rows[row] as usize));
@@ -101,7 +107,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
         kinds: columns.iter().map(|&column| (name(column), table.kind(column))).collect(),
         dropped_rows: table.rows() - rows.len(),
         notes,
-        id: given.id.as_ref().map(|id| table.find(id).map(name)).transpose()?,
+        id: id.map(name),
     })
 }
 

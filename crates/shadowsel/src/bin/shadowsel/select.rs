@@ -55,6 +55,7 @@ impl Job {
             (Role::Weights, Vec::from_iter(flags.weights)),
             (Role::Groups, Vec::from_iter(flags.groups)),
             (Role::Strata, flags.strata),
+            (Role::Time, Vec::from_iter(flags.time)),
         ] {
             names.into_iter().for_each(|name| roles.give(role, name));
         }
@@ -104,6 +105,7 @@ impl Job {
         let run = self.start(&loaded)?;
         let (results, printed) = interrupt::deferred(|| {
             opening::announce(&loaded, &self.columns, &run);
+            run.dependence().iter().for_each(|found| console::say(found.sentence()));
             let done = run.selection().progress().trials;
             if done > 0 {
                 console::note(format_args!(
@@ -224,7 +226,7 @@ fn accepted_dates(results: &Results, loaded: &Loaded) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!(
             "A date column was accepted: {}. The target drifts over time, so whatever else drifts may be \
-             accepted too, and may not help on later data; consider --block, or --drop.",
+             accepted too, and may not help on later data; consider --time, or --drop.",
             shadowsel::report::quoted_list(names)
         )
     })

@@ -25,7 +25,7 @@ pub fn of_data(
         }
         Error::Missing { column, row } => {
             anyhow!(
-                "{}: weights, groups and strata can have no missing values; fill it in or remove the row",
+                "{}: weights, groups, strata and times can have no missing values; fill it in or remove the row",
                 at(&column, row)
             )
         }

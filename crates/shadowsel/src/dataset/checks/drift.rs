@@ -23,7 +23,7 @@ pub(super) fn warning(table: &Table) -> Option<String> {
     (!names.is_empty()).then(|| {
         format!(
             "Some series trend or wander like a random walk, for longer than a block of {length} rows: {}. \
-             Unrelated series that do so look related; use longer blocks, or the changes from row to row.",
+             Unrelated series that do so look related; name their time in place of blocks, or use the changes from row to row.",
             shadowsel_report::quoted_list(&names)
         )
     })

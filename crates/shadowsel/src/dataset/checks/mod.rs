@@ -4,7 +4,9 @@ mod contrast;
 mod copies;
 mod drift;
 mod duplicates;
+mod time_order;
 mod warnings;
 
 pub(super) use contrast::check_contrast;
+pub(super) use time_order::check_time_order;
 pub(crate) use warnings::warnings;

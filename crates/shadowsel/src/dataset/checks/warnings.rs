@@ -11,7 +11,8 @@ use crate::{BinnedColumn, Role};
 /// With fewer groups or blocks, shadows have too few ways to differ from their sources.
 const FEW_UNITS: usize = 10;
 
-pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
+/// `is_examined` says that the run allows for copies of rows by itself.
+pub(crate) fn warnings(table: &Table, rule: &Settings, is_examined: bool) -> Vec<String> {
     let named = |is_suspect: &dyn Fn(&BinnedColumn) -> bool| -> Vec<&str> {
         let features = table.tested.iter().filter(|feature| is_suspect(feature));
         let mut seen = HashSet::new();
@@ -32,7 +33,7 @@ pub(crate) fn warnings(table: &Table, rule: &Settings) -> Vec<String> {
             }),
             "a copy of the target. Such a column can hide the others; drop it unless it is known in advance",
         ),
-        duplicates::warning(table),
+        if is_examined { None } else { duplicates::warning(table) },
         drift::warning(table),
         few_units(table),
         few_events(table),

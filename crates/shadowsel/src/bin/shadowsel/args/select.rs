@@ -73,6 +73,9 @@ pub struct Columns {
     /// The column of batches, within which rows are compared. Repeat the flag for a stratum for each combination
     #[arg(long, value_name = "COLUMN")]
     pub strata: Vec<String>,
+    /// When each row was observed: dates or numbers, in any order and with ties. It is not tested
+    #[arg(long, value_name = "COLUMN")]
+    pub time: Option<String>,
     /// Rows are in time order; keep runs of N together
     #[arg(long, value_name = "N")]
     pub block: Option<usize>,

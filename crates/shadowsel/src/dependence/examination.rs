@@ -1,0 +1,143 @@
+//! Looks for each kind of dependence in turn.
+
+use shadowsel_report::{Dependence, DependenceKind};
+
+use super::duplication::{may_hide_synthetic_rows, without_copies, without_synthetic_rows};
+use super::file_order::FileOrder;
+use super::rows::{Retest, Rows, retests};
+use super::{subjects, time};
+use crate::dataset::Table;
+use crate::options::Plan;
+use crate::{Error, Role};
+
+/// A table may have many dates. So many are examined.
+const MOST_DATES: usize = 3;
+
+/// What the rows showed. It depends on the table and the settings, and on no trial.
+#[derive(Debug, Default)]
+pub(crate) struct Examination {
+    /// Whether undeclared dependence was sought.
+    pub is_done: bool,
+    pub found: Vec<Dependence>,
+    /// What could not be sought.
+    pub unexamined: Vec<DependenceKind>,
+    /// The numbers of the tested features, and the second tests of each.
+    pub(super) features: Vec<u32>,
+    pub(super) retests: Vec<Vec<Retest>>,
+}
+
+impl Examination {
+    pub fn new(table: &Table, plan: &Plan) -> Result<Self, Error> {
+        let tested = (0..).zip(&table.features).filter(|(_, feature)| table.obstacle(feature).is_none());
+        let features: Vec<u32> = tested.map(|(number, _)| number).collect();
+        let mut examination =
+            Self { retests: vec![Vec::new(); features.len()], features: features.clone(), ..Self::default() };
+        if !plan.rule.method().has_error_rate() || features.is_empty() {
+            return Ok(examination);
+        }
+        if plan.independent || table.roles.block.is_some() {
+            if table.times.is_some() {
+                examination.add_times(&Rows::new(table, plan, &features))?;
+            }
+        } else if table.row_names.is_none() {
+            examination.unexamined = DependenceKind::ALL.to_vec();
+        } else {
+            examination.search(Rows::new(table, plan, &features), plan)?;
+        }
+        Ok(examination)
+    }
+
+    /// Each step works on the rows that those before it leave.
+    fn search(&mut self, rows: Rows, plan: &Plan) -> Result<(), Error> {
+        self.is_done = true;
+        let (table, features) = (rows.table, rows.features);
+        self.unexamined.extend(may_hide_synthetic_rows(table).then_some(DependenceKind::Synthetic));
+        let real = without_synthetic_rows(table);
+        let rows = real.as_ref().map_or(rows, |real| Rows::new(real, plan, features));
+        let (real_rows, distinct) = (rows.table.rows(), without_copies(&rows));
+        let mut rows = distinct.as_ref().map_or(rows, |(distinct, _)| Rows::new(distinct, plan, features));
+        let left_out = [
+            (DependenceKind::Synthetic, table.rows() - real_rows),
+            (DependenceKind::Copies, real_rows - rows.table.rows()),
+        ];
+        self.found.extend(
+            left_out
+                .into_iter()
+                .filter(|it| it.1 > 0)
+                .map(|(kind, rows)| Dependence::new(kind, None, Some(rows))),
+        );
+        // Synthetic rows bias a test, which no factor on its variance makes up for.
+        let inflation =
+            real.as_ref().map(|_| f64::INFINITY).or(distinct.as_ref().map(|&(_, inflation)| inflation));
+        self.add_retests(retests(&vec![inflation; features.len()], || rows.scanned(Ok))?);
+
+        if rows.subjects.is_some() {
+            return self.add_times(&rows);
+        }
+        let times = times(rows.table);
+        let is_in_time_order = |(_, times): &(_, &[u32])| times.is_sorted() || times.iter().rev().is_sorted();
+        let has_own_order = rows.table.times.is_none() && !times.iter().any(is_in_time_order);
+        let has_own_order = self.add_subjects(&mut rows, has_own_order)?;
+        self.add_times(&rows)?;
+        if times.is_empty()
+            && let Some((column, periods)) =
+                rows.subjects.as_ref().and_then(|it| subjects::periods_of(&rows, it))
+        {
+            self.add_order(Some(&column.name), time::test(&rows, Some(periods.labels()), &[column])?);
+        }
+        if has_own_order {
+            self.add_order(None, time::test(&rows, None, &[])?);
+        }
+        Ok(())
+    }
+
+    /// `has_own_order` says that the file is not simply in the order of its times. It returns whether that order still needs
+    /// a test: not if it comes from the target, or if the subjects account for all that neighbouring rows have in common.
+    fn add_subjects(&mut self, rows: &mut Rows, has_own_order: bool) -> Result<bool, Error> {
+        let order = FileOrder::of(rows);
+        let found = subjects::find(rows, order.is_some());
+        let stretches: Vec<Option<bool>> = found.iter().map(|it| it.are_stretches(order.as_ref()?)).collect();
+        let is_one_series = stretches.contains(&Some(true));
+        for (subjects, stretches) in found.into_iter().zip(&stretches) {
+            if has_own_order && is_one_series && stretches.is_some() && !subjects.are_beyond_doubt() {
+                continue;
+            }
+            let column = subjects.column.map(|column| column.name.clone());
+            self.add(Dependence::new(DependenceKind::Groups, column, None), subjects.test(rows)?);
+            if rows.subjects.as_ref().is_none_or(|earlier| earlier.count() < subjects.grouping.count()) {
+                rows.subjects = Some(subjects.grouping);
+            }
+        }
+        Ok(has_own_order && order.is_some() && (is_one_series || !stretches.contains(&Some(false))))
+    }
+
+    fn add_times(&mut self, rows: &Rows) -> Result<(), Error> {
+        for (name, times) in times(rows.table) {
+            let own = Vec::from_iter(rows.table.tested.iter().filter(|column| column.name == *name));
+            self.add_order(Some(name), time::test(rows, Some(times), &own)?);
+        }
+        Ok(())
+    }
+
+    fn add_order(&mut self, column: Option<&String>, retests: Vec<Option<Retest>>) {
+        self.add(Dependence::new(DependenceKind::Order, column.cloned(), None), retests);
+    }
+
+    /// Dependence that could mislead no feature's test is not worth a word.
+    fn add(&mut self, found: Dependence, retests: Vec<Option<Retest>>) {
+        self.found.extend((!retests.is_empty()).then_some(found));
+        self.add_retests(retests);
+    }
+
+    fn add_retests(&mut self, retests: Vec<Option<Retest>>) {
+        self.retests.iter_mut().zip(retests).for_each(|(all, retest)| all.extend(retest));
+    }
+}
+
+/// The declared time, or else the first few columns of dates, each with its name.
+fn times(table: &Table) -> Vec<(&String, &[u32])> {
+    match table.roles.get(Role::Time).zip(table.times.as_deref()) {
+        Some(declared) => vec![declared],
+        None => table.dates().take(MOST_DATES).collect(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Holds a selection's decisions to the examination of its rows.
+
+use shadowsel_boruta::{Decisions, Settings, q_values};
+use shadowsel_report::{Decision, Reason, Results};
+
+use super::examination::Examination;
+use super::rows::Retest;
+
+/// An inflation is only an estimate, and its error would grow with the statistic. So no first test counts for more than
+/// this adjusted p-value, which rescues a feature from mild dependence and from no more.
+const LEAST_TRUSTED: f64 = 0.002;
+
+impl Examination {
+    /// Raises each feature's p-value to the one that allows for dependence. An accepted feature that is then beyond
+    /// the error rate becomes tentative: the rows cannot show that it matters, nor that it does not.
+    pub fn review(&self, decisions: &Decisions, settings: &Settings, results: &mut Results) {
+        results.dependence = self.found.clone();
+        results.unexamined = self.unexamined.clone();
+        if self.found.is_empty() {
+            return;
+        }
+        let plain =
+            self.features.iter().map(|&it| decisions.features()[it as usize].p_value().unwrap_or(1.0));
+        let worst = |(plain, retests): (f64, &Vec<Retest>)| {
+            retests
+                .iter()
+                .map(|retest| retest.with_first(plain.max(LEAST_TRUSTED / self.features.len() as f64)))
+                .fold(0.0, f64::max)
+        };
+        let robust: Vec<f64> = plain.clone().zip(&self.retests).map(worst).collect();
+        let q_values =
+            q_values(&Vec::from_iter(plain.zip(&robust).map(|(plain, &robust)| plain.max(robust))));
+        for ((&number, robust), q_value) in self.features.iter().zip(robust).zip(q_values) {
+            let feature = &mut results.features[number as usize];
+            let bonferroni = (robust * self.features.len() as f64).min(1.0);
+            feature.adjusted_p_value = feature.adjusted_p_value.map(|adjusted| adjusted.max(bonferroni));
+            feature.q_value = feature.q_value.map(|_| q_value);
+            let rate = feature.adjusted_p_value.or(feature.q_value);
+            let is_beyond = rate.is_some_and(|rate| rate > settings.error_rate() * (1.0 + 1e-9));
+            // More trials would accept a feature with advice only to have it held back here.
+            if is_beyond
+                && (feature.decision == Decision::Accepted
+                    || (feature.advice.is_some() && feature.q_value.is_some()))
+            {
+                (feature.decision, feature.reason, feature.advice) =
+                    (Decision::Tentative, Some(Reason::Dependence), None);
+            }
+        }
+    }
+}
