@@ -132,7 +132,7 @@ fn an_id_shows_the_subjects_and_what_varies_within_them_keeps_its_power() {
 
 #[test]
 fn in_a_panel_neither_a_persons_constants_nor_a_periods_get_in() {
-    let (person, period): (fn(usize) -> usize, fn(usize) -> usize) = (|row| row / 10, |row| row % 10);
+    let [person, period]: [fn(usize) -> usize; 2] = [|row| row / 10, |row| row % 10];
     let mut table = Table::new(1000, 4);
     let (cause, of_person, of_period) =
         (table.add_normal("cause"), table.by_label(person), table.by_label(period));
