@@ -10,12 +10,14 @@ use crate::tables::{Table, uniform};
 fn ozone(is_shuffled: bool) -> Folder {
     let table = std::fs::read_to_string(in_repository("datasets/ozone.csv")).unwrap().replacen("V4", "y", 1);
     let lines: Vec<&str> = table.lines().collect();
+    let mut days: Vec<usize> = (0..366).collect();
+    days.sort_by_key(|&day| if is_shuffled { uniform(0, day).to_bits() } else { 0 });
     let dated = |day: usize| {
-        let line = lines[1 + if is_shuffled { day * 101 % 366 } else { day }];
+        let line = lines[1 + day];
         let [month, day] = [0, 1].map(|cell| line.split(',').nth(cell).unwrap().parse::<u8>().unwrap());
         format!("1976-{month:02}-{day:02},{line}\n")
     };
-    Folder::with(format!("day,{}\n{}", lines[0], String::from_iter((0..366).map(dated))))
+    Folder::with(format!("day,{}\n{}", lines[0], String::from_iter(days.into_iter().map(dated))))
 }
 
 fn json_of(folder: &Folder, flags: &str) -> Value {

@@ -14,7 +14,7 @@ fn coin(row: usize) -> bool {
 #[test]
 fn a_run_opens_with_what_it_read() {
     let table = Table::plain().with("colour", |row| ["red", "green"][row % 2]).with("ok", |row| row % 3 == 0);
-    let ran = check(table.cell("y", 3, "").cell("y", 4, "NA"), "--drop n2", &[]);
+    let ran = check(table.cell("y", 3, "").cell("y", 4, "NA"), "--drop n2 --independent", &[]);
     let opening = "198 rows, 6 features: 4 numeric, 1 categorical, 1 true/false.\n\
                    Target \"y\": regression.\n\
                    Dropped 2 rows with no target and 1 column (\"n2\").\n";
