@@ -1,6 +1,7 @@
 //! A table as the examination sees it, and the scans run again under another design.
 
 use rayon::prelude::*;
+use shadowsel_core::sparse::Sparse;
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_resample::{Design, DesignError};
 use shadowsel_scan::dependence::{
@@ -101,7 +102,23 @@ impl<'a> Rows<'a> {
     /// For each feature, the highest inflation of any contrast of any of its columns.
     pub fn inflations(&self, inflation: impl Fn(&[f64]) -> Option<f64> + Sync) -> Inflations {
         let of_column = |contrasts: Vec<Contrast>| highest(contrasts.iter().map(|it| inflation(&it.values)));
-        self.by_column(|_| true, of_column).into_iter().map(highest).collect()
+        self.by_column(|feature| self.could_pass(feature), of_column).into_iter().map(highest).collect()
+    }
+
+    /// A table may have far more sparse columns than could each be spread out over the rows. Most show at a glance that
+    /// they are unrelated to the targets.
+    fn could_pass(&self, feature: usize) -> bool {
+        const FAINT: f64 = 2.0;
+        let is_related = |sparse: &Sparse, target: &Vec<f64>| {
+            let sum: f64 = sparse.exceptions().iter().map(|&(row, _)| target[row as usize]).sum();
+            sum.abs() > FAINT * (sparse.exceptions().len() as f64).sqrt()
+        };
+        let columns =
+            &self.table.tested[self.table.features[self.features[feature] as usize].columns.clone()];
+        let mut sparse = columns.iter().map(|column| column.codes.sparse());
+        sparse.any(|it| {
+            it.is_none_or(|sparse| self.targets_and_errors().any(|target| is_related(sparse, target)))
+        })
     }
 
     /// The inflation that these groups give a contrast, against any target.
