@@ -125,7 +125,16 @@ fn inflations(
                 && Memory::of(&memories[0].0.of(&own)).is_some_and(|it| it.p_value() > OWN_MEMORY)
         };
         let by_memory = by_memory.filter(|_| sorted_by.is_empty() || !is_white());
-        highest([by_memory, periods.and_then(|periods| rows.inflation_by(periods, values))])
+        let by_time = highest([by_memory, periods.and_then(|periods| rows.inflation_by(periods, values))])?;
+        // The first test allowed for neither the periods nor undeclared subjects.
+        let subjects =
+            rows.subjects.as_ref().filter(|_| periods.is_some() && !rows.table.design().has_clusters());
+        Some(
+            by_time
+                + subjects
+                    .and_then(|subjects| rows.inflation_by(subjects, values))
+                    .map_or(0.0, |it| it - 1.0),
+        )
     })
 }
 
