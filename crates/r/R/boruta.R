@@ -6,14 +6,14 @@ Boruta.default <- function(x, y, pValue = 0.01, mcAdj = TRUE, maxRuns = 100, doT
                            getImp = NULL, ...) {
   if (missing(y)) refuse("`y`, the target, is missing; give it, or a formula such as `y ~ .`")
   design_for <- function(arguments) xy_design(x, y, arguments)
-  call <- generic_call(match.call(), "Boruta")
+  call <- stored_call(match.call(), "Boruta")
   run_boruta(design_for, call, pValue, mcAdj, maxRuns, doTrace, holdHistory, getImp, list(...))
 }
 
 Boruta.formula <- function(formula, data = NULL, pValue = 0.01, mcAdj = TRUE, maxRuns = 100, doTrace = 0,
                            holdHistory = TRUE, getImp = NULL, ...) {
   design_for <- function(arguments) formula_design(formula, data, arguments)
-  call <- generic_call(match.call(), "Boruta")
+  call <- stored_call(match.call(), "Boruta")
   run_boruta(design_for, call, pValue, mcAdj, maxRuns, doTrace, holdHistory, getImp, list(...))
 }
 

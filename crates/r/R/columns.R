@@ -2,7 +2,8 @@
 
 read_column <- function(values, name) {
   values <- plain_vector(values, name)
-  numbers <- function(kind, values) list(name = name, kind = kind, values = as.double(values))
+  is_missing <- as.vector(is.na(values))
+  numbers <- function(kind, values) list(name = name, kind = kind, values = replace(as.double(values), is_missing, NA))
   if (is.ordered(values)) {
     numbers("numbers", unclass(values))
   } else if (is.factor(values)) {
@@ -13,12 +14,11 @@ read_column <- function(values, name) {
     numbers("dates", as.POSIXct(values))
   } else if (inherits(values, "difftime")) {
     numbers("numbers", as.double(values, units = "secs"))
-  } else if (inherits(values, "integer64")) {
-    numbers("numbers", values)
   } else if (is.logical(values)) {
     numbers("logical", values)
   } else {
-    numbers("numbers", unclass(values))
+    # A class's own method knows what its numbers mean.
+    numbers("numbers", values)
   }
 }
 
@@ -37,7 +37,7 @@ read_labels <- function(values, name, kind = "factor") {
     codes <- match(text, levels)
   }
   levels <- as_utf8(levels, paste("column", listed(name)))
-  codes[codes %in% which(is.na(levels) | !nzchar(trimws(levels)))] <- NA
+  codes[as.vector(is.na(values)) | codes %in% which(is.na(levels) | !nzchar(trimws(levels)))] <- NA
   list(name = name, kind = kind, values = codes, levels = levels)
 }
 
@@ -48,6 +48,7 @@ read_target <- function(values, name) {
 
 plain_vector <- function(values, name) {
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
+  if (inherits(values, "haven_labelled")) values <- from_labelled(values, name)
   if (NCOL(values) != 1) {
     refuse("column ", listed(name), " holds ", NCOL(values), " columns of its own; give each apart")
   }
@@ -62,4 +63,14 @@ plain_vector <- function(values, name) {
     refuse("column ", listed(name), " holds 64-bit integers; install the package bit64")
   }
   values
+}
+
+# A column from SPSS, Stata or SAS is a category if every value has a label, and otherwise numbers or text.
+from_labelled <- function(values, name) {
+  if (!requireNamespace("haven", quietly = TRUE)) {
+    refuse("column ", listed(name), " holds labelled values; install the package haven")
+  }
+  values <- haven::zap_missing(values)
+  codes <- haven::zap_labels(values)
+  if (all(is.na(codes) | codes %in% attr(values, "labels"))) haven::as_factor(values) else codes
 }

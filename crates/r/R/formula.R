@@ -1,4 +1,4 @@
-# Formulas. terms() is of no use here: it overflows R's stack on `y ~ .` with 20,000 columns.
+# Formulas. terms() is only a last resort: it overflows R's stack on `y ~ .` with 20,000 columns.
 
 # As `new_problem()` takes it, with the formula's `response` and the `calls` of the columns that are computed.
 formula_design <- function(formula, data, arguments) {
@@ -12,7 +12,7 @@ formula_design <- function(formula, data, arguments) {
   response <- formula[[2]]
   sides <- if (is.call(response) && identical(response[[1]], quote(cbind))) as.list(response)[-1] else c(response)
   targets <- do.call(c, unname(lapply(sides, function(side) as_targets(evaluated(side, scope), label(side)))))
-  terms <- right_side(formula[[3]], setdiff(known, all.vars(response)))
+  terms <- columns_of(formula[[3]], setdiff(known, all.vars(response)))
   x <- lapply(terms, evaluated, scope)
   rows <- NROW(targets[[1]])
   is_misfit <- vapply(x, NROW, 0) != rows
@@ -42,7 +42,7 @@ evaluated <- function(term, scope) {
   eval(term, scope)
 }
 
-# The terms by their labels. Trees find interactions themselves, so `a * b` and `a:b` only name their columns.
+# The columns by their labels. Trees find interactions themselves, so `a * b` and `a:b` only name their columns.
 right_side <- function(side, dot) {
   # A long sum is a deep tree, so its left edge is walked without recursion.
   steps <- list()
@@ -60,6 +60,18 @@ right_side <- function(side, dot) {
     terms <- if (step$is_removed) terms[!names(terms) %in% names(more)] else c(terms, more)
   }
   terms[!duplicated(names(terms))]
+}
+
+# Of the terms of a sum, a column that is removed is gone. Beside interactions, only terms() knows what is left of it.
+columns_of <- function(side, dot) {
+  operators <- all.names(side)
+  if (!"-" %in% operators || !any(c("*", ":", "^") %in% operators)) {
+    return(right_side(side, dot))
+  }
+  parsed <- stats::terms(stats::as.formula(call("~", side)), data = as_frame(stats::setNames(as.list(dot), dot), 1))
+  variables <- as.list(attr(parsed, "variables"))[-1]
+  used <- variables[if (length(labels(parsed)) > 0) rowSums(attr(parsed, "factors")) > 0]
+  do.call(c, c(list(list()), lapply(used, single_term, dot)))
 }
 
 single_term <- function(term, dot) {

@@ -12,10 +12,10 @@ await <- function(job, show = function(event) NULL, score = NULL) {
       done = return(event$text),
       progress = show(event),
       warning = warn(event$text),
-      trial = .Call("Job_tell", job, score(event), PACKAGE = "shadowsel"),
-      # R looks for an interrupt only every thousand steps, but always when it sleeps.
-      waiting = Sys.sleep(0)
+      trial = .Call("Job_tell", job, score(event), PACKAGE = "shadowsel")
     )
+    # R looks for an interrupt only every thousand steps, but always when it sleeps.
+    Sys.sleep(0)
   }
 }
 

@@ -100,10 +100,11 @@ read_survival <- function(target) {
     refuse("the target is a Surv of type \"", type, "\"; only right-censored times, Surv(time, event), are read")
   }
   status <- unclass(target)[, "status"]
-  if (type == "mright") status <- c("censored", attr(target, "states"))[status + 1]
+  has_states <- length(attr(target, "states")) > 1
+  if (has_states) status <- c("censored", attr(target, "states"))[status + 1]
   list(
     target = read_column(unclass(target)[, "time"], "time"),
-    event = if (type == "mright") read_labels(status, "status") else read_column(status, "status")
+    event = if (has_states) read_labels(status, "status") else read_column(status, "status")
   )
 }
 

@@ -78,6 +78,10 @@ history_of <- function(x) {
 # The columns that a subset holds, in the table's order.
 subset_of <- function(x, with_tentative, fewest = 0) {
   check_result(x)
+  # Scripts for the original change decisions by hand.
+  if (!identical(x$finalDecision, new_result(x$json, names(x$finalDecision))$finalDecision)) {
+    return(names(x$finalDecision)[x$finalDecision %in% c("Confirmed", if (with_tentative) "Tentative")])
+  }
   chosen <- .Call("result_subset", x$json, with_tentative, as.integer(fewest), PACKAGE = "shadowsel")
   intersect(names(x$finalDecision), chosen)
 }

@@ -7,7 +7,9 @@ step_shadowsel <- function(recipe, ..., outcome = NULL, options = list(), includ
     subclass = "shadowsel", terms = rlang::enquos(...), outcome = outcome, options = options,
     include_tentative = check_switch(include_tentative, "include_tentative"),
     min_features = check_count(min_features, "min_features", least = 0),
-    role = role, trained = FALSE, removals = NULL, result = NULL, skip = skip, id = id
+    role = role, trained = FALSE, removals = NULL, result = NULL, skip = skip, id = id,
+    # A worker that reads the step then loads this package, and so finds its methods.
+    package = topenv()
   )
   recipes::add_step(recipe, step)
 }

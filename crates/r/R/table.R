@@ -2,9 +2,12 @@
 
 # Its `names`, its number of `rows`, a function for a column's `values`, and one to `read` a column for Rust.
 as_table <- function(x, argument = "x") {
-  if (inherits(x, "Matrix")) loadNamespace("Matrix")
+  if (inherits(x, "Matrix")) {
+    loadNamespace("Matrix")
+    x <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), x)
+  }
   if (!is.data.frame(x) && !is.matrix(x) && !inherits(x, "dgCMatrix")) {
-    refuse("`", argument, "` must be a data frame, a matrix or a dgCMatrix, not ", listed(class(x)[1]))
+    refuse("`", argument, "` must be a data frame, a matrix or a Matrix, not ", listed(class(x)[1]))
   }
   names <- colnames(x)
   if (is.null(names)) names <- character(ncol(x))

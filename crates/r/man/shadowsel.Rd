@@ -17,7 +17,7 @@ shadowsel(x, ...)
 \method{shadowsel}{formula}(formula, data = NULL, ...)
 }
 \arguments{
-  \item{x}{A data frame, a tibble, a matrix or a \code{dgCMatrix}. Nothing needs encoding or filling.}
+  \item{x}{A data frame, a tibble, a matrix or a \code{Matrix}. Nothing needs encoding or filling.}
   \item{y}{The target: a factor, text, logicals, numbers, a right-censored \code{Surv}, or a data frame of several
     targets. It may hold no \code{NA}.}
   \item{formula}{Such as \code{y ~ .}, \code{y ~ . - id}, \code{log(y) ~ a + b}, \code{Surv(time, status) ~ .} or

@@ -161,3 +161,31 @@ test_that("dates give the order of shuffled rows, and the verdict says so", {
   expect_identical(getSelectedAttributes(shadowsel(y ~ . - day, walks, time = walks$day, seed = 0)), "V1")
   expect_gt(length(getSelectedAttributes(shadowsel(y ~ . - day, walks, independent = TRUE, seed = 0))), 4)
 })
+
+test_that("a formula that removes interactions leaves the columns that terms() does", {
+  table <- planted(50)
+  formulas <- c(y ~ a * b + c - a:b, y ~ .^2 - a:b, y ~ a * b - a, y ~ . + a:b - c, y ~ log(d + 9) * a - a:log(d + 9))
+  for (formula in formulas) {
+    expected <- unique(unlist(strsplit(labels(terms(formula, data = table)), ":")))
+    expect_setequal(names(shadowsel:::formula_design(formula, table, list())$x), expected)
+  }
+})
+
+test_that("a class's own methods say what its values are", {
+  skip_if_not_installed("haven")
+  skip_if_not_installed("lubridate")
+  read <- function(values) shadowsel:::read_column(values, "v")
+  expect_identical(read(lubridate::hm(c("8:30", "0:01"))), read(c(30600, 60)))
+  expect_identical(read(haven::labelled_spss(c(1.5, 999), c(refused = 999), na_values = 999)), read(c(1.5, NA)))
+  expect_identical(read(haven::labelled(c(2, 1, NA), c(no = 1, yes = 2))), read(factor(c("yes", "no", NA))))
+})
+
+test_that("any sparse matrix, and a Surv with a factor of two levels, are read", {
+  table <- planted(100)
+  sparse <- Matrix::Matrix(as.matrix(table[1:4]) > 0, sparse = TRUE)
+  found <- function(x, y = table$y) figures(shadowsel(x, y, seed = 1))
+  for (x in list(sparse, methods::as(sparse, "TsparseMatrix"))) expect_identical(found(x), found(sparse * 1))
+  times <- function(status) survival::Surv(exp(table$y), status)
+  died <- table$c > -1
+  expect_identical(found(sparse, times(factor(died, labels = c("alive", "dead")))), found(sparse, times(died)))
+})

@@ -96,3 +96,46 @@ test_that("the recipes step removes what is not confirmed", {
   expect_length(recipes::tidy(recipes::prep(step_on(c("c", "d"), min_features = 1)), 1)$terms, 1)
   expect_identical(nrow(recipes::tidy(recipes::prep(step_on()), 1)), 0L)
 })
+
+test_that("a saved result holds no row, however the call was made", {
+  table <- planted(60)
+  table$name <- sprintf("Patient-%03d", 1:60)
+  x <- table[1:4]
+  marks <- c(lapply(c(table$a[1], table$y[1]), writeBin, raw(), endian = "big"), "Patient-001")
+  holds_a_row <- function(object) {
+    bytes <- serialize(object, NULL)
+    any(vapply(marks, function(mark) length(grepRaw(mark, bytes, fixed = TRUE)) > 0, NA))
+  }
+  expect_true(holds_a_row(table$name) && holds_a_row(x))
+  results <- list(
+    do.call(Boruta, list(y ~ a + b, data = table)),
+    do.call(shadowsel, list(y ~ a + b, data = quote(table), groups = table$name)),
+    Map(Boruta, list(x), list(table$y))[[1]],
+    do.call(Boruta, list(x, table$y, getImp = function(x, y, ...) correlation(x, y), maxRuns = 11)),
+    eval(bquote(shadowsel(I(.(table$y)) ~ b + c, table))),
+    rlang::eval_tidy(rlang::call2("Boruta", x = rlang::quo(x), y = rlang::quo(table$y)))
+  )
+  for (result in results) expect_false(holds_a_row(result))
+  direct <- shadowsel(y ~ . - name, table, keep = c("a", "b"), seed = 1)
+  expect_identical(update(direct)$json, direct$json)
+  long <- do.call(shadowsel, list(reformulate(rep("a", 3000), "y"), table))
+  expect_identical(all.vars(long$call), c("y", "a", "omitted"))
+})
+
+test_that("decisions that were changed by hand count", {
+  result <- shadowsel(y ~ ., planted(), seed = 1)
+  result$finalDecision[c("a", "c", "d")] <- c("Rejected", "Confirmed", "Tentative")
+  expect_identical(getSelectedAttributes(result), c("b", "c"))
+  expect_identical(all.vars(getNonRejectedFormula(result)), c("y", "b", "c", "d"))
+})
+
+test_that("a step works on a worker that never loaded the package", {
+  skip_if_not_installed("recipes")
+  recipe <- step_shadowsel(recipes::recipe(y ~ ., planted()), recipes::all_predictors(), options = list(seed = 1))
+  # The selector would bring along the tests' environment, which lies in the package.
+  recipe$steps[[1]]$terms <- rlang::new_quosures(list(rlang::new_quosure(quote(a:d), globalenv())))
+  file <- tempfile(fileext = ".rds")
+  saveRDS(recipe, file)
+  code <- sprintf("cat(names(recipes::bake(recipes::prep(readRDS(%s)), NULL)))", deparse(file))
+  expect_identical(system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)), stdout = TRUE), "a b y")
+})
