@@ -17,6 +17,7 @@ from ._shap_arguments import (
     as_table,
     background_of,
     check_names,
+    offsets_of,
     perturbation_for,
     refuse_approximation,
 )
@@ -214,7 +215,10 @@ class TreeExplainer:
         check_additivity: bool | None = None,
         approximate: bool = False,
     ) -> Any:
-        """The values of a table as a `shap.Explanation`, which shap's newer plots take. Needs shap."""
+        """The values of a table as a `shap.Explanation`, which shap's newer plots take. Needs shap.
+
+        The base values include the offsets of a `DMatrix` or a `Pool`.
+        """
         import shap
 
         refuse_approximation(approximate)
@@ -224,9 +228,13 @@ class TreeExplainer:
             if interactions
             else self.shap_values(X, y, None, False, check_additivity)
         )
-        X = as_table(X)
+        offsets, X = offsets_of(X), as_table(X)
         table = read_table(X)
         expected = self._base_values(table.rows, self._labels(y))
+        if offsets is not None:
+            # XGBoost starts from an offset in place of its own first guess.
+            guess = self._model.first_trees(0).predict(np.zeros((1, self._model.features)), 1)
+            expected = expected + offsets - (guess if self._model.source == "xgboost" else 0.0)
         return shap.Explanation(
             values,
             base_values=expected[:, 0] if expected.shape[1] == 1 else expected,
@@ -309,6 +317,8 @@ class TreeExplainer:
 
     def _read(self, X: Any) -> _Rows:
         check_names(X, self._model.feature_names)
+        if self.model_output != "raw" and offsets_of(X) is not None:
+            raise ValueError(f'rows with offsets need model_output="raw", not {self.model_output!r}')
         X = as_table(X)
         is_one_row = np.ndim(X) == 1 if isinstance(X, list | tuple) else getattr(X, "ndim", None) == 1
         table = read_table(_as_one_row(X) if is_one_row else X)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse
+from numpy.typing import NDArray
 from sklearn.utils import shuffle
 
 from ._optional import is_instance
@@ -103,4 +104,25 @@ def as_table(X: Any) -> Any:
     stored = scipy.sparse.coo_array(X.get_data())
     cells = np.full(stored.shape, np.nan, np.float32)
     cells[stored.row, stored.col] = stored.data
-    return cells
+    if "c" not in (X.feature_types or []) or not hasattr(X, "get_categories"):
+        return cells
+    # From version 3.1 it knows its levels, and XGBoost matches them to those of training.
+    levels = X.get_categories(export_to_arrow=True).to_arrow()
+    if not levels:
+        return cells
+    import pandas as pd
+
+    frame = pd.DataFrame(cells, columns=[name for name, _ in levels])
+    for name, labels in levels:
+        if labels is not None:
+            frame[name] = pd.Categorical.from_codes(frame[name].fillna(-1).astype(int), labels.to_pylist())
+    return frame
+
+
+def offsets_of(X: Any) -> NDArray[np.float64] | None:
+    """Rows by outputs: the `base_margin` of a `DMatrix` or the `baseline` of a `Pool`, if it has one."""
+    if is_instance(X, "xgboost", "DMatrix"):
+        offsets = X.get_base_margin()
+    else:
+        offsets = X.get_baseline() if is_instance(X, "catboost", "Pool") else []
+    return np.reshape(offsets, (X.num_row(), -1)).astype(np.float64) if np.size(offsets) else None

@@ -37,17 +37,29 @@ def _has_stopping_callback(parameters: Mapping[str, Any]) -> bool:
 def validation_arguments(
     model: Any, X: Any, y: Any, weights: Any, given: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The arguments of `fit` that hand over these rows, beside those that are `given`."""
+    """The arguments of `fit` that hand over these rows. The user's own are `given` for them, offsets too."""
     accepted = inspect.signature(model.fit).parameters
     if "X_val" in accepted:
         return {"X_val": X, "y_val": y, "sample_weight_val": weights}
     if is_instance(model, "catboost", "CatBoost"):
         from catboost import Pool
 
-        return {"eval_set": Pool(X, y, weight=weights, cat_features=given.get("cat_features"))}
-    listed_weights = None if weights is None else [weights]
+        categories, baseline = given.get("cat_features"), given.get("baseline")
+        return {"eval_set": Pool(X, y, weight=weights, cat_features=categories, baseline=baseline)}
     if is_instance(model, "xgboost", "XGBModel"):
-        quiet = {"verbose": given.get("verbose", False)}
-        return {"eval_set": [(X, y)], "sample_weight_eval_set": listed_weights, **quiet}
+        return {
+            "eval_set": [(X, y)],
+            "sample_weight_eval_set": _listed(weights),
+            "base_margin_eval_set": _listed(given.get("base_margin")),
+            "verbose": given.get("verbose", False),
+        }
     rows = {"eval_X": X, "eval_y": y} if "eval_X" in accepted else {"eval_set": [(X, y)]}
-    return {**rows, "eval_sample_weight": listed_weights}
+    return {
+        **rows,
+        "eval_sample_weight": _listed(weights),
+        "eval_init_score": _listed(given.get("init_score")),
+    }
+
+
+def _listed(values: Any) -> list[Any] | None:
+    return None if values is None else [values]

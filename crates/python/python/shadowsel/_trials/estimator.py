@@ -119,6 +119,7 @@ class OwnEstimator:
                 present(matrix[is_held]),
                 labels[is_held],
                 None if weights is None else weights[is_held],
+                None if rows is None else rows[is_held],
             )
             matrix, y, labels = matrix[~is_held], y[~is_held], labels[~is_held]
             weights = None if weights is None else weights[~is_held]

@@ -43,7 +43,10 @@ class FittedModel:
     def shap_values(self, matrix: NDArray[np.float64]) -> NDArray[np.float64]:
         """Rows by columns by outputs."""
         model, rows = self.model, self.present(matrix)
-        if is_catboost(model):
+        # CatBoost's own values do not add up for its other shapes of tree, and ours need numbers.
+        if is_catboost(model) and (
+            model.get_all_params()["grow_policy"] == "SymmetricTree" or model.get_cat_feature_indices()
+        ):
             from catboost import Pool
 
             pool = Pool(rows, cat_features=model.get_cat_feature_indices())

@@ -15,7 +15,7 @@ from sklearn.utils import _safe_indexing
 from .._models import is_tree_model
 from .._optional import is_instance
 from .column_parameters import ColumnParameters
-from .early_stopping import validation_arguments
+from .early_stopping import validation_arguments, validation_share
 from .problem import Problem
 
 _THREADS = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads"}
@@ -74,6 +74,11 @@ class Fitter:
         # Trials run on other threads and machines, which have scikit-learn's default settings.
         self._routes_metadata = get_config()["enable_metadata_routing"]
         self._labels = _class_labels(problem) if problem.data.classes else None
+        # XGBoost takes only 0, 1, 2 and so on, and so does LightGBM for the rows that it stops by.
+        self._numbers_classes = is_instance(estimator, "xgboost", "XGBModel") or (
+            is_instance(estimator, "lightgbm", "LGBMModel")
+            and validation_share(estimator, fit_params) is not None
+        )
 
     def check_takes_categories(self, column: str) -> None:
         """Refuses an estimator that would fail on this categorical column."""
@@ -91,9 +96,8 @@ class Fitter:
         if self._labels is None:
             return y
         labels = self._labels[y.astype(np.intp)]
-        # XGBoost takes only 0, 1, 2 and so on. They follow the sorted labels, as scikit-learn's classes do.
-        is_numbered = is_instance(self._estimator, "xgboost", "XGBModel")
-        return np.unique(labels, return_inverse=True)[1] if is_numbered else labels
+        # The numbers follow the sorted labels, as scikit-learn's classes do.
+        return np.unique(labels, return_inverse=True)[1] if self._numbers_classes else labels
 
     def present(self, matrix: NDArray[Any], levels: Mapping[int, int]) -> Any:
         """The matrix as the estimator takes it. `levels` counts those of each categorical column."""
@@ -120,11 +124,11 @@ class Fitter:
         positions: Sequence[int],
         levels: Mapping[int, int],
         seed: int,
-        validation: tuple[Any, NDArray[Any], NDArray[np.float64] | None] | None,
+        validation: tuple[Any, NDArray[Any], NDArray[np.float64] | None, NDArray[Any] | None] | None,
     ) -> Any:
         """Fit on `X`, which holds these rows, and these columns of the table or their shadows.
 
-        `validation` holds the `X`, `y` and weights of other rows, by which to stop early.
+        `validation` holds the `X`, `y`, weights and numbers of other rows, by which to stop early.
         """
         model = self._copy(seed, self._parameters.for_columns(positions))
         if self._prepare is not None:
@@ -149,7 +153,8 @@ class Fitter:
             # A callback remembers its best round, and trials may run side by side.
             if "callbacks" in arguments:
                 arguments["callbacks"] = copy.deepcopy(arguments["callbacks"])
-            arguments.update(validation_arguments(model, *validation, arguments))
+            given = {name: self._of_rows(value, validation[3]) for name, value in self._fit_params.items()}
+            arguments.update(validation_arguments(model, *validation[:3], {**arguments, **given}))
         with config_context(enable_metadata_routing=self._routes_metadata):
             model.fit(X, y, **arguments)
         return model
@@ -165,9 +170,14 @@ class Fitter:
 
         model = clone(self._estimator)
         given = model.get_params()
-        changes = {name: seed for name in given if name.rpartition("__")[2] in _SEEDS}
+        changes: dict[str, Any] = {name: seed for name in given if name.rpartition("__")[2] in _SEEDS}
         if is_instance(model, "lightgbm", "LGBMModel") and not {"verbose", "verbosity"} & given.keys():
             changes["verbose"] = -1
+        if self._numbers_classes and self._labels is not None and isinstance(given.get("class_weight"), dict):
+            labels = enumerate(np.unique(self._labels).tolist())
+            changes["class_weight"] = {
+                number: given["class_weight"].get(label, 1.0) for number, label in labels
+            }
         return model.set_params(**{**changes, **dict.fromkeys(self._parameters.names), **by_column})
 
     def _of_rows(self, value: Any, rows: NDArray[Any] | None) -> Any:

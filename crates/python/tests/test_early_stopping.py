@@ -1,0 +1,57 @@
+"""Labels and offsets reach the rows by which an estimator stops, as its library would pass them."""
+
+import numpy as np
+import pytest
+from catboost import CatBoostRegressor
+from lightgbm import LGBMClassifier, LGBMRegressor
+from tables import planted
+from xgboost import XGBRegressor
+
+from shadowsel import BorutaSelector, TreeExplainer
+
+pytestmark = pytest.mark.filterwarnings("ignore::shadowsel.SelectionWarning")
+
+
+def scores(model, X, y, importance="shap", **fit):
+    return BorutaSelector(model, importance=importance, n_trials=3, n_jobs=1).fit(X, y, **fit).history_
+
+
+@pytest.mark.parametrize("labels", [[1, 2], ["no", "yes"], [100_000, 200_000, 300_000]])
+def test_lightgbm_stops_alike_under_any_labels(labels):
+    X, y = planted(300)
+    numbers = np.digitize(y, [0, 1][: len(labels) - 1])
+
+    def model(first):
+        return LGBMClassifier(n_estimators=20, early_stopping_rounds=3, class_weight={first: 3.0}, n_jobs=1)
+
+    np.testing.assert_array_equal(
+        scores(model(labels[0]), X, np.array(labels)[numbers]), scores(model(0), X, numbers)
+    )
+
+
+@pytest.mark.parametrize(
+    ("make", "argument"),
+    [(XGBRegressor, "base_margin"), (LGBMRegressor, "init_score"), (CatBoostRegressor, "baseline")],
+)
+def test_an_offset_reaches_the_rows_that_are_held_out(make, argument):
+    """Without its offset, a held-out row gets worse with every round."""
+    X, y = planted(300)
+    model = make(n_estimators=20, learning_rate=0.3, early_stopping_rounds=2)
+    rounds = []
+
+    def note(fitted, *_):
+        rounds.append(getattr(fitted, "best_iteration_", None) or getattr(fitted, "best_iteration", 0))
+        return fitted.feature_importances_
+
+    scores(model, X, -y, note, **{argument: -2 * y.to_numpy()})
+    assert min(rounds) >= 8
+
+
+def test_catboosts_other_shapes_of_tree_get_exact_values():
+    X, y = planted(200)
+    model = CatBoostRegressor(iterations=10, grow_policy="Lossguide", thread_count=1)
+    selector = BorutaSelector(model, importance="shap", sample="all", n_trials=3).fit(X, y)
+    exact = scores(
+        model, X, y, lambda fitted, rows, _: np.abs(TreeExplainer(fitted).shap_values(rows)).mean(axis=0)
+    )
+    np.testing.assert_allclose(selector.history_, exact, rtol=1e-4, atol=1e-7)
