@@ -46,10 +46,10 @@ pub enum Error {
     #[error("the target {target:?} has only one class, {class:?}; there is nothing to predict")]
     OneClass { target: String, class: String },
     #[error(
-        "class {class:?} of the target {target:?} has only one row; drop it, merge it with another class, \
-         or set the task to regression if the target is a quantity"
+        "{count} classes of the target {target:?} have only one row each; merge rare classes, or set the task to \
+         regression if the target is a quantity"
     )]
-    LoneRow { target: String, class: String },
+    LoneRows { target: String, count: usize },
     #[error(
         "the target {target:?} never varies within a stratum of {strata:?}, so its effects cannot be told from \
          the strata's; use coarser strata or none, or give that column as groups if it names subjects"
@@ -81,6 +81,17 @@ pub enum Error {
     )]
     #[non_exhaustive]
     SurvivalTime { column: String, row: usize, time: f64 },
+    #[error(
+        "column {column:?} holds dates, but a survival time is a duration; subtract the date on which each row's \
+         follow-up began"
+    )]
+    DatesAsSurvivalTimes { column: String },
+    #[error(
+        "every row has the same survival time in {column:?}, so only the event differs; give {event:?} as the \
+         target, with no column of events"
+    )]
+    #[non_exhaustive]
+    OneSurvivalTime { column: String, event: String },
     #[error("column {column:?} has values such as {values:?}, so it is unclear which is the event; name it")]
     #[non_exhaustive]
     UnclearEvent { column: String, values: Vec<String> },

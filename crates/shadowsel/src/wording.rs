@@ -31,9 +31,9 @@ impl Error {
                     "{groups} and {block} cannot be combined; for one series a subject, use {strata} with {block}"
                 )
             }
-            Self::LoneRow { target, class } => format!(
-                "class {class:?} of the target {target:?} has only one row; remove it, merge it with another \
-                 class, or give {} if the target is a quantity",
+            Self::LoneRows { target, count } => format!(
+                "{count} classes of the target {target:?} have only one row each; merge rare classes, or give {} if \
+                 the target is a quantity",
                 spelling.of(Mention::Choice("task", "regression"))
             ),
             Self::OutOfOrder { .. } => format!(

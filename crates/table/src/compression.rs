@@ -10,28 +10,38 @@ use crate::source::Input;
 use crate::{Problem, expansion};
 
 pub(crate) type Stream = Box<dyn Read + Send>;
+type Decode = fn(BufReader<Counted>) -> Result<Stream, Problem>;
 
 /// What a compressed file holds, or `None` for any other. `start` is the file's first bytes.
 pub(crate) fn unpack(input: &Input, start: &[u8]) -> Result<Option<Stream>, Problem> {
-    let consumed = Arc::new(AtomicU64::new(0));
-    let packed = BufReader::new(Counted { input: input.clone(), consumed: consumed.clone() });
-    let limited = |format, decoder: Stream| -> Option<Stream> {
-        Some(Box::new(Limited { format, decoder, consumed, expanded: 0 }))
+    let (format, decode): (_, Decode) = match start {
+        [0x1f, 0x8b, ..] => ("gzip", |packed| Ok(Box::new(Members(Some(GzDecoder::new(packed)))))),
+        // The second is a frame to be skipped, with which `pzstd` starts.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => ("Zstandard", zstandard),
+        #[cfg(feature = "compression")]
+        [b'P', b'K', 3, 4, ..] => return unzip(input),
+        _ => return Ok(None),
     };
-    match start {
-        [0x1f, 0x8b, ..] => Ok(limited("gzip", Box::new(Members(Some(GzDecoder::new(packed)))))),
-        #[cfg(feature = "compression")]
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
-            Ok(limited("Zstandard", Box::new(zstd::Decoder::with_buffer(packed)?)))
-        }
-        #[cfg(not(feature = "compression"))]
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
-            Err(Problem::Unsupported("without the feature `compression`, Zstandard".to_owned()))
-        }
-        #[cfg(feature = "compression")]
-        [b'P', b'K', 3, 4, ..] => unzip(input),
-        _ => Ok(None),
-    }
+    let open = || {
+        let consumed = Arc::new(AtomicU64::new(0));
+        let decoder = decode(BufReader::new(Counted { input: input.clone(), consumed: consumed.clone() }))?;
+        Ok::<_, Problem>(Limited { format, decoder, consumed, expanded: 0, scout: None })
+    };
+    Ok(Some(Box::new(Limited { scout: Some(Box::new(open()?)), ..open()? })))
+}
+
+#[cfg(feature = "compression")]
+fn zstandard(packed: BufReader<Counted>) -> Result<Stream, Problem> {
+    /// The widest window of `zstd --long`.
+    const WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
+    let mut decoder = zstd::Decoder::with_buffer(packed)?;
+    decoder.window_log_max(WINDOW_LOG)?;
+    Ok(Box::new(decoder))
+}
+
+#[cfg(not(feature = "compression"))]
+fn zstandard(_: BufReader<Counted>) -> Result<Stream, Problem> {
+    Err(Problem::Unsupported("without the feature `compression`, Zstandard".to_owned()))
 }
 
 /// The one file of an archive. A workbook is an archive too, and is left as it is.
@@ -59,9 +69,16 @@ fn unzip(input: &Input) -> Result<Option<Stream>, Problem> {
         }
         return Err(Problem::SeveralFiles(files.into_iter().map(|(_, name)| name).collect()));
     };
+    let method = archive.by_index_raw(index).map_err(damaged)?.compression();
+    if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&method) {
+        return Err(Problem::OtherFormat {
+            format: "a zip archive with another compression than Deflate",
+            advice: "unpack it, and name the table's file",
+        });
+    }
     let (decoder, consumed) = (archive.by_index(index).map_err(damaged)?, Arc::new(input.length()?.into()));
     let mut unpacked = tempfile::tempfile()?;
-    io::copy(&mut Limited { format: "zip", decoder, consumed, expanded: 0 }, &mut unpacked)?;
+    io::copy(&mut Limited { format: "zip", decoder, consumed, expanded: 0, scout: None }, &mut unpacked)?;
     unpacked.rewind()?;
     Ok(Some(Box::new(unpacked)))
 }
@@ -103,6 +120,9 @@ struct Limited<R> {
     decoder: R,
     consumed: Arc<AtomicU64>,
     expanded: u64,
+    /// The same stream again. It runs ahead to the end once the file looks like a bomb, which is far quicker than
+    /// parsing and storing all that lies within the limit.
+    scout: Option<Stream>,
 }
 
 impl<R: Read> Read for Limited<R> {
@@ -110,7 +130,11 @@ impl<R: Read> Read for Limited<R> {
         let damaged = |error: io::Error| Problem::Damaged { format: self.format, reason: error.to_string() };
         let count = self.decoder.read(buffer).map_err(damaged).map_err(io::Error::other)?;
         self.expanded += count as u64;
-        expansion::check_cells(self.consumed.load(Relaxed), self.expanded).map_err(io::Error::other)?;
+        let consumed = self.consumed.load(Relaxed);
+        expansion::check_cells(consumed, self.expanded).map_err(io::Error::other)?;
+        if let Some(mut scout) = self.scout.take_if(|_| expansion::check(consumed, self.expanded).is_err()) {
+            io::copy(&mut scout, &mut io::sink())?;
+        }
         Ok(count)
     }
 }

@@ -151,6 +151,11 @@ pub enum Problem {
     AmbiguousDate(String),
     #[error("{0} cannot be read as cells; leave the column out with --drop")]
     UnsupportedColumn(&'static str),
+    #[error(
+        "this formula was saved without its value; open the workbook in a spreadsheet program and save it again, \
+         or leave the column out with --drop"
+    )]
+    UncomputedFormula,
     #[error("the folder holds no Parquet file; name a file, or a folder of .parquet files")]
     EmptyFolder,
     #[error("only one of this file and {} has this column; a folder must hold one table", printable(.0))]

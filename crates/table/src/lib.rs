@@ -50,7 +50,7 @@ mod table;
 mod xlsx;
 
 pub use error::{Place, Problem, TableError};
-pub use meaning::Kind;
+pub use meaning::{Kind, as_dates};
 pub use options::{DateOrder, DecimalMark};
 pub use output::{check_output, discard_drafts, write_atomically};
 pub use reader::Reader;

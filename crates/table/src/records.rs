@@ -111,11 +111,9 @@ impl<'a> Records<'a> {
         if self.origin.lines.len() > limits::ROWS {
             return Err(self.origin.place.error(Problem::TooManyRows));
         }
-        let capacity = |more: usize| -> usize {
-            let stores = self.drafts.iter().filter_map(|draft| draft.store.as_ref());
-            stores.map(|store| store.planned_capacity(more, self.expected_rows)).sum()
-        };
-        check_memory(capacity(0), capacity(rows.len()))
+        let stores = || self.drafts.iter().filter_map(|draft| draft.store.as_ref());
+        let capacity = |more| stores().next().map_or(0, |it| it.planned_capacity(more, self.expected_rows));
+        check_memory(stores().count(), capacity(0), capacity(rows.len()))
             .map_err(|problem| self.origin.place.error(problem))?;
         let fill = |(task, drafts): (usize, &mut [Draft])| {
             let stores = drafts.iter_mut().filter_map(|draft| draft.store.as_mut());
@@ -145,8 +143,7 @@ impl<'a> Records<'a> {
         if self.drafts.len() + rows.len() > limits::COLUMNS {
             return Err(self.origin.place.error(Problem::TooManyColumns));
         }
-        let cells = |columns: usize| columns.saturating_mul(self.header.names.len());
-        check_memory(cells(self.drafts.len()), cells(self.drafts.len() + rows.len()))
+        check_memory(self.header.names.len(), self.drafts.len(), self.drafts.len() + rows.len())
             .map_err(|problem| self.origin.place.error(problem))?;
         let at_line = |row: &Row, problem| self.origin.place.at(row.line).error(problem);
         let first = self.drafts.len();

@@ -41,11 +41,13 @@ pub(crate) struct Store {
     verbatim: bool,
 }
 
-/// Checks that stores with `held` cells between them can grow to `wanted`.
-pub(crate) fn check_memory(held: usize, wanted: usize) -> Result<(), Problem> {
+/// Checks that so many columns can grow from `held` rows to `wanted`.
+pub(crate) fn check_memory(columns: usize, held: usize, wanted: usize) -> Result<(), Problem> {
     /// A stored cell, and its code once it is binned.
     const BYTES_A_CELL: u64 = 6;
-    let bytes = |cells: usize| BYTES_A_CELL.saturating_mul(cells as u64);
+    /// Its line's number, and its values in the columns that are being binned.
+    const BYTES_A_ROW: u64 = 32;
+    let bytes = |rows: usize| (BYTES_A_CELL * columns as u64 + BYTES_A_ROW).saturating_mul(rows as u64);
     Ok(shadowsel_core::memory::check(bytes(held), bytes(wanted.saturating_sub(held)))?)
 }
 

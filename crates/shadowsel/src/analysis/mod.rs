@@ -1,5 +1,6 @@
 //! What is worked out from a selection's decisions.
 
+mod anonymity;
 mod correlated;
 mod details;
 mod direction;

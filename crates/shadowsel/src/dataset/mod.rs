@@ -18,7 +18,7 @@ mod text;
 
 pub use binned_column::{BinnedColumn, Binner};
 pub use builder::DataBuilder;
-pub(crate) use checks::warnings;
+pub(crate) use checks::{outlasting_blocks, warnings};
 pub(crate) use covariates::term_of_codes;
 pub use data::Data;
 pub(crate) use fingerprints::{Fingerprints, table_digest};

@@ -6,7 +6,7 @@ use super::duplication::{may_hide_synthetic_rows, without_copies, without_synthe
 use super::file_order::FileOrder;
 use super::rows::{Retest, Rows, retests};
 use super::{subjects, time};
-use crate::dataset::Table;
+use crate::dataset::{Table, outlasting_blocks};
 use crate::options::Plan;
 use crate::{Error, Role};
 
@@ -35,7 +35,10 @@ impl Examination {
         if !plan.rule.method().has_error_rate() || features.is_empty() {
             return Ok(examination);
         }
-        if plan.independent || table.roles.block.is_some() {
+        if outlasting_blocks(table).contains(&table.roles.target(0)) {
+            // No block is long enough for a trend or a random walk.
+            examination.add_order(None, time::test(&Rows::new(table, plan, &features), None, &[])?);
+        } else if plan.independent || table.roles.block.is_some() {
             if table.times.is_some() {
                 examination.add_times(&Rows::new(table, plan, &features))?;
             }

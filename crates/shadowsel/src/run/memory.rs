@@ -12,6 +12,8 @@ const SHARE_FOR_TRIALS: f64 = 0.25;
 const ASSUMED_MEMORY: u64 = 4 << 30;
 /// Its scores in the pooled trials and the scans, its name and its part of the result.
 const BYTES_A_FEATURE: f64 = 4000.0;
+/// Its target, its ranks and its shuffles in the scans.
+const BYTES_A_ROW: f64 = 100.0;
 /// A node of a tree, and its steps in the SHAP kernel.
 const BYTES_A_NODE: f64 = 120.0;
 /// A leaf holds each output as an `f64`, and the kernel as an `f32`.
@@ -22,7 +24,8 @@ pub(super) fn check(scorer: &Scorer) -> Result<(), Error> {
     let table = &scorer.data.table;
     let features = table.varying_features();
     let held = scorer.shape.density * table.tested.len() as f64 * table.rows() as f64;
-    let more = trial_bytes(scorer, features) + BYTES_A_FEATURE * features as f64;
+    let more =
+        trial_bytes(scorer, features) + BYTES_A_FEATURE * features as f64 + BYTES_A_ROW * table.rows() as f64;
     Ok(memory::check(held as u64, more as u64)?)
 }
 

@@ -73,3 +73,12 @@ fn a_column_that_only_drifts_with_the_target_is_tentative_for_that_reason() {
     let ran = folder.run("select t.csv --target y");
     assert!(ran.ok().contains("tentative (dependence)") && ran.out.contains("give --independent"));
 }
+
+#[test]
+fn random_walks_outlast_any_block_and_are_tested_by_their_memory() {
+    let walk = |stream: u64| move |row: usize| (0..=row).map(|step| uniform(stream, step) - 0.5).sum::<f64>();
+    let table = (0..8).fold(Table::new(400), |table, stream| table.with(&format!("w{stream}"), walk(stream)));
+    let folder = Folder::with(table.with("a", walk(8)).with("y", |row| walk(8)(row) + walk(9)(row)));
+    folder.select("--block 10").meets(&[crate::folder::Expect::Accepts(&["a"]), Omits("warning")]);
+    folder.select("--block 10 --importance shap").meets(&[Says("random walk")]);
+}

@@ -1,6 +1,6 @@
 //! Bad usage, bad input and limits.
 
-use crate::folder::Expect::{Refuses, Says};
+use crate::folder::Expect::{Accepts, Refuses, Says};
 use crate::folder::{Folder, check};
 use crate::tables::Table;
 
@@ -58,6 +58,7 @@ fn bad_tables_are_refused_by_place() {
     let plain = Table::plain;
     let weighted = || plain().with("w", |_| 1).cell("y", 0, "");
     let batched = || plain().with("s", |row| row / 50);
+    let ended = || plain().with("e", |row| row % 2);
     let flat = || batched().with("y", |row| 0.1 * (row / 50) as f64);
     let cases = [
         (flat().to_string(), "--strata s", "never varies within a stratum of \"s\""),
@@ -77,7 +78,10 @@ fn bad_tables_are_refused_by_place() {
         (plain().to_string() + "1,2,3,4,5,6,7\n", "", "t.csv, line 202"),
         (plain().with("y", |_| "cat").to_string(), "", "only one class"),
         (plain().with("y", |_| "NA").to_string(), "", "no value in any row"),
-        (plain().with("y", |row| ["cat", "dog"][row % 2]).cell("y", 9, "emu").to_string(), "", "\"emu\""),
+        (plain().with("y", |row| format!("p{}", row.min(50))).to_string(), "", "50 classes"),
+        (plain().with("e", |row| ["1", ""][row % 2]).to_string(), "--event e", "every censored row"),
+        (ended().with("y", |row| format!("{}-01-01", 1900 + row)).to_string(), "--event e", "holds dates"),
+        (ended().with("y", |_| 365).to_string(), "--event e", "the same survival time"),
         (
             plain().with("y", |row| ["cat", "dog"][row % 2]).to_string(),
             "--task regression",
@@ -159,4 +163,38 @@ fn a_table_too_large_for_the_memory_is_refused_before_it_is_read() {
     std::fs::File::options().write(true).open(folder.path("t.csv")).unwrap().set_len(8 << 30).unwrap();
     let ran = folder.shell("ulimit -v 2000000; shadowsel select t.csv --target y --threads 1");
     ran.meets(&[Refuses("GB of memory"), Refuses("--drop")]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn any_want_of_memory_or_disk_is_an_error_and_leaves_no_file() {
+    let folder = Folder::with(format!("a,y\n{}", "1,0\n2,1\n".repeat(1_500_000)));
+    let ran = folder.shell("ulimit -v 400000; shadowsel select t.csv --target y --threads 1");
+    ran.meets(&[Refuses("memory")]);
+    let folder = Folder::with(Table::plain());
+    let ran = folder.shell("ulimit -f 1; shadowsel select t.csv --target y --save r.json > /dev/null");
+    ran.meets(&[Refuses("cannot write")]);
+    assert_eq!(folder.names(), ["t.csv"]);
+}
+
+#[test]
+fn a_class_of_one_row_is_noted() {
+    let classes = |row| if crate::tables::signal(row) > 1.0 { "cat" } else { "dog" };
+    check(
+        Table::plain().with("y", classes).cell("y", 9, "emu"),
+        "",
+        &[Says("\"emu\""), Accepts(&["a", "b"])],
+    );
+}
+
+#[test]
+fn gene_sets_are_read_with_any_line_ends_and_without_descriptions() {
+    let folder = Folder::with(Table::plain());
+    let select = |text: &str| {
+        folder.write("sets.gmt", text);
+        folder.select("--sets sets.gmt").results()
+    };
+    let clean = select("one\tna\ta\tb\ntwo\tna\tn0\tn1\n");
+    assert_eq!(select("one\tna\ta\tb\rtwo\tna\tn0\tn1\r"), clean);
+    assert_eq!(select("one\ta\tb\r\ntwo\tn0\tn1\r\n"), clean);
 }

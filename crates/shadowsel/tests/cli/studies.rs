@@ -117,7 +117,7 @@ fn bad_survival_data_is_refused_by_name() {
         (survival().with("died", |_| 0), "", "there are no events"),
         (survival().cell("died", 0, "2"), "", "unclear which is the event; name it with --event-value"),
         (survival(), "--event-value 3", "is never \"3\""),
-        (survival().with("y", |_| 1).with("died", |_| 1), "", "nothing to compare"),
+        (survival().with("y", |row| row % 2).with("died", |row| row % 2), "", "nothing to compare"),
         (survival(), "--target a", "the number of targets is 2"),
         (survival(), "--task classification", "--task is classification"),
         (survival(), "--keep died", "give it one role"),

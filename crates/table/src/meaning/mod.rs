@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use shadowsel_core::{Column, Labels};
 
 pub use self::kind::Kind;
 pub(crate) use self::kind::Meaning;
@@ -80,6 +81,14 @@ pub(crate) fn understand(
     notes.extend(remarks.into_iter().take(MOST_NOTES));
     notes.extend((hidden > 0).then(|| format!("and {hidden} more note(s) on other columns")));
     Ok(meanings)
+}
+
+/// Labels, such as IDs, as seconds since 1970, if every one plainly spells a date.
+pub fn as_dates(labels: &Labels) -> Option<Column> {
+    let dates = dates::read_column(labels.levels().iter().map(|level| Some(level.as_str())), None)?;
+    let time = |&code: &u32| dates.times.get(code as usize).copied().unwrap_or(f64::NAN);
+    let is_plain = dates.ambiguous.is_none() && !dates.times.iter().any(|time| time.is_nan());
+    is_plain.then(|| Column::Numbers(labels.codes().iter().map(time).collect()))
 }
 
 /// All results, or the first error by position rather than by time.

@@ -17,7 +17,7 @@ const BATCH: usize = 4096;
 
 /// What a stored integer or run of bytes stands for.
 #[derive(Clone, Copy)]
-enum Logical {
+pub(super) enum Logical {
     Plain,
     Unsigned,
     Decimal {
@@ -36,8 +36,6 @@ enum Logical {
 impl Logical {
     /// Arrow has some types that Parquet stores as plain integers.
     fn of(column: &ColumnDescriptor, arrow: Option<&Arrow>) -> Self {
-        use arrow_schema::TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
-
         let tick = |unit: &TimeUnit| match unit {
             TimeUnit::MILLIS => 1_000_000,
             TimeUnit::MICROS => 1000,
@@ -58,17 +56,33 @@ impl Logical {
                 Self::Decimal { places: column.type_scale().clamp(0, 100) as usize }
             }
             (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Self::Unsigned,
-            _ => match arrow {
-                Some(Arrow::Timestamp(Second, Some(_))) => Self::Instant(1_000_000_000),
-                Some(Arrow::Timestamp(Second, None)) => Self::Moment(1_000_000_000),
-                Some(Arrow::Date64) => Self::Moment(1_000_000),
-                Some(Arrow::Time32(Second)) => Self::Time(1_000_000_000),
-                // As seconds.
-                Some(Arrow::Duration(Millisecond)) => Self::Decimal { places: 3 },
-                Some(Arrow::Duration(Microsecond)) => Self::Decimal { places: 6 },
-                Some(Arrow::Duration(Nanosecond)) => Self::Decimal { places: 9 },
-                _ => Self::Plain,
-            },
+            _ => arrow.map_or(Self::Plain, Self::of_arrow),
+        }
+    }
+
+    pub fn of_arrow(data_type: &Arrow) -> Self {
+        use arrow_schema::TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
+
+        let places = |unit: &_| match unit {
+            Second => 0,
+            Millisecond => 3,
+            Microsecond => 6,
+            Nanosecond => 9,
+        };
+        let tick = |unit: &_| 10i128.pow(9 - places(unit));
+        match data_type {
+            Arrow::Timestamp(unit, Some(_)) => Self::Instant(tick(unit)),
+            Arrow::Timestamp(unit, None) => Self::Moment(tick(unit)),
+            Arrow::Date32 => Self::Moment(86_400 * tick(&Second)),
+            Arrow::Date64 => Self::Moment(tick(&Millisecond)),
+            Arrow::Time32(unit) | Arrow::Time64(unit) => Self::Time(tick(unit)),
+            // As seconds.
+            Arrow::Duration(unit) => Self::Decimal { places: places(unit) as usize },
+            Arrow::Decimal32(_, scale)
+            | Arrow::Decimal64(_, scale)
+            | Arrow::Decimal128(_, scale)
+            | Arrow::Decimal256(_, scale) => Self::Decimal { places: (*scale).max(0) as usize },
+            _ => Self::Plain,
         }
     }
 }
@@ -107,9 +121,9 @@ impl<'a> Sink<'a> {
         let logical = Logical::of(column, arrow);
         let is_unsigned = matches!(logical, Logical::Unsigned);
         match reader {
-            ColumnReader::BoolColumnReader(reader) => self.each(reader, rows, |sink, &truth| {
-                sink.store.push_text(if truth { b"true" } else { b"false" })
-            }),
+            ColumnReader::BoolColumnReader(reader) => {
+                self.each(reader, rows, |sink, &truth| sink.truth(truth))
+            }
             ColumnReader::Int32ColumnReader(reader) => self.each(reader, rows, |sink, &number| {
                 sink.integer(if is_unsigned { (number as u32).into() } else { number.into() }, logical)
             }),
@@ -122,10 +136,9 @@ impl<'a> Sink<'a> {
             ColumnReader::FloatColumnReader(reader) => {
                 self.each(reader, rows, |sink, &float| sink.single(float))
             }
-            ColumnReader::DoubleColumnReader(reader) => self.each(reader, rows, |sink, &float| {
-                sink.store.push_float(float);
-                Ok(())
-            }),
+            ColumnReader::DoubleColumnReader(reader) => {
+                self.each(reader, rows, |sink, &float| sink.double(float))
+            }
             ColumnReader::ByteArrayColumnReader(reader) => {
                 self.each(reader, rows, |sink, bytes| sink.bytes(bytes.data(), logical))
             }
@@ -162,12 +175,25 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    fn single(&mut self, float: f32) -> Result<(), Problem> {
-        self.store.push(if float.is_nan() { Value::Blank } else { Value::Single(float) });
+    pub fn value(&mut self, value: Value) -> Result<(), Problem> {
+        self.store.push(value);
         Ok(())
     }
 
-    fn integer(&mut self, number: i128, logical: Logical) -> Result<(), Problem> {
+    pub fn truth(&mut self, truth: bool) -> Result<(), Problem> {
+        self.store.push_text(if truth { b"true" } else { b"false" })
+    }
+
+    pub fn single(&mut self, float: f32) -> Result<(), Problem> {
+        self.value(if float.is_nan() { Value::Blank } else { Value::Single(float) })
+    }
+
+    pub fn double(&mut self, float: f64) -> Result<(), Problem> {
+        self.store.push_float(float);
+        Ok(())
+    }
+
+    pub fn integer(&mut self, number: i128, logical: Logical) -> Result<(), Problem> {
         let text = match logical {
             Logical::Decimal { places: places @ 1.. } => {
                 let digits = format!("{:0width$}", number.unsigned_abs(), width = places + 1);
@@ -189,7 +215,7 @@ impl<'a> Sink<'a> {
         self.store.push_text(text.as_bytes())
     }
 
-    fn bytes(&mut self, bytes: &[u8], logical: Logical) -> Result<(), Problem> {
+    pub fn bytes(&mut self, bytes: &[u8], logical: Logical) -> Result<(), Problem> {
         match (logical, bytes) {
             (Logical::Half, &[low, high]) => self.single(half::f16::from_le_bytes([low, high]).to_f32()),
             (Logical::Uuid, _) => {
@@ -204,6 +230,8 @@ impl<'a> Sink<'a> {
                 let number = rest.iter().try_fold(i128::from(*first as i8), append);
                 self.integer(number.ok_or(Problem::UnsupportedColumn("decimals of over 38 digits"))?, logical)
             }
+            // Small numbers of many bytes would pass for text.
+            (_, [0, _, ..] | [1..=8, 0, ..]) => Err(Problem::UnsupportedColumn("bytes that are not text")),
             _ => {
                 self.long_text += (bytes.len() as u64).saturating_sub(256);
                 expansion::check(self.file_size, self.long_text)?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use crate::Problem;
+use crate::{Problem, names};
 
 const LOG: &str = "_delta_log";
 
@@ -16,8 +16,22 @@ const BEYOND_THE_LOG: Problem = Problem::OtherFormat {
     advice: "in Python, run polars.read_delta(FOLDER).write_parquet('table.parquet')",
 };
 
-/// If the folder is a Delta table or one of its partitions, its live files, relative to it.
-pub(super) fn live_files(folder: &Path) -> Result<Option<BTreeSet<PathBuf>>, Problem> {
+/// A column as the log describes it. Files that are older than it lack it.
+pub(super) struct Described {
+    pub name: String,
+    pub is_text: bool,
+    pub is_partition: bool,
+}
+
+/// A table's latest version.
+pub(super) struct Snapshot {
+    /// The live files, relative to the folder.
+    pub files: BTreeSet<PathBuf>,
+    pub columns: Option<Vec<Described>>,
+}
+
+/// `None` unless the folder is a Delta table or one of its partitions.
+pub(super) fn snapshot(folder: &Path) -> Result<Option<Snapshot>, Problem> {
     let folder = folder.canonicalize()?;
     let is_partition =
         |path: &&Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'='));
@@ -27,14 +41,26 @@ pub(super) fn live_files(folder: &Path) -> Result<Option<BTreeSet<PathBuf>>, Pro
     if !root.join(LOG).is_dir() {
         return Ok(None);
     }
-    let mut live = BTreeSet::new();
-    for file in replay(&root.join(LOG))?.iter().map(|path| root.join(path)) {
+    let (mut live, (paths, metadata)) = (BTreeSet::new(), replay(&root.join(LOG))?);
+    for file in paths.iter().map(|path| root.join(path)) {
         if !file.is_file() || !file.starts_with(root) {
             return Err(BEYOND_THE_LOG);
         }
         live.extend(file.strip_prefix(&folder).ok().map(Path::to_owned));
     }
-    Ok(Some(live))
+    Ok(Some(Snapshot { files: live, columns: columns_of(&metadata) }))
+}
+
+fn columns_of(metadata: &Value) -> Option<Vec<Described>> {
+    let schema: Value = serde_json::from_str(metadata["schemaString"].as_str()?).ok()?;
+    let describe = |field: &Value| {
+        Some(Described {
+            name: names::tidy(field["name"].as_str()?),
+            is_text: field["type"] == "string",
+            is_partition: metadata["partitionColumns"].as_array()?.contains(&field["name"]),
+        })
+    };
+    schema["fields"].as_array()?.iter().map(describe).collect()
 }
 
 fn refuse_other_logs(folder: &Path) -> Result<(), Problem> {
@@ -55,8 +81,8 @@ fn refuse_other_logs(folder: &Path) -> Result<(), Problem> {
     })
 }
 
-/// The files that the log's commits have added and not removed.
-fn replay(log: &Path) -> Result<Vec<String>, Problem> {
+/// The files that the log's commits have added and not removed, and the table's last description.
+fn replay(log: &Path) -> Result<(Vec<String>, Value), Problem> {
     let mut commits = BTreeMap::new();
     for entry in fs::read_dir(log)? {
         let path = entry?.path();
@@ -70,6 +96,7 @@ fn replay(log: &Path) -> Result<Vec<String>, Problem> {
     let path_of =
         |file: &Value| Some(percent_decode_str(file["path"].as_str()?).decode_utf8_lossy().into_owned());
     let mut live: BTreeMap<String, Value> = BTreeMap::new();
+    let mut metadata = Value::Null;
     for commit in commits.values() {
         let text = fs::read(commit)?;
         let actions: Result<Vec<Value>, _> =
@@ -81,6 +108,8 @@ fn replay(log: &Path) -> Result<Vec<String>, Problem> {
         if actions.iter().map(mapping).any(|mode| !mode.is_null() && mode != "none") {
             return Err(BEYOND_THE_LOG);
         }
+        metadata =
+            actions.iter().rev().find_map(|action| action.get("metaData")).cloned().unwrap_or(metadata);
         // One commit may remove a file and add it again, with rows marked as deleted.
         actions
             .iter()
@@ -95,5 +124,5 @@ fn replay(log: &Path) -> Result<Vec<String>, Problem> {
         let partitions = file["partitionValues"].as_object().map_or(0, |values| values.len());
         file["deletionVector"].is_null() && path.matches('=').count() >= partitions
     };
-    if live.iter().all(is_plain) { Ok(live.into_keys().collect()) } else { Err(BEYOND_THE_LOG) }
+    if live.iter().all(is_plain) { Ok((live.into_keys().collect(), metadata)) } else { Err(BEYOND_THE_LOG) }
 }

@@ -20,11 +20,15 @@ pub(super) struct Listing {
     pub skipped: Vec<PathBuf>,
     /// Whether a log chose the parts.
     pub has_log: bool,
+    /// The columns, if a log names them.
+    pub columns: Option<Vec<delta::Described>>,
+    /// The folder and those that links led to, so that none is read twice.
+    roots: Vec<PathBuf>,
 }
 
 impl Listing {
     pub fn of(folder: &Path) -> Result<Self, Problem> {
-        let mut listing = Self::default();
+        let mut listing = Self { roots: vec![folder.canonicalize()?], ..Self::default() };
         listing.add(folder)?;
         Ok(listing)
     }
@@ -33,8 +37,10 @@ impl Listing {
         let in_order = |path: &PathBuf| -> Vec<_> {
             path.iter().map(|name| (natural_key(&name.to_string_lossy()), name.to_owned())).collect()
         };
-        if let Some(live) = delta::live_files(folder)? {
-            let mut live = Vec::from_iter(live);
+        if let Some(delta::Snapshot { files, columns }) = delta::snapshot(folder)? {
+            // Several tables in one folder must agree by their files.
+            self.columns = columns.filter(|_| self.parts.is_empty());
+            let mut live = Vec::from_iter(files);
             live.sort_by_cached_key(in_order);
             self.parts.extend(live.iter().map(|part| folder.join(part)));
             self.has_log = true;
@@ -49,15 +55,23 @@ impl Listing {
             if BOOKKEEPING.contains(&&*name) || (is_hidden && name.ends_with(".crc")) {
                 continue;
             }
-            if !is_hidden && path.is_dir() && !path.is_symlink() {
+            if !is_hidden && path.is_dir() && (!path.is_symlink() || self.leads_somewhere_new(&path)?) {
                 self.add(&path)?;
             } else if !is_hidden && is_part(&path)? {
+                self.columns = None;
                 self.parts.push(path);
             } else {
                 self.skipped.push(path);
             }
         }
         Ok(())
+    }
+
+    fn leads_somewhere_new(&mut self, link: &Path) -> Result<bool, Problem> {
+        let target = link.canonicalize()?;
+        let is_new = !self.roots.iter().any(|root| target.starts_with(root) || root.starts_with(&target));
+        self.roots.extend(is_new.then_some(target));
+        Ok(is_new)
     }
 }
 

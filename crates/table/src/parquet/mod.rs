@@ -1,5 +1,6 @@
-//! Parquet files and folders, read a column at a time and in parallel.
+//! Parquet files and folders, and Feather, read a column at a time and in parallel.
 
+mod arrays;
 mod cells;
 mod damage;
 mod delta;
@@ -7,15 +8,17 @@ mod feather;
 mod folder;
 mod pandas;
 mod part;
+mod piece;
 mod write;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use self::folder::Listing;
 use self::part::Part;
+use self::piece::{Outline, Piece};
 pub(crate) use self::write::write;
 use crate::declared::{Declared, Type};
 use crate::error::{guard, list};
@@ -27,13 +30,20 @@ use crate::{Place, Problem, TableError, expansion, header, limits};
 
 pub(crate) fn read_file(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
     let mut gathered = Gathered::default();
-    gathered.append(input.clone(), Vec::new(), place, plan)?;
+    let part = guard("Parquet", || Part::open(input.clone(), Vec::new(), None));
+    gathered.append(&part.map_err(|problem| place.error(problem))?, place, plan)?;
     gathered.finish(place, plan)
 }
 
 pub(crate) fn read_feather(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
-    let parquet = guard("Feather", || feather::to_parquet(input)).map_err(|problem| place.error(problem))?;
-    read_file(&parquet, place, plan)
+    let at_place = |problem| place.error(problem);
+    let (mut gathered, size) = (Gathered::default(), input.length().map_err(|error| place.error(error))?);
+    let mut batches = guard("Feather", || feather::batches(input)).map_err(at_place)?;
+    while let Some(batch) = guard("Feather", || batches.next().transpose()).map_err(at_place)? {
+        let batch = feather::Batch::new(batch, size, gathered.first_file.is_none()).map_err(at_place)?;
+        gathered.append(&batch, place, plan)?;
+    }
+    gathered.finish(place, plan)
 }
 
 /// The files that would be read.
@@ -42,25 +52,32 @@ pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub(crate) fn read_folder(path: &Path, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
-    let Listing { parts, skipped, has_log } = Listing::of(path).map_err(|problem| place.error(problem))?;
+    let Listing { parts, skipped, has_log, columns, .. } =
+        Listing::of(path).map_err(|problem| place.error(problem))?;
     if parts.is_empty() {
         return Err(place.error(Problem::EmptyFolder));
     }
     let relative = |file: &Path| file.strip_prefix(path).unwrap_or(file).to_owned();
     let mut gathered = Gathered::default();
+    let mut undescribed = BTreeSet::new();
     for file in &parts {
         let place = Place::new(file.display());
         let input = Input::open(file).map_err(|error| place.error(error))?;
-        gathered.append(input, folder::partition(&relative(file)), &place, plan)?;
+        let part =
+            guard("Parquet", || Part::open(input, folder::partition(&relative(file)), columns.as_deref()));
+        let part = part.map_err(|problem| place.error(problem))?;
+        gathered.append(&part, &place, plan)?;
+        undescribed.extend(part.undescribed);
     }
     let mut grid = gathered.finish(place, plan)?;
+    grid.skipped.extend(undescribed.intersection(&plan.options.drop).cloned());
     if has_log {
         grid.note(&format!("read the {} file(s) of the Delta table's latest version", parts.len()));
     }
     if !skipped.is_empty() {
         let names: Vec<String> = skipped.iter().map(|file| relative(file).display().to_string()).collect();
         grid.note(&format!(
-            "skipped {} name(s) that are hidden or not Parquet: {}",
+            "skipped {} name(s) that are hidden, not Parquet or a link to what is read already: {}",
             names.len(),
             list(&names)
         ));
@@ -79,19 +96,12 @@ struct Gathered {
 }
 
 impl Gathered {
-    fn append(
-        &mut self,
-        input: Input,
-        partition: Vec<(String, String)>,
-        place: &Place,
-        plan: &Plan,
-    ) -> Result<(), TableError> {
-        let part =
-            guard("Parquet", || Part::open(input, partition)).map_err(|problem| place.error(problem))?;
-        self.size += part.size;
-        self.expanded = self.expanded.saturating_add(part.expanded);
+    fn append(&mut self, part: &dyn Piece, place: &Place, plan: &Plan) -> Result<(), TableError> {
+        let Outline { names, rows, size, expanded } = part.outline();
+        self.size += size;
+        self.expanded = self.expanded.saturating_add(*expanded);
         expansion::check_cells(self.size, self.expanded).map_err(|problem| place.error(problem))?;
-        self.rows += part.rows;
+        self.rows += rows;
         if self.rows > limits::ROWS {
             return Err(place.error(Problem::TooManyRows));
         }
@@ -106,14 +116,14 @@ impl Gathered {
                 },
                 false => plan.column(position, name.clone(), part.declared(position)),
             };
-            self.drafts = part.names.iter().enumerate().map(draft).collect();
+            self.drafts = names.iter().enumerate().map(draft).collect();
             self.first_file = Some(place.file().to_owned());
         }
-        let columns = self.match_names(&part.names).map_err(|name| {
+        let columns = self.match_names(names).map_err(|name| {
             place.in_column(name).error(Problem::ColumnsDiffer(self.first_file.clone().unwrap_or_default()))
         })?;
         let stores = self.drafts.iter().filter(|draft| draft.store.is_some()).count();
-        check_memory(stores * (self.rows - part.rows), stores * self.rows).map_err(|it| place.error(it))?;
+        check_memory(stores, self.rows - rows, self.rows).map_err(|it| place.error(it))?;
         let fill = |(draft, column): (&mut Draft, usize)| {
             let Some(store) = &mut draft.store else { return Ok(()) };
             let at_column = |problem| place.in_column(&draft.name).error(problem);

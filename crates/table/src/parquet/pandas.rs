@@ -1,16 +1,19 @@
 //! What pandas records beside a table: which columns are its index, and each column's own type.
 
-use parquet::file::metadata::ParquetMetaData;
 use serde_json::Value;
 
+use crate::grid::is_index_name;
 use crate::names;
 
 pub(super) const KEY: &str = "pandas";
 
-pub(super) fn index_columns(metadata: &ParquetMetaData) -> Option<Vec<String>> {
-    let entry = metadata.file_metadata().key_value_metadata()?.iter().find(|entry| entry.key == KEY)?;
-    let record: Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
-    Some(record.get("index_columns")?.as_array()?.iter().filter_map(Value::as_str).map(names::tidy).collect())
+/// pandas stores its index last, but writes it first in a CSV file. This gives the names of its levels.
+pub(super) fn put_index_first<T>(columns: &mut [(String, T)], record: Option<&String>) -> Vec<String> {
+    let record: Value = record.and_then(|record| serde_json::from_str(record).ok()).unwrap_or_default();
+    let levels = record["index_columns"].as_array().into_iter().flatten();
+    let index: Vec<String> = levels.filter_map(Value::as_str).map(names::tidy).collect();
+    columns.sort_by_key(|(name, _)| !(index.contains(name) || (is_index_name(name) && !name.is_empty())));
+    index
 }
 
 /// The record of a table that keeps only some of its columns.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use arrow_schema::DataType;
 use bytes::Bytes;
+use indexmap::IndexMap;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
 use parquet::basic::Type as Physical;
@@ -15,15 +16,13 @@ use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::damage::damaged;
+use super::delta::Described;
+use super::piece::{Outline, Piece, least_expansion};
 use super::{cells, pandas};
 use crate::declared::{Declared, Original, Type};
-use crate::grid::is_index_name;
 use crate::source::Input;
 use crate::store::Store;
 use crate::{Problem, header, limits};
-
-/// A row's line number and a first cell take as much memory as this many cells count for.
-const ROW_OVERHEAD: u64 = 12;
 
 enum Content {
     /// A leaf of the schema.
@@ -31,6 +30,8 @@ enum Content {
     Nested,
     /// A value that the file's folder gives to all its rows.
     Constant(String),
+    /// The same, where a log says that it is text.
+    Label(String),
 }
 
 pub(super) struct Part {
@@ -40,15 +41,18 @@ pub(super) struct Part {
     arrow: Option<ArrowReaderMetadata>,
     index: Vec<String>,
     contents: Vec<Content>,
-    pub names: Vec<String>,
-    pub rows: usize,
-    pub size: u64,
-    /// Its pages when unpacked, or a byte a cell if that is more.
-    pub expanded: u64,
+    outline: Outline,
+    /// The columns that the file has, and its table has not.
+    pub undescribed: Vec<String>,
 }
 
 impl Part {
-    pub fn open(input: Input, partition: Vec<(String, String)>) -> Result<Self, Problem> {
+    /// `described` are the columns of the table that it is a part of, if those are known.
+    pub fn open(
+        input: Input,
+        partition: Vec<(String, String)>,
+        described: Option<&[Described]>,
+    ) -> Result<Self, Problem> {
         let size = input.length()?;
         let file = Arc::new(Ranges { input, size });
         let metadata = Arc::new(ParquetMetaDataReader::new().parse_and_finish(&*file).map_err(damaged)?);
@@ -68,12 +72,13 @@ impl Part {
                 columns.push((name, Content::Constant(value)));
             }
         }
+        let undescribed = described.map_or_else(Vec::new, |described| conform(&mut columns, described));
         if columns.len() > limits::COLUMNS {
             return Err(Problem::TooManyColumns);
         }
-        // pandas stores its index last, but writes it first in a CSV file.
-        let index = pandas::index_columns(&metadata).unwrap_or_default();
-        columns.sort_by_key(|(name, _)| !(index.contains(name) || (is_index_name(name) && !name.is_empty())));
+        let mut entries = metadata.file_metadata().key_value_metadata().into_iter().flatten();
+        let record = entries.find(|entry| entry.key == pandas::KEY).and_then(|entry| entry.value.as_ref());
+        let index = pandas::put_index_first(&mut columns, record);
 
         let total = |counts: &mut dyn Iterator<Item = i64>| {
             counts.fold(0u64, |sum, count| sum.saturating_add(count as u64))
@@ -83,12 +88,43 @@ impl Part {
         let pages = total(
             &mut groups.iter().flat_map(|group| group.columns()).map(|chunk| chunk.uncompressed_size()),
         );
-        let expanded = pages.max(rows.saturating_mul(columns.len() as u64 + ROW_OVERHEAD));
+        let expanded = pages.max(least_expansion(rows, columns.len()));
         let (names, contents) = columns.into_iter().unzip();
-        Ok(Self { file, metadata, arrow, index, contents, names, rows: rows as usize, size, expanded })
+        let outline = Outline { names, rows: rows as usize, size, expanded };
+        Ok(Self { file, metadata, arrow, index, contents, outline, undescribed })
     }
 
-    pub fn declared(&self, column: usize) -> Declared {
+    fn arrow_type(&self, leaf: usize) -> Option<&DataType> {
+        let root = self.metadata.file_metadata().schema_descr().get_column_root_idx(leaf);
+        Some(self.arrow.as_ref()?.schema().fields().get(root)?.data_type())
+    }
+}
+
+/// Makes a file's columns the table's, with empty ones for those that it lacks. It returns the names of the others.
+fn conform(columns: &mut Vec<(String, Content)>, described: &[Described]) -> Vec<String> {
+    let mut others = Vec::new();
+    let mut lacking: IndexMap<&String, &Described> = described.iter().map(|it| (&it.name, it)).collect();
+    columns.retain_mut(|(name, content)| {
+        let Some(column) = lacking.swap_remove(name) else {
+            others.push(name.clone());
+            return false;
+        };
+        if let (true, Content::Constant(text)) = (column.is_text, &mut *content) {
+            *content = Content::Label(std::mem::take(text));
+        }
+        true
+    });
+    let lacking = lacking.into_values().filter(|column| !column.is_partition);
+    columns.extend(lacking.map(|column| (column.name.clone(), Content::Constant(String::new()))));
+    others
+}
+
+impl Piece for Part {
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn declared(&self, column: usize) -> Declared {
         let cell_type = match &self.contents[column] {
             Content::Stored(leaf) => cells::cell_type(
                 &self.metadata.file_metadata().schema_descr().column(*leaf),
@@ -96,18 +132,14 @@ impl Part {
             ),
             // A folder's name has no type, but `region=NA` is no gap: a null has a name of its own.
             Content::Constant(text) if text.contains(char::is_alphabetic) => Type::Text,
+            Content::Label(_) => Type::Text,
             Content::Constant(_) | Content::Nested => Type::Unknown,
         };
-        Declared { cell_type, is_index: self.index.contains(&self.names[column]), original: None }
+        Declared { cell_type, is_index: self.index.contains(&self.outline.names[column]), original: None }
     }
 
-    fn arrow_type(&self, leaf: usize) -> Option<&DataType> {
-        let root = self.metadata.file_metadata().schema_descr().get_column_root_idx(leaf);
-        Some(self.arrow.as_ref()?.schema().fields().get(root)?.data_type())
-    }
-
-    /// A column with its own type, if Arrow can hold it. Spark's old timestamps reach years that Arrow's do not.
-    pub fn original(&self, column: usize) -> Option<Original> {
+    /// Spark's old timestamps reach years that Arrow's do not.
+    fn original(&self, column: usize) -> Option<Original> {
         let (Content::Stored(leaf), Some(arrow)) = (&self.contents[column], &self.arrow) else { return None };
         let columns = arrow.parquet_schema();
         if columns.column(*leaf).physical_type() == Physical::INT96 {
@@ -123,17 +155,20 @@ impl Part {
         Some(Original { schema: arrow.schema().clone(), field, parts })
     }
 
-    /// Appends a column's cells.
-    pub fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem> {
-        store.reserve(self.rows, 0);
+    fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem> {
+        let Outline { rows, size, .. } = self.outline;
+        store.reserve(rows, 0);
         let leaf = match &self.contents[column] {
             Content::Stored(leaf) => *leaf,
             Content::Nested => return Err(Problem::UnsupportedColumn("lists, maps and structs")),
-            Content::Constant(text) => {
-                return (0..self.rows).try_for_each(|_| store.push_text(text.as_bytes()));
+            Content::Label(text) if !text.is_empty() => {
+                return (0..rows).try_for_each(|_| store.push_string(text.as_bytes()));
+            }
+            Content::Constant(text) | Content::Label(text) => {
+                return (0..rows).try_for_each(|_| store.push_text(text.as_bytes()));
             }
         };
-        let mut sink = cells::Sink::new(store, self.size);
+        let mut sink = cells::Sink::new(store, size);
         for group in self.metadata.row_groups() {
             let (chunk, rows) = (group.column(leaf), group.num_rows() as usize);
             let pages = SerializedPageReader::new(self.file.clone(), chunk, rows, None).map_err(damaged)?;

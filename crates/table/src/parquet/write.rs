@@ -14,7 +14,7 @@ use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder};
+use parquet::file::properties::WriterProperties;
 use shadowsel_core::Column;
 
 use super::pandas;
@@ -40,19 +40,15 @@ pub(crate) fn write(grid: &Grid, options: &Options, path: &Path) -> Result<(), T
         record.map(|it| (pandas::KEY.to_owned(), it)).into_iter().collect();
     let schema = Arc::new(Schema::new_with_metadata(described, metadata));
     write_atomically(path, |out| {
-        let mut file = writer(out, schema.clone(), WriterProperties::builder())?;
+        let mut file = writer(out, schema.clone())?;
         file.write(&RecordBatch::try_new(schema, arrays).map_err(io::Error::other)?)?;
         Ok(file.close().map(drop)?)
     })
 }
 
-pub(super) fn writer<W: Write + Send>(
-    out: W,
-    schema: SchemaRef,
-    properties: WriterPropertiesBuilder,
-) -> Result<ArrowWriter<W>, ParquetError> {
+fn writer<W: Write + Send>(out: W, schema: SchemaRef) -> Result<ArrowWriter<W>, ParquetError> {
     let record = schema.metadata().get(pandas::KEY);
-    let properties = properties
+    let properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_key_value_metadata(record.map(|it| vec![KeyValue::new(pandas::KEY.to_owned(), it.clone())]));
     ArrowWriter::try_new(out, schema, Some(properties.build()))

@@ -1,17 +1,19 @@
 //! One sheet of a workbook, turned into the same rows of cells as a CSV file.
 
+mod moments;
 mod sheet;
 
 use std::io::{self, BufReader, Read};
 
 use calamine::{Reader as _, SheetType, SheetVisible, Xlsx};
 
-use self::sheet::{Sheet, damaged};
+use self::sheet::{Sheet, UNCOMPUTED, damaged};
 use crate::declared::Type;
 use crate::error::{guard, list, quote};
 use crate::grid::{Grid, Plan};
 use crate::records::Records;
 use crate::source::Input;
+use crate::store::Store;
 use crate::{Place, Problem, TableError, expansion, names};
 
 pub(crate) fn read(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
@@ -21,19 +23,33 @@ pub(crate) fn read(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, Ta
     sheet.fill_across(records.header_line());
     records.append(vec![sheet.block], true)?;
     let mut grid = records.finish()?;
-    // A number in a workbook has no leading zero, so `02134` was entered as text on purpose.
-    let is_code =
-        |text: &str| text.len() > 1 && text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit());
-    for field in grid.fields.iter_mut().filter(|field| field.store.texts().any(|(text, _)| is_code(text))) {
-        field.declared.cell_type = Type::Category;
+    for field in &mut grid.fields {
+        if field.name == UNCOMPUTED || field.store.texts().any(|(text, _)| text == UNCOMPUTED) {
+            let row = field.store.spellings().position(|cell| cell == UNCOMPUTED);
+            return Err(field.error(row.unwrap_or(usize::MAX), Problem::UncomputedFormula));
+        }
+        if holds_codes(&field.store) {
+            field.declared.cell_type = Type::Category;
+        }
     }
     note.iter().for_each(|note| grid.note(note));
     Ok(grid)
 }
 
+/// A number in a workbook has no leading zero, so `02134` was entered as text on purpose. Among decimals, it is a slip.
+fn holds_codes(store: &Store) -> bool {
+    let is_code =
+        |text: &str| text.len() > 1 && text.starts_with('0') && text.bytes().all(|it| it.is_ascii_digit());
+    let has_decimals = |cell: &str| cell.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);
+    store.texts().any(|(text, _)| is_code(text)) && !store.spellings().any(|cell| has_decimals(&cell))
+}
+
 fn load(input: &Input, plan: &Plan) -> Result<(Sheet, Option<String>), Problem> {
     let size = input.length()?;
-    check_expansion(input, size)?;
+    let mut archive = zip::ZipArchive::new(BufReader::new(input.clone())).map_err(damaged)?;
+    check_expansion(&mut archive, size)?;
+    let settings = archive.by_name("xl/workbook.xml").ok().and_then(|part| io::read_to_string(part).ok());
+    let awaits_calculation = settings.is_some_and(|text| text.contains(r#"fullCalcOnLoad="1""#));
     let mut workbook = Xlsx::new(BufReader::new(input.clone())).map_err(damaged)?;
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let sheets: Vec<String> = worksheets.clone().map(|sheet| sheet.name.clone()).collect();
@@ -51,7 +67,8 @@ fn load(input: &Input, plan: &Plan) -> Result<(Sheet, Option<String>), Problem> 
     };
     let mut fallback = None;
     for name in candidates {
-        let sheet = Sheet::read(&mut workbook, &name, size, plan.options.keep_empty_rows)?;
+        let sheet =
+            Sheet::read(&mut workbook, &name, size, awaits_calculation, plan.options.keep_empty_rows)?;
         let note = (sheets.len() > 1 && plan.options.sheet.is_none())
             .then(|| format!("read the sheet {}; --sheet chooses among {}", quote(&name), list(&sheets)));
         // A cover sheet or a page of notes has one row or one column.
@@ -65,8 +82,7 @@ fn load(input: &Input, plan: &Plan) -> Result<(Sheet, Option<String>), Problem> 
 }
 
 /// Measures what the archive holds by unpacking it, as the sizes that it declares may be false.
-fn check_expansion(input: &Input, size: u64) -> Result<(), Problem> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(input.clone())).map_err(damaged)?;
+fn check_expansion(archive: &mut zip::ZipArchive<BufReader<Input>>, size: u64) -> Result<(), Problem> {
     if archive.index_for_name("[Content_Types].xml").is_none() {
         return Err(Problem::Unsupported("a zip archive that is not an xlsx workbook".to_owned()));
     }

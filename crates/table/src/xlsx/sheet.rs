@@ -1,9 +1,11 @@
 //! A worksheet's cells as a person sees them: a merged cell in all of its places, and times as times.
 
+use std::collections::HashSet;
 use std::io::BufReader;
 
-use calamine::{DataRef, Dimensions, ExcelDateTime, Xlsx};
+use calamine::{DataRef, Dimensions, Style, Xlsx};
 
+use super::moments::{Calendar, Format, is_number_with_unit};
 use crate::block::{Block, Cell, Row};
 use crate::decimal::Decimal;
 use crate::source::Input;
@@ -13,8 +15,8 @@ use crate::{Problem, expansion, limits};
 /// A row and a column, from 0.
 type Position = (u32, u32);
 
-/// A column whose dates all fall in the calendar's first year holds times, some of which have passed 24 hours.
-const DAYS_OF_TIMES: f64 = 366.0;
+/// Stands in a cell whose formula was never worked out. It starts with a digit, as a row of totals needs.
+pub(super) const UNCOMPUTED: &str = "0 (an uncomputed formula)";
 
 /// The rectangle around a sheet's filled cells, without its empty rows.
 #[derive(Default)]
@@ -30,32 +32,55 @@ pub(super) fn damaged(reason: impl ToString) -> Problem {
 }
 
 impl Sheet {
-    /// Merged cells are filled downwards only, since a header is known by its blanks.
+    /// Merged cells are filled downwards only, since a header is known by its blanks. A workbook that
+    /// `awaits_calculation` asks whatever opens it to work its formulas out.
     pub fn read(
         workbook: &mut Xlsx<BufReader<Input>>,
         name: &str,
         size: u64,
+        awaits_calculation: bool,
         keep_empty_rows: bool,
     ) -> Result<Self, Problem> {
         let mut sheet = Self::default();
         let mut filled: Vec<(Position, Cell)> = Vec::new();
-        let mut moments: Vec<(Position, ExcelDateTime)> = Vec::new();
+        let mut numbers: Vec<(Position, f64, Format)> = Vec::new();
+        // Some writers save 0 for every formula.
+        let (mut zeros, mut has_results) = (HashSet::new(), !awaits_calculation);
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            match cell.get_value() {
-                DataRef::DateTime(moment) => moments.push((cell.get_position(), *moment)),
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+            let (position, is_formula) = (cell.pos, cell.formula.is_some());
+            let (number, format) = match cell.value {
+                DataRef::Float(number) => (number, Format::Number),
+                DataRef::DateTime(it) if it.is_duration() => (it.as_f64(), Format::Duration),
+                DataRef::DateTime(it) => (it.as_f64(), Format::Moment),
                 value => {
-                    let content = sheet.cell(&spell(value), matches!(value, DataRef::Float(_)), size)?;
-                    filled.extend((!sheet.block.is_blank(content)).then_some((cell.get_position(), content)));
+                    let is_empty = value == DataRef::Empty;
+                    has_results |= is_formula && !is_empty;
+                    let text = if is_formula && is_empty { UNCOMPUTED.to_owned() } else { spell(&value) };
+                    let content = sheet.cell(&text, false, size)?;
+                    filled.extend((!sheet.block.is_blank(content)).then_some((position, content)));
+                    continue;
                 }
-            }
+            };
+            has_results |= is_formula && number != 0.0;
+            zeros.extend((is_formula && !has_results).then_some(position));
+            numbers.push((position, number, format));
         }
         drop(cells);
-        moments.sort_by_key(|&((_, column), _)| column);
-        for column in moments.chunk_by(|a, b| a.0.1 == b.0.1) {
-            let holds_times = column.iter().all(|(_, moment)| moment.as_f64() < DAYS_OF_TIMES);
-            for (position, moment) in column {
-                filled.push((*position, sheet.cell(&spell_moment(moment, holds_times), false, size)?));
+        if numbers.iter().any(|number| number.2 != Format::Number) {
+            let with_units = cells_with_units(workbook, name)?;
+            numbers.iter_mut().filter(|it| with_units.contains(&it.0)).for_each(|it| it.2 = Format::Number);
+        }
+        numbers.sort_by_key(|&((_, column), ..)| column);
+        for column in numbers.chunk_by(|a, b| a.0.1 == b.0.1) {
+            let calendar = Calendar::of(column.iter().map(|it| (it.1, it.2)), workbook.has_1904_epoch());
+            for &(position, number, format) in column {
+                let cell = match calendar.spell(number, format) {
+                    _ if !has_results && zeros.contains(&position) => sheet.cell(UNCOMPUTED, false, size),
+                    Some(moment) => sheet.cell(&moment, false, size),
+                    None => sheet.cell(&spell_float(number), true, size),
+                };
+                filled.push((position, cell?));
             }
         }
         sheet.lay_out(filled, size, keep_empty_rows)?;
@@ -154,28 +179,22 @@ fn spell(value: &DataRef) -> String {
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(truth) => if *truth { "TRUE" } else { "FALSE" }.to_owned(),
-        DataRef::DateTime(moment) => spell_moment(moment, false),
+        DataRef::DateTime(moment) => spell_float(moment.as_f64()),
         DataRef::Error(error) => error.to_string(),
         DataRef::Empty => String::new(),
     }
 }
 
-/// A date or a time in ISO form; a duration, or a date past the year 9999, as the number of days.
-fn spell_moment(moment: &ExcelDateTime, is_time: bool) -> String {
-    const LAST_DAY: f64 = 2_958_466.0;
-    if moment.is_duration() || !(0.0..LAST_DAY).contains(&moment.as_f64()) {
-        return spell_float(moment.as_f64());
+fn cells_with_units(workbook: &mut Xlsx<BufReader<Input>>, name: &str) -> Result<HashSet<Position>, Problem> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    let has_unit =
+        |style: &Style| style.number_format.as_ref().is_some_and(|it| is_number_with_unit(&it.format_code));
+    let have_units: Vec<bool> = cells.styles().iter().map(has_unit).collect();
+    let mut found = HashSet::new();
+    if have_units.contains(&true) {
+        while let Some((row, column, style)) = cells.next_style_id().map_err(damaged)? {
+            found.extend((have_units.get(style) == Some(&true)).then_some((row, column)));
+        }
     }
-    let fraction = |milli: u64| if milli > 0 { format!(".{milli:03}") } else { String::new() };
-    if is_time || moment.as_f64() < 1.0 {
-        let millis = (moment.as_f64() * 86_400_000.0).round() as u64;
-        let (hours, minutes, seconds) = (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
-        return format!("{hours:02}:{minutes:02}:{seconds:02}{}", fraction(millis % 1000));
-    }
-    let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
-    let date = format!("{year:04}-{month:02}-{day:02}");
-    match format!("{hour:02}:{minute:02}:{second:02}{}", fraction(milli.into())).as_str() {
-        "00:00:00" => date,
-        time => format!("{date} {time}"),
-    }
+    Ok(found)
 }

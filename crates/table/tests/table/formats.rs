@@ -54,6 +54,42 @@ mod parquet {
 uint64: Number 9223372036854778000|1\nint8: Number -128|_\ndecimal: Number -0.05|12.3\ndate: Date 86400|_
 zoned: Date 1.5|0\ntime: Date 3601|0\nnull: Number _|_\nuuid: Text 00000000-0000-0000-0000-0000000000ff|_";
         assert_eq!(show(&fixture("types.parquet").drop(["list", "bytes"])), expected);
+        assert_refused(&fixture("types.feather").drop(["list", "bytes"]), &["column \"union\"", "--drop"]);
+        assert_eq!(show(&fixture("types.feather").drop(["list", "bytes", "union", "interval"])), expected);
+        assert_eq!(show(&fixture("int128.feather")), "long: Number -5|1180591620717411300000");
+        assert_survey("survey-indexed.feather");
+    }
+
+    #[test]
+    fn a_delta_table_has_the_columns_and_types_of_its_log() {
+        let folder = tempfile::tempdir().unwrap();
+        let field = |(name, kind)| serde_json::json!({"name": name, "type": kind});
+        let fields = [("a", "long"), ("added", "long"), ("site", "string")].map(field);
+        let schema = serde_json::json!({"fields": fields}).to_string();
+        let mut log = serde_json::json!({"metaData": {"schemaString": schema, "partitionColumns": ["site"]}})
+            .to_string();
+        for (site, names) in [("01", ["a", "_change_type"]), ("1", ["added", "a"])] {
+            let path = format!("site={site}/part.parquet");
+            fs::create_dir(folder.path().join(format!("site={site}"))).unwrap();
+            reader(names.join(",") + "\n3,4\n").write_subset(names, folder.path().join(&path)).unwrap();
+            log += &serde_json::json!({"add": {"path": path, "partitionValues": {"site": site}}}).to_string();
+        }
+        fs::create_dir(folder.path().join("_delta_log")).unwrap();
+        fs::write(folder.path().join(format!("_delta_log/{:020}.json", 0)), log).unwrap();
+        let table = show(&Reader::new(Source::open(folder.path()).unwrap()));
+        assert_eq!(table, "added: Number 3|_\na: Number 4|3\nsite: Text 1|01");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_linked_folder_is_read_once() {
+        let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        reader("a\n1\n").write_subset(["a"], folder.path().join("0.parquet")).unwrap();
+        reader("a\n2\n").write_subset(["a"], elsewhere.path().join("0.parquet")).unwrap();
+        for (name, target) in [("more", &elsewhere), ("again", &elsewhere), ("loop", &folder)] {
+            std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+        }
+        assert_eq!(show(&Reader::new(Source::open(folder.path()).unwrap())), "a: Number 1|2");
     }
 
     #[test]
@@ -90,6 +126,27 @@ fn workbooks() {
     assert_eq!(show(&typed), "number: Number 1.234\ntext: Number 1234");
     assert_refused(&book().sheet("Gens"), &["\"Cover\", \"Survey\", \"Genes\""]);
     assert_refused(&book().sheet("Cover"), &["no rows"]);
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn a_workbooks_formats_and_formulas() {
+    let expected =
+        "lap: Number 0.5|1.25|0.25\nborn: Date -2650924800|-2209161600|31363200\nseen: Date 86400|0|172800
+mass: Number 70.5|80.25|400\ndose: Number 1.5|5|2.5";
+    assert_eq!(show(&fixture("formats.xlsx")), expected);
+    for book in ["formulas-openpyxl.xlsx", "formulas-xlsxwriter.xlsx"].map(fixture) {
+        crate::assert_refused(&book, &["row 2, column \"twice\"", "formula"]);
+        assert_eq!(show(&book.drop(["twice"])), "a: Number 1|2");
+    }
+}
+
+#[cfg(feature = "compression")]
+#[test]
+fn zstandard_may_start_with_a_frame_to_skip() {
+    let text = std::fs::read(fixture_path("survey.csv")).unwrap();
+    let file = [&b"\x50\x2a\x4d\x18\x04\0\0\0size"[..], &zstd::encode_all(&text[..], 0).unwrap()].concat();
+    assert_eq!(show(&reader(file)), SURVEY);
 }
 
 #[test]

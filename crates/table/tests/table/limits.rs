@@ -59,6 +59,9 @@ fn gzip_that_expands_to_gigabytes() {
     capped(CAPS, || {
         let member = gzip(format!("{},1\n", "x".repeat(1000)).repeat(1000).as_bytes());
         assert_refused(&reader([gzip(b"a,b\n"), member.repeat(5000)].concat()), &["expands"]);
+        // These rows would fill the memory long before the limit.
+        let member = gzip("1,0\n".repeat(1_000_000).as_bytes());
+        assert_refused(&reader([gzip(b"a,b\n"), member.repeat(400)].concat()), &["expands"]);
     });
 }
 

@@ -59,7 +59,7 @@ impl Data {
                 let features = results.with_decision(Decision::Accepted).filter(is_about);
                 let described: HashSet<&String> = features.flat_map(Feature::column_names).collect();
                 details.effects.extend(effects::measure(
-                    table,
+                    (table, results),
                     target,
                     &modelled,
                     &described,

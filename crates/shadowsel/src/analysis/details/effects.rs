@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use shadowsel_core::{Codes, derive_seed};
-use shadowsel_report::{Bin, BinValues, Effect, OutputEffect};
+use shadowsel_report::{Bin, BinValues, Effect, OutputEffect, Results};
 use shadowsel_resample::Draw;
 use shadowsel_treeshap::Explainer;
 
-use super::limits::FEWEST_ROWS;
+use crate::analysis::anonymity::{FEWEST_ROWS, nameable_levels};
 use crate::analysis::validation::{self, RowSample};
 use crate::dataset::{Reading, Table};
 use crate::{BinnedColumn, Error};
@@ -30,7 +30,7 @@ pub(super) fn affordable_rows(table: &Table, columns: usize) -> usize {
 
 /// The effects on one target of the `described` columns in a model of all, at these rows.
 pub(super) fn measure(
-    table: &Table,
+    (table, results): (&Table, &Results),
     target: usize,
     columns: &[&BinnedColumn],
     described: &HashSet<&String>,
@@ -57,7 +57,7 @@ pub(super) fn measure(
     let outputs = fitted.ensemble().outputs();
     let effect = |(index, column): (usize, &&BinnedColumn)| {
         let codes = column.codes.take(rows);
-        let bins = bins(column, &codes);
+        let bins = bins(column, &codes, || nameable_levels(table, &results.dependence, column));
         let output_effect = |output: usize| {
             let shap = values[index * outputs + output..].iter().step_by(columns.len() * outputs);
             let mut effect = summarise(shap.copied().collect(), &bins);
@@ -95,12 +95,12 @@ fn output_name(table: &Table, target: usize, output: usize) -> String {
     }
 }
 
-fn bins(column: &BinnedColumn, codes: &Codes) -> Vec<Members> {
+fn bins(column: &BinnedColumn, codes: &Codes, nameable: impl FnOnce() -> [bool; 256]) -> Vec<Members> {
     let mut by_code = vec![Vec::new(); 256];
     codes.cells().iter().enumerate().for_each(|(index, &code)| by_code[usize::from(code)].push(index));
     let missing_values = std::mem::take(&mut by_code[usize::from(Codes::MISSING)]);
     let mut bins = if codes.is_categorical() {
-        levels(column, by_code)
+        levels(column, by_code, nameable())
     } else {
         ranges(by_code).into_iter().map(|indices| (typical(column, codes, &indices), indices)).collect()
     };
@@ -134,13 +134,13 @@ fn typical(column: &BinnedColumn, codes: &Codes, indices: &[usize]) -> BinValues
 }
 
 /// The commonest levels, then all others as one.
-fn levels(column: &BinnedColumn, by_code: Vec<Vec<usize>>) -> Vec<Members> {
+fn levels(column: &BinnedColumn, by_code: Vec<Vec<usize>>, nameable: [bool; 256]) -> Vec<Members> {
     let mut counts: Vec<usize> = by_code.iter().map(Vec::len).collect();
     counts.sort_unstable_by(|a, b| b.cmp(a));
     let needed = FEWEST_ROWS.max(counts[MOST_LEVELS] + 1);
     let (mut bins, mut others) = (Vec::new(), Vec::new());
     for (code, indices) in (0..=u8::MAX).zip(by_code) {
-        match column.bins.level(code).filter(|_| indices.len() >= needed) {
+        match column.bins.level(code).filter(|_| nameable[usize::from(code)] && indices.len() >= needed) {
             Some(level) => bins.push((BinValues::Level(level.to_owned()), indices)),
             None => others.extend(indices),
         }

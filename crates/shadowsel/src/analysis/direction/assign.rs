@@ -4,6 +4,7 @@ use shadowsel_resample::{Draw, Term};
 
 use super::series::{Series, Subject};
 use super::trend::{Profile, Trend};
+use crate::analysis::anonymity::nameable_levels;
 use crate::dataset::{Table, term_of_codes};
 
 /// Rows give way when there are many columns and series, down to the fewest.
@@ -23,6 +24,7 @@ struct Finding {
 
 /// Gives each accepted feature its direction. That of a set is its strongest column's, unless another disagrees.
 pub(crate) fn add_directions(table: &Table, results: &mut Results) {
+    let dependence = results.dependence.clone();
     let features = table.features.iter().zip(&mut results.features);
     let accepted: Vec<_> = features.filter(|(_, feature)| feature.decision == Decision::Accepted).collect();
     let columns: Vec<_> = accepted.iter().flat_map(|(set, _)| &table.tested[set.columns.clone()]).collect();
@@ -74,7 +76,9 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
             is_directed && (other.trend.direction != trend.direction || other.trend.level.is_some())
         };
         let is_mixed = members.iter().any(|(other, _)| members.len() > 1 && disagrees(other));
-        let level = trend.level.and_then(|code| column.bins.level(code));
+        let level =
+            trend.level.filter(|&code| nameable_levels(table, &dependence, column)[usize::from(code)]);
+        let level = level.and_then(|code| column.bins.level(code));
         let is_unnamed = trend.level.is_some() && level.is_none();
         feature.direction = Some(if is_mixed || is_unnamed { Direction::Neither } else { trend.direction });
         feature.level = level.filter(|_| !is_mixed).map(str::to_owned);

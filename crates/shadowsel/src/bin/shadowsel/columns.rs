@@ -1,6 +1,7 @@
 //! The columns that flags name, and how a result records them.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde_json::json;
@@ -15,6 +16,8 @@ pub struct Columns {
     pub drop: Vec<String>,
     pub categorical: Vec<String>,
     pub id: Option<String>,
+    /// The file of sets, unless the roles hold them already.
+    pub sets: Option<PathBuf>,
 }
 
 impl Columns {
@@ -25,7 +28,13 @@ impl Columns {
             values.into_iter().flatten().filter_map(|value| value.as_str()).flat_map(lists::split).collect()
         };
         let roles = Roles::of_results(results);
-        Self { roles, drop: list("drop"), categorical: list("categorical"), id: results.id.clone() }
+        Self {
+            roles,
+            drop: list("drop"),
+            categorical: list("categorical"),
+            id: results.id.clone(),
+            sets: None,
+        }
     }
 
     /// Adds to a result the lists that the library never sees, spelled as the command line reads them.

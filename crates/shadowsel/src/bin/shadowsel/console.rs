@@ -12,6 +12,9 @@ use shadowsel::{Observer, Progress};
 
 use crate::interrupt;
 
+/// The exit status after an error.
+pub const BAD_INPUT: u8 = 2;
+
 /// Writes a line to standard error, which may be closed.
 pub fn say(line: impl Display) {
     io::stderr().write_all(format!("{}\n", terminal_safe(&line.to_string())).as_bytes()).ok();

@@ -15,9 +15,12 @@ static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 pub fn listen() -> Result<()> {
     #[cfg(unix)]
     {
-        let signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]);
+        use signal_hook::consts::{SIGTERM, SIGXFSZ};
+
+        // Once the second is heard, a write past `ulimit -f` fails as one to a full disk does, and kills nothing.
+        let signals = signal_hook::iterator::Signals::new([SIGTERM, SIGXFSZ]);
         let mut signals = signals.context("cannot listen for SIGTERM")?;
-        let listen = move || signals.forever().for_each(|_| answer(143));
+        let listen = move || signals.forever().filter(|&signal| signal == SIGTERM).for_each(|_| answer(143));
         thread::Builder::new().spawn(listen).context("cannot listen for SIGTERM")?;
     }
     ctrlc::set_handler(|| answer(130)).context("cannot listen for Ctrl-C")

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
-use shadowsel::{Column, Data, DataBuilder, Role, Roles, TaskChoice};
-use shadowsel_table::{Kind, Reader, Table};
+use shadowsel::{Column, Data, DataBuilder, Error, Role, Roles, TaskChoice};
+use shadowsel_table::{Kind, Reader, Table, as_dates};
 
 use crate::columns::Columns;
 use crate::console::Bar;
-use crate::wording;
+use crate::{sets, wording};
 
 /// Data for a selection, and what was learnt on the way.
 pub struct Loaded {
@@ -52,6 +52,12 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     let respelled =
         |names: &[String]| names.iter().map(|it| Ok(name(table.find(it)?))).collect::<Result<_>>();
     (roles.keep, roles.adjust) = (respelled(&roles.keep)?, respelled(&roles.adjust)?);
+    if let Some(path) = &given.sets {
+        roles.sets = sets::read(path, table.names())?;
+    }
+    if let (Some((time, times)), Some((event, events))) = (roles.get(Role::Target), roles.get(Role::Event)) {
+        check_survival((time, times), table.kind(table.find(time)?), (event, events))?;
+    }
 
     let outcomes = || roles.all(Role::Target).chain(roles.all(Role::Event));
     let is_complete = |&row: &u32| outcomes().all(|(_, column)| !column.is_missing(row as usize));
@@ -95,7 +101,14 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     let id = given.id.as_ref().map(|id| table.find(id)).transpose()?;
     // A column that has another role too has been taken, and needs no examining.
     let row_names =
-        index.into_iter().chain(id).filter_map(|column| Some(binned(column, &values(column).ok()?)));
+        index.into_iter().chain(id).filter_map(|column| {
+            let values = values(column).ok()?;
+            let dates = if let Column::Categories(labels) = &values { as_dates(labels) } else { None };
+            Some(dates.map_or_else(
+                || binned(column, &values),
+                |it| binner.feature(name(column), &it).of_dates(&it),
+            ))
+        });
     let builder = row_names.fold(builder, DataBuilder::row_names);
     let data = builder.features(features.collect::<Result<Vec<_>>>()?).build();
 
@@ -109,6 +122,28 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
         notes,
         id: id.map(name),
     })
+}
+
+/// Refuses what would pass for survival data once it is numbers, and the rows without an event are gone.
+fn check_survival(
+    (time, times): (&str, &Column),
+    kind: Kind,
+    (event, events): (&str, &Column),
+) -> Result<()> {
+    /// Hours and minutes are read as dates too, within the first days of 1970.
+    const SECONDS_OF_TIMES: std::ops::Range<f64> = 0.0..3e7;
+    let is_date = |seconds: &f64| !seconds.is_nan() && !SECONDS_OF_TIMES.contains(seconds);
+    if kind == Kind::Date && matches!(times, Column::Numbers(seconds) if seconds.iter().any(is_date)) {
+        return Err(wording::of_run(Error::DatesAsSurvivalTimes { column: time.to_owned() }));
+    }
+    let has_blanks = (0..events.rows()).any(|row| events.is_missing(row) && !times.is_missing(row));
+    if has_blanks && let [value] = events.clone().into_labels().levels() {
+        bail!(
+            "column {event:?} holds {value:?} or nothing, so every censored row would be left out for want of a \
+             target; write 0 in the rows without the event, or remove those whose outcome is unknown"
+        );
+    }
+    Ok(())
 }
 
 /// A column's values, unless an earlier role has taken them.

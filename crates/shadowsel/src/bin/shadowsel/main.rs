@@ -1,5 +1,6 @@
 //! The command line: results on standard output, all else on standard error.
 
+mod allocator;
 mod args;
 mod columns;
 mod console;
@@ -22,12 +23,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
 use args::{Arguments, Command};
-
-const BAD_INPUT: u8 = 2;
-
-/// A table's raw cells are freed once they are binned. glibc's allocator would keep that memory from the trials' threads.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use console::BAD_INPUT;
 
 fn main() -> ExitCode {
     let outcome = match Arguments::try_parse() {

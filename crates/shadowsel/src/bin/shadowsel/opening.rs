@@ -15,14 +15,13 @@ const KINDS: [(Kind, &str); 4] = [
     (Kind::Date, "date"),
 ];
 
-pub fn announce(loaded: &Loaded, Columns { roles, drop, .. }: &Columns, run: &Run) {
+pub fn announce(loaded: &Loaded, Columns { roles, drop, sets, .. }: &Columns, run: &Run) {
     // A result takes a pass over all features, and only these questions need one.
-    let has_question =
-        roles.has(Role::Event) || roles.all(Role::Target).count() > 1 || !roles.sets.is_empty();
+    let has_question = roles.has(Role::Event) || roles.all(Role::Target).count() > 1 || sets.is_some();
     let start = if has_question { run.results() } else { Results::default() };
     console::say(shape(loaded, roles));
     console::say(question(&start).unwrap_or_else(|| task(loaded, roles)));
-    if !roles.sets.is_empty() {
+    if sets.is_some() {
         let sets = start.features.iter().filter(|feature| feature.columns != [feature.name.as_str()]).count();
         let alone = counted(start.features.len() - sets, "column");
         console::say(format_args!("Tested as {}, and {alone} in none.", counted(sets, "set")));

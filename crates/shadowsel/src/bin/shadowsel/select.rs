@@ -46,7 +46,7 @@ impl Job {
             event_value: flags.event_value,
             keep: lists::names("--keep", &flags.keep)?,
             adjust: lists::names("--adjust", &flags.adjust)?,
-            sets: flags.sets.as_deref().map(sets::read).transpose()?.unwrap_or_default(),
+            sets: Vec::new(),
             block: flags.block,
         };
         for (role, names) in [
@@ -64,8 +64,10 @@ impl Job {
             drop: lists::names("--drop", &flags.drop)?,
             categorical: lists::names("--categorical", &flags.categorical)?,
             id: flags.id,
+            sets: flags.sets.clone(),
         };
         columns.check()?;
+        flags.sets.as_deref().map(|path| sets::read(path, &[])).transpose()?;
         let reader = columns.instruct(reading.open(&file)?);
 
         let lists = [flags.drop, flags.categorical, flags.keep, flags.adjust].concat();

@@ -1,5 +1,6 @@
 //! Reads the file of `--sets`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -10,28 +11,36 @@ use shadowsel_table::{Reader, Source};
 /// Each set's name and some of its columns. A name may come again.
 pub type Sets = Vec<(String, Vec<String>)>;
 
-pub fn read(path: &Path) -> Result<Sets> {
+/// `columns` are the table's, which only a GMT file needs.
+pub fn read(path: &Path, columns: &[String]) -> Result<Sets> {
     let is_gmt = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gmt"));
-    let sets = if is_gmt { read_gmt(path) } else { read_table(path) };
+    let sets = if is_gmt { read_gmt(path, columns) } else { read_table(path) };
     let sets = sets.with_context(|| format!("--sets {}", path.display()))?;
     ensure!(!sets.is_empty(), "--sets {}: the file names no set", path.display());
     Ok(sets)
 }
 
 /// A line holds a set's name, a description and its columns, with tabs between them.
-fn read_gmt(path: &Path) -> Result<Sets> {
-    let (text, mut sets) = (fs::read_to_string(path)?, Sets::new());
-    for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+fn read_gmt(path: &Path, columns: &[String]) -> Result<Sets> {
+    let text = fs::read_to_string(path)?.replace("\r\n", "\n");
+    let mut sets = Sets::new();
+    for (line, number) in text.trim_start_matches('\u{feff}').split(['\n', '\r']).zip(1..) {
         let cells: Vec<String> = line.split('\t').map(tidy).collect();
         match &cells[..] {
             _ if cells.iter().all(String::is_empty) => {}
-            [name, _, columns @ ..] if !name.is_empty() => {
-                sets.push((name.clone(), columns.iter().filter(|it| !it.is_empty()).cloned().collect()));
-            }
+            [name, _, ..] if !name.is_empty() => sets.push((name.clone(), cells[1..].to_vec())),
             _ => bail!(
                 "line {number} must hold a set's name, a description and its columns, with tabs between them"
             ),
         }
+    }
+    // A file that was made by hand often has none, and then starts its sets with a column.
+    let columns: HashSet<&String> = columns.iter().collect();
+    let are_columns = sets.iter().filter(|(name, cells)| cells[0] != *name && columns.contains(&cells[0]));
+    let descriptions = usize::from(4 * are_columns.count() <= sets.len());
+    for (_, cells) in &mut sets {
+        cells.drain(..descriptions);
+        cells.retain(|cell| !cell.is_empty());
     }
     Ok(sets)
 }

@@ -8,8 +8,9 @@ const PERSISTENT: f64 = 0.5;
 /// A long table is judged on about this many pairs of rows.
 const MOST_PAIRS: usize = 20_000;
 
-pub(super) fn warning(table: &Table) -> Option<String> {
-    let length = table.roles.block?;
+/// The names of the target and of the features that outlast the table's blocks, if it has any.
+pub(crate) fn outlasting_blocks(table: &Table) -> Vec<&String> {
+    let Some(length) = table.roles.block else { return Vec::new() };
     let series = members(&table.observations().strata());
     let step = table.rows().div_ceil(MOST_PAIRS);
     let drifts =
@@ -19,7 +20,11 @@ pub(super) fn warning(table: &Table) -> Option<String> {
     let features =
         features.filter(|feature| drifts(&|row| feature.codes.value(row))).map(|feature| &feature.name);
     let target = drifts(&|row| table.target().value(row, 0)).then_some(table.roles.target(0));
-    let names: Vec<&str> = target.into_iter().chain(features).map(String::as_str).collect();
+    target.into_iter().chain(features).collect()
+}
+
+pub(super) fn warning(table: &Table) -> Option<String> {
+    let (length, names) = (table.roles.block?, outlasting_blocks(table));
     (!names.is_empty()).then(|| {
         format!(
             "Some series trend or wander like a random walk, for longer than a block of {length} rows: {}. \

@@ -8,5 +8,6 @@ mod time_order;
 mod warnings;
 
 pub(super) use contrast::check_contrast;
+pub(crate) use drift::outlasting_blocks;
 pub(super) use time_order::check_time_order;
 pub(crate) use warnings::warnings;

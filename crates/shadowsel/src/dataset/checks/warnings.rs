@@ -34,9 +34,10 @@ pub(crate) fn warnings(table: &Table, rule: &Settings, is_examined: bool) -> Vec
             "a copy of the target. Such a column can hide the others; drop it unless it is known in advance",
         ),
         if is_examined { None } else { duplicates::warning(table) },
-        drift::warning(table),
+        if rule.method().has_error_rate() { None } else { drift::warning(table) },
         few_units(table),
         few_events(table),
+        lone_classes(table),
     ];
     table.warnings.iter().cloned().chain(warnings.into_iter().flatten()).collect()
 }
@@ -67,6 +68,17 @@ fn few_events(table: &Table) -> Option<String> {
     let events = table.event.as_ref()?.count;
     (events < FEW_EVENTS)
         .then(|| format!("There are very few events ({events}), so only a huge effect can show."))
+}
+
+fn lone_classes(table: &Table) -> Option<String> {
+    let classes = table.targets.iter().flat_map(|it| it.response.classes().iter().zip(it.class_sizes()));
+    let lone: Vec<&String> = classes.filter(|&(_, rows)| rows == 1.0).map(|(class, _)| class).collect();
+    (!lone.is_empty()).then(|| {
+        format!(
+            "Nothing can be learnt of a class with only one row: {}. If that is a typing error, mend it.",
+            shadowsel_report::quoted_list(lone)
+        )
+    })
 }
 
 fn few_units(table: &Table) -> Option<String> {

@@ -72,6 +72,9 @@ impl Events {
         }
         let (times, events): (Vec<f64>, Vec<bool>) =
             rows.iter().map(|&row| (all[row], self.flags[row])).unzip();
+        if times.iter().all(|&time| time == times[0]) {
+            return Err(Error::OneSurvivalTime { column: name.to_owned(), event: self.name.clone() });
+        }
         let survival =
             Survival::new((Target::numbers(times)?, events), vec![0.0; rows.len()], weights, design);
         if survival.plain(None).values(0).iter().all(|ratio| ratio.abs() < 1e-9) {

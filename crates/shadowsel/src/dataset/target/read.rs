@@ -1,9 +1,8 @@
 //! Reads the target column as classes or as a quantity.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use shadowsel_core::{Column, DataError, Target};
+use shadowsel_core::{Column, DataError, Labels, Target};
 
 use super::classes::Classes;
 use super::numbers::Numbers;
@@ -11,6 +10,8 @@ use super::response::Response;
 use crate::{Error, TaskChoice};
 
 const MOST_NUMBERED_CLASSES: usize = 10;
+/// In a long table, a twentieth of the rows may be classes of their own.
+const MOST_LONE_CLASSES: usize = 3;
 /// Far outside these ranges of a target, its squares overflow or vanish, and every score is zero.
 const SPREADS: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 
@@ -47,13 +48,12 @@ pub(crate) fn read_target(
     if let [class] = classes.levels() {
         return Err(one_class(class.clone()));
     }
-    // A class of one row is most often a typing error, or a quantity. One that weights have thinned is neither.
-    let mut lone = classes.levels().iter().zip(classes.counts()).filter(|&(_, rows)| rows == 1).peekable();
-    if lone.peek().is_some() {
-        let given = all.clone().into_labels();
-        let given_rows: HashMap<&String, usize> = given.levels().iter().zip(given.counts()).collect();
-        if let Some((class, _)) = lone.find(|(class, _)| given_rows[class] == 1) {
-            return Err(Error::LoneRow { target: name.to_owned(), class: class.clone() });
+    // Many classes of one row are a quantity, or names. Those that weights have thinned are neither.
+    let lone = |classes: &Labels| classes.counts().iter().filter(|&&rows| rows == 1).count();
+    if lone(&classes) > MOST_LONE_CLASSES {
+        let count = lone(&all.clone().into_labels());
+        if count > MOST_LONE_CLASSES.max(all.rows() / 20) {
+            return Err(Error::LoneRows { target: name.to_owned(), count });
         }
     }
     Ok(Arc::new(Classes { labels, names: classes.levels().into() }))

@@ -54,9 +54,10 @@ impl Header {
             TrialModel::BuiltIn(_) => ("cuts", "all"),
             TrialModel::Estimator(own) => {
                 // At first a function's code went unchecked, and the metric's name was not the one that ran.
-                self.settings
-                    .entry(IMPORTANCE_FUNCTION)
-                    .or_insert(own.function_fingerprint.as_deref().into());
+                if self.settings.get(IMPORTANCE_FUNCTION).is_none_or(Value::is_null) {
+                    self.settings
+                        .insert(IMPORTANCE_FUNCTION.to_owned(), own.function_fingerprint.as_deref().into());
+                }
                 if self.automatic.iter().any(|key| key == "importance") {
                     self.settings.remove("importance");
                 }
