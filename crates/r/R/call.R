@@ -1,5 +1,5 @@
-# The call that a result keeps. do.call() and its kin put the table itself into a call, and a formula or a function brings
-# along its environment. A saved result must hold neither.
+# The call that a result keeps. do.call() and its kin put the table itself into a call, and a formula or a function
+# brings along its environment. A saved result must hold neither.
 
 # An argument with more values than this may be data.
 most_values_in_a_call <- 4

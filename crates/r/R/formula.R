@@ -5,7 +5,7 @@ formula_design <- function(formula, data, arguments) {
   if (length(formula) != 3) refuse("the formula needs a target on its left, as in `y ~ .`")
   if (is.matrix(data) || (is.list(data) && !is.data.frame(data))) data <- as.data.frame(data)
   if (!is.null(data) && !is.data.frame(data)) refuse("`data` must be a data frame; give other tables as `x` and `y`")
-  known <- if (!is.null(data)) as_table(data, "data")$names
+  known <- if (!is.null(data)) noted(as_table(data, "data"))$names
   columns <- stats::setNames(as.list(data), known)
   scope <- list2env(columns, parent = environment(formula))
 
@@ -14,6 +14,14 @@ formula_design <- function(formula, data, arguments) {
   targets <- do.call(c, unname(lapply(sides, function(side) as_targets(evaluated(side, scope), label(side)))))
   terms <- columns_of(formula[[3]], setdiff(known, all.vars(response)))
   x <- lapply(terms, evaluated, scope)
+  for (name in names(Filter(function(values) is.matrix(values) && ncol(values) > 1, x))) {
+    # Its columns are named as model.matrix() names them.
+    numbers <- seq_len(ncol(x[[name]]))
+    parts <- stats::setNames(numbers, paste0(name, if (is.null(colnames(x[[name]]))) numbers else colnames(x[[name]])))
+    at <- match(name, names(x))
+    terms <- append(terms[-at], lapply(parts, function(part) bquote(.(terms[[at]])[, .(part)])), at - 1)
+    x <- append(x[-at], lapply(parts, function(part) x[[at]][, part]), at - 1)
+  }
   rows <- NROW(targets[[1]])
   is_misfit <- vapply(x, NROW, 0) != rows
   if (any(is_misfit)) refuse("the target has ", rows, " rows, but ", listed(names(x)[is_misfit]), " does not")
@@ -99,6 +107,9 @@ without_missing_targets <- function(design) {
   if (!any(is_missing)) {
     return(design)
   }
+  if (NROW(event) == rows && anyNA(event) && length(unique(event[!is.na(event)])) == 1) {
+    refuse("`event` has one value or NA, so every censored row would be dropped; write 0 in the rows without the event")
+  }
   warn(paste0("Dropped ", sum(is_missing), " of ", rows, " rows, in which the target is NA."))
   kept <- which(!is_missing)
   take <- function(values) {
@@ -112,9 +123,13 @@ without_missing_targets <- function(design) {
   design
 }
 
-getConfirmedFormula <- function(x) formula_of(x, getSelectedAttributes(x), parent.frame())
+getConfirmedFormula <- function(x) {
+  if (is_originals(x)) from_original("getConfirmedFormula")(x) else formula_of(x, subset_of(x, FALSE), parent.frame())
+}
 
-getNonRejectedFormula <- function(x) formula_of(x, getSelectedAttributes(x, withTentative = TRUE), parent.frame())
+getNonRejectedFormula <- function(x) {
+  if (is_originals(x)) from_original("getNonRejectedFormula")(x) else formula_of(x, subset_of(x, TRUE), parent.frame())
+}
 
 formula_of <- function(x, columns, environment) {
   check_result(x)

@@ -18,6 +18,7 @@ print.shadowsel <- function(x, ...) {
     fields$findings,
     if (x$roughfixed) "The rough fix settled the tentative features, so this list has no error rate.",
     unlist(lapply(c("accepted", "tentative", "rejected"), with_decision)),
+    if (was_edited(x)) list_of("Confirmed after changes to finalDecision", getSelectedAttributes(x)),
     list_of("Kept without a test", fields$kept),
     list_of("Set aside without a test", field_of(fields$set_aside, "name", "")),
     list_of("Short list", field_of(fields$minimal$steps, "feature", ""))

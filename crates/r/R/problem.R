@@ -12,7 +12,7 @@ cells_in_batch <- 4e6
 # that follow them, and perhaps the `row_numbers` in the user's table. This gives Rust's handle on it, with the
 # `table` and the names of the `columns` that are features.
 new_problem <- function(design, options) {
-  table <- as_table(design$x)
+  table <- noted(as_table(design$x))
   given <- design$arguments
   for (role in column_roles) given[[role]] <- columns_named(table, given[[role]], role)
   roles <- read_roles(table, design$targets, given)
@@ -79,6 +79,9 @@ read_roles <- function(table, targets, given) {
   )
   if (!is_word(roles$task)) refuse("`task` must be \"auto\", \"classification\" or \"regression\"")
   if (length(roles$event_value) > 1) refuse("`event_value` must be one value")
+  if (!is.null(given[["event"]]) && inherits(targets[[1]], c("Date", "POSIXt"))) {
+    refuse("the target holds dates, but a survival time is a duration; subtract the date on which follow-up began")
+  }
   if (any(vapply(targets, inherits, NA, "Surv"))) {
     if (length(targets) > 1 || !is.null(given[["event"]])) refuse("a Surv target takes no `event`, and no other target")
     roles$columns <- c(read_survival(targets[[1]]), roles$columns)

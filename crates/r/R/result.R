@@ -70,16 +70,20 @@ features_by_column <- function(fields, columns) {
 }
 
 history_of <- function(x) {
-  check_result(x)
+  if (!is_originals(x)) check_result(x)
   if (is.null(x$ImpHistory)) refuse("this needs the scores of each trial; run again with `holdHistory = TRUE`")
   x$ImpHistory
 }
 
+# Scripts for the original change decisions by hand.
+was_edited <- function(x) {
+  check_result(x)
+  !identical(x$finalDecision, new_result(x$json, names(x$finalDecision))$finalDecision)
+}
+
 # The columns that a subset holds, in the table's order.
 subset_of <- function(x, with_tentative, fewest = 0) {
-  check_result(x)
-  # Scripts for the original change decisions by hand.
-  if (!identical(x$finalDecision, new_result(x$json, names(x$finalDecision))$finalDecision)) {
+  if (is_originals(x) || was_edited(x)) {
     return(names(x$finalDecision)[x$finalDecision %in% c("Confirmed", if (with_tentative) "Tentative")])
   }
   chosen <- .Call("result_subset", x$json, with_tentative, as.integer(fewest), PACKAGE = "shadowsel")
@@ -89,6 +93,9 @@ subset_of <- function(x, with_tentative, fewest = 0) {
 getSelectedAttributes <- function(x, withTentative = FALSE) subset_of(x, check_switch(withTentative, "withTentative"))
 
 attStats <- function(x) {
+  if (is_originals(x)) {
+    return(from_original("attStats")(x))
+  }
   history <- history_of(x)
   columns <- names(x$finalDecision)
   over_trials <- function(summarise) {
@@ -106,6 +113,9 @@ attStats <- function(x) {
 }
 
 TentativeRoughFix <- function(x, averageOver = Inf) {
+  if (is_originals(x)) {
+    return(from_original("TentativeRoughFix")(x, averageOver))
+  }
   trials <- nrow(history_of(x))
   if (!any(x$finalDecision == "Tentative")) {
     warn("No attribute is tentative, so the result is unchanged.")
@@ -115,7 +125,8 @@ TentativeRoughFix <- function(x, averageOver = Inf) {
   fixed <- new_result(.Call("result_rough_fixed", x$json, last_trials, PACKAGE = "shadowsel"), names(x$finalDecision))
   x$originalDecision <- x$finalDecision
   x$averageOver <- last_trials
-  changed <- c("finalDecision", "roughfixed", "json")
-  x[changed] <- fixed[changed]
+  is_open <- x$finalDecision == "Tentative"
+  x$finalDecision[is_open] <- fixed$finalDecision[is_open]
+  x[c("roughfixed", "json")] <- fixed[c("roughfixed", "json")]
   x
 }

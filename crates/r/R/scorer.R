@@ -11,6 +11,39 @@ check_scorer <- function(design) {
   }
 }
 
+# Its `name`, and the `code` and `values` by which a checkpoint knows it.
+describe_scorer <- function(importance, is_recorded) {
+  values <- if (is_recorded) deparse1(values_read_by(importance), control = c("niceNames", "hexNumeric"))
+  list(name = c(comment(importance), "an importance function")[1], code = deparse1(importance), values = values)
+}
+
+# A value in a form that is the same in every session. A function is its code and what it reads from outside itself.
+values_read_by <- function(value, callers = list()) {
+  if (is.list(value)) {
+    return(lapply(unclass(value), values_read_by, callers))
+  }
+  if (!is.function(value)) {
+    return(if (is.atomic(value) || is.language(value)) value)
+  }
+  if (is.primitive(value) || isNamespace(environment(value)) || any(vapply(callers, identical, NA, value))) {
+    return(deparse1(value))
+  }
+  # What a function assigns to is a log or a count, and no setting.
+  names <- sort(setdiff(codetools::findGlobals(value), assigned_outside(body(value))), method = "radix")
+  outside <- mget(names, environment(value), inherits = TRUE, ifnotfound = list(NULL))
+  is_packages <- vapply(outside, function(it) is.primitive(it) || isNamespace(environment(it)), NA)
+  is_packages <- is_packages & !names %in% ls(environment(value))
+  list(deparse1(value), values_read_by(outside[!is_packages], c(callers, value)))
+}
+
+assigned_outside <- function(code) {
+  if (!is.call(code)) {
+    return(NULL)
+  }
+  own <- if (identical(code[[1]], as.name("<<-"))) all.vars(code[[2]])[1]
+  c(own, unlist(lapply(Filter(is.call, as.list(code)), assigned_outside)))
+}
+
 # A function from a trial, which holds only row numbers, to its scores.
 trial_scorer <- function(importance, table, target) {
   function(trial) {

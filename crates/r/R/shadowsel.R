@@ -31,9 +31,8 @@ run_selection <- function(design, call, show = NULL) {
   if (!is.null(importance)) check_scorer(design)
 
   problem <- new_problem(design, options)
-  scorer <- if (!is.null(importance)) c(comment(importance), "an importance function")[1]
-  code <- if (!is.null(importance)) deparse1(importance)
-  job <- .Call("Problem_select", problem$handle, checkpoint, scorer, code, PACKAGE = "shadowsel")
+  scorer <- if (!is.null(importance)) describe_scorer(importance, is_recorded = !is.null(checkpoint))
+  job <- .Call("Problem_select", problem$handle, checkpoint, scorer, PACKAGE = "shadowsel")
   json <- await(job, show, trial_scorer(importance, problem$table, design$targets[[1]]))
 
   result <- new_result(json, problem$columns)

@@ -14,9 +14,9 @@ as_table <- function(x, argument = "x") {
   is_unnamed <- is.na(names) | !nzchar(names)
   names[is_unnamed] <- paste0("X", which(is_unnamed))
   names <- as_utf8(names, paste0("a column name of `", argument, "`"))
-  if (anyDuplicated(names)) {
-    refuse("two columns are named ", listed(names[anyDuplicated(names)]), "; rename or drop one")
-  }
+  unique_names <- make.unique(names)
+  renamed <- unique_names[unique_names != names]
+  names <- unique_names
   values <- function(index) if (is.data.frame(x)) .subset2(x, index) else unname(x[, index])
   read <- function(index) {
     if (!inherits(x, "dgCMatrix")) {
@@ -25,7 +25,15 @@ as_table <- function(x, argument = "x") {
     stored <- seq.int(x@p[index] + 1, length.out = x@p[index + 1] - x@p[index])
     list(name = names[index], kind = "sparse", rows = x@i[stored], values = x@x[stored])
   }
-  list(names = names, rows = nrow(x), values = values, read = read)
+  list(names = names, rows = nrow(x), values = values, read = read, renamed = renamed)
+}
+
+# The table, after a warning of any names that it changed.
+noted <- function(table) {
+  if (length(table$renamed) > 0) {
+    warn(paste0("Some columns share a name, so the later ones are called ", listed(table$renamed), "."))
+  }
+  table
 }
 
 # The names of the columns that an argument gives by name, by position or as a mask.

@@ -2,10 +2,6 @@
 \alias{Boruta}
 \alias{Boruta.default}
 \alias{Boruta.formula}
-\alias{getImpRfZ}
-\alias{getImpRfGini}
-\alias{getImpExtraZ}
-\alias{getImpExtraGini}
 \title{Run a script that was written for the package Boruta}
 \description{
 Takes the arguments of that package's \code{Boruta()}, and runs \code{\link{shadowsel}} with its default evidence.
@@ -30,7 +26,8 @@ Boruta(x, ...)
   \item{holdHistory}{\code{FALSE} leaves out \code{ImpHistory}, and so the plots and \code{attStats()}.}
   \item{getImp}{Your own \code{function(x, y, ...)}, which gives a score for each column of \code{x}. See below.}
   \item{...}{Any role or option of \code{\link{shadowsel}}, and ranger's \code{num.trees} (or \code{ntree}),
-    \code{num.threads}, \code{max.depth}, \code{min.bucket} and \code{case.weights}. With a function for
+    \code{num.threads}, \code{max.depth}, \code{min.bucket} and \code{case.weights}. An argument that only ranger has,
+    such as \code{class.weights}, makes ranger score the classic contest, with a warning. With your own
     \code{getImp}, all but \code{seed} and \code{preset} go to that function.}
 }
 \section{Your own importance}{
@@ -38,12 +35,12 @@ The function gets a data frame of the columns not yet rejected and of their shad
 \code{shadow2} and so on. The columns keep their types, and their order changes in each trial. It must give one number
 for each, in that order or by name. Higher is better, and \code{NA} counts as 0, with a warning. Each trial sets its
 own seed first, and R's generator is restored afterwards. This is the classic contest, which has no error rate.
-
-\code{getImpRfZ}, \code{getImpRfGini}, \code{getImpExtraZ} and \code{getImpExtraGini} are lists of options, not
-functions. As \code{getImp} they run the classic method on the built-in forest or extra trees, with permutation
-importance or gain. The original package's functions, such as \code{Boruta::getImpFerns}, work as any other does.
+The original's own are \link[=getImpRfZ]{here too}.
 }
-\value{As for \code{\link{shadowsel}}.}
+\value{
+As for \code{\link{shadowsel}}. With the default evidence, \code{ImpHistory} is rescaled to resemble the original's
+Z-scores: the average shadow has 0 and the best 2.5.
+}
 \references{
 Kursa, M. B. and Rudnicki, W. R. (2010). Feature selection with the Boruta package. \emph{Journal of Statistical
 Software}, 36(11), 1--13.

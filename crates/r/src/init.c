@@ -17,7 +17,7 @@ static SEXP checked(SEXP result) {
   X(option_names, 0, (void), ())                                 \
   X(Problem_new, 2, (SEXP a, SEXP b), (a, b))                    \
   X(Problem_add, 2, (SEXP a, SEXP b), (a, b))                    \
-  X(Problem_select, 4, (SEXP a, SEXP b, SEXP c, SEXP d), (a, b, c, d)) \
+  X(Problem_select, 3, (SEXP a, SEXP b, SEXP c), (a, b, c))      \
   X(Problem_report, 2, (SEXP a, SEXP b), (a, b))                 \
   X(Job_listen, 1, (SEXP a), (a))                                \
   X(Job_tell, 2, (SEXP a, SEXP b), (a, b))                       \

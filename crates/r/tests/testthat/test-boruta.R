@@ -16,7 +16,8 @@ test_that("the original's arguments reach the run", {
   )
   expect_identical(fields(Boruta(y ~ ., table, case.weights = abs(table$d)))$weights, "weights")
   expect_identical(fields(Boruta(y ~ ., table, fdr = 0.1))$rule, "fdr")
-  expect_error(Boruta(y ~ ., table, splitrule = "gini"), "no option `splitrule`")
+  expect_error(Boruta(y ~ ., table, split = "gini"), "no option `split`")
+  expect_identical(figures(Boruta(y ~ ., table, seed = 1, verbose = FALSE)), figures(Boruta(y ~ ., table, seed = 1)))
   expect_error(Boruta(y ~ ., table, maxRuns = 0), "`maxRuns`")
   light <- Boruta(y ~ ., table, holdHistory = FALSE)
   expect_null(light$ImpHistory)
@@ -112,4 +113,47 @@ test_that("scripts for the original run with only the library line changed", {
   expect_setequal(selected_by("ozone.R"), paste0("V", c(1, 5, 7:13)))
   expect_true(all(paste0("V", c(9:12, 36, 48, 49)) %in% selected_by("sonar.R")))
   expect_true(all(c("karno", "celltype") %in% selected_by("survival.R")))
+})
+
+test_that("every name of the original is here, and its results and adapters work", {
+  skip_if_not_installed("Boruta")
+  expect_identical(setdiff(getNamespaceExports("Boruta"), getNamespaceExports("shadowsel")), character())
+  srx_of <- function(package) get(utils::data("srx", package = package, envir = environment()))
+  rows_of <- function(table) sort(do.call(paste, table[sort(names(table))]))
+  expect_identical(rows_of(srx_of("shadowsel")), rows_of(srx_of("Boruta")))
+
+  table <- planted(100)
+  theirs <- Boruta::Boruta(y ~ ., table, maxRuns = 12, num.trees = 30, num.threads = 1)
+  expect_identical(getSelectedAttributes(theirs, TRUE), Boruta::getSelectedAttributes(theirs, TRUE))
+  expect_identical(attStats(theirs), Boruta::attStats(theirs))
+  expect_identical(getNonRejectedFormula(theirs)[[3]], Boruta::getNonRejectedFormula(theirs)[[3]])
+
+  selected <- function(...) getSelectedAttributes(Boruta(y ~ ., table, maxRuns = 15, ntree = 30, num.threads = 1, ...))
+  expect_contains(selected(getImp = function(x, y, ...) getImpRfZ(x, y, ...)), "a")
+  expect_contains(selected(getImp = imputeTransdapter()), "a")
+  expect_warning(expect_contains(selected(min.node.size = 3), "a"), "Only ranger has `min.node.size`")
+})
+
+test_that("importances are near the original's Z-scores", {
+  skip_if_not_installed("Boruta")
+  skip_if_not_installed("mlbench")
+  table <- get(utils::data("PimaIndiansDiabetes", package = "mlbench", envir = environment()))[1:300, ]
+  set.seed(1)
+  theirs <- Boruta::attStats(Boruta::Boruta(diabetes ~ ., table, maxRuns = 11, num.threads = 1))$medianImp
+  ours <- attStats(Boruta(diabetes ~ ., table))$medianImp
+  expect_true(all(ours[theirs > 8] > 4) && all(ours[theirs < 2] < 4))
+  expect_lt(abs(log(median(ours[theirs > 4] / theirs[theirs > 4]))), log(2))
+})
+
+test_that("a matrix in a formula, repeated names and a class of one row run", {
+  table <- planted()
+  z <- as.matrix(table[1:4])
+  y <- table$y
+  result <- Boruta(y ~ z)
+  expect_identical(getSelectedAttributes(result), c("za", "zb"))
+  expect_equal(unname(coef(lm(getConfirmedFormula(result)))), unname(coef(lm(y ~ a + b, table))))
+  colnames(z)[2] <- "a"
+  expect_warning(expect_identical(getSelectedAttributes(Boruta(z, y)), c("a", "a.1")), "share a name")
+  classes <- replace(ifelse(y > 0, "high", "low"), 1, "hgih")
+  expect_warning(expect_identical(getSelectedAttributes(Boruta(table[1:4], classes)), c("a", "b")), "only one row")
 })

@@ -59,6 +59,18 @@ test_that("a checkpoint knows its importance function", {
   expect_s3_class(shadowsel(y ~ ., table, seed = 1, importance = correlation, checkpoint = file), "shadowsel")
   other <- function(x, y) -correlation(x, y)
   expect_error(shadowsel(y ~ ., table, seed = 1, importance = other, checkpoint = file), "checkpoint was made")
+
+  method <- "pearson"
+  calls <- 0
+  by_method <- function(x, y) {
+    calls <<- calls + 1
+    correlation(x, y, method = method)
+  }
+  file <- tempfile()
+  first <- shadowsel(y ~ ., table, seed = 1, importance = by_method, checkpoint = file)
+  expect_identical(shadowsel(y ~ ., table, seed = 1, importance = by_method, checkpoint = file)$json, first$json)
+  method <- "spearman"
+  expect_error(shadowsel(y ~ ., table, seed = 1, importance = by_method, checkpoint = file), "checkpoint was made")
 })
 
 test_that("progress shows once a run is slow, and warnings are R's", {

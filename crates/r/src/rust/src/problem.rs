@@ -9,7 +9,7 @@ use crate::column::{Unbinned, read_column};
 use crate::errors::{argument, message, selection_error};
 use crate::job::{Job, Link};
 use crate::results;
-use crate::scorer::scored_in_r;
+use crate::scorer::Scorer;
 use crate::values::{field, optional, scalar, strings, to_r};
 
 #[savvy]
@@ -50,14 +50,12 @@ impl Problem {
         Ok(())
     }
 
-    /// Starts the selection, which ends in its JSON. If `scorer` names a function, R scores each trial with it, and
-    /// a checkpoint knows it by its `code`.
-    fn select(&mut self, checkpoint: Option<&str>, scorer: Option<&str>, code: Option<&str>) -> Result<Job> {
-        let [checkpoint, scorer, code] = [checkpoint, scorer, code].map(|text| text.map(str::to_owned));
-        let options = self.options.clone();
+    /// Starts the selection, which ends in its JSON. `scorer` is what `describe_scorer()` gives, if R scores each trial.
+    fn select(&mut self, checkpoint: Option<&str>, scorer: Option<ListSexp>) -> Result<Job> {
+        let (checkpoint, options) = (checkpoint.map(str::to_owned), self.options.clone());
+        let scorer = scorer.as_ref().map(Scorer::read).transpose()?;
         self.start(move |data, link| {
-            let estimator =
-                scorer.zip(code).map(|(name, code)| scored_in_r(link, data, name, code)).transpose()?;
+            let estimator = scorer.map(|scorer| scorer.into_estimator(link, data)).transpose()?;
             let selector = binding::selector(options, estimator)?;
             let mut run =
                 checkpoint.map_or_else(|| selector.start(data), |path| selector.resume(data, path))?;

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use savvy::ListSexp;
 use serde_json::json;
 use shadowsel::binding::{self, Estimator, EstimatorMetric, FittedEstimator, OwnEstimator, TrainingRows};
 use shadowsel::forest::Ensemble;
@@ -13,27 +14,41 @@ use shadowsel::{Data, Error};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::job::Link;
+use crate::values::{field, optional};
 
-pub(crate) fn scored_in_r(
-    link: &Link,
-    data: &Data,
+/// What a result calls the function, and the digests by which a checkpoint knows it.
+pub(crate) struct Scorer {
     name: String,
     code: String,
-) -> Result<OwnEstimator, Error> {
-    let names: Vec<String> = binding::column_names(data).map(str::to_owned).collect();
-    // The numbers are held once here, and with their shadows in each trial.
-    binding::memory::check(0, (3 * size_of::<f64>() * names.len() * data.rows()) as u64)?;
-    let row_numbers: Vec<f64> = (1..=data.rows()).map(|row| row as f64).collect();
-    Ok(OwnEstimator {
-        values: vec![row_numbers; names.len()].into(),
-        estimator: Arc::new(Function { link: link.clone(), names }),
-        metric: EstimatorMetric::Reported,
-        validation_share: None,
-        name,
-        metric_name: "function".to_owned(),
-        fingerprint: format!("{:016x}", xxh3_64(code.as_bytes())),
-        function_fingerprint: None,
-    })
+    values: Option<String>,
+}
+
+impl Scorer {
+    pub(crate) fn read(scorer: &ListSexp) -> savvy::Result<Self> {
+        let digest = |text: &str| format!("{:016x}", xxh3_64(text.as_bytes()));
+        Ok(Self {
+            name: field::<&str>(scorer, "name")?.to_owned(),
+            code: digest(field(scorer, "code")?),
+            values: optional::<&str>(scorer, "values")?.map(digest),
+        })
+    }
+
+    pub(crate) fn into_estimator(self, link: &Link, data: &Data) -> Result<OwnEstimator, Error> {
+        let names: Vec<String> = binding::column_names(data).map(str::to_owned).collect();
+        // The numbers are held once here, and with their shadows in each trial.
+        binding::memory::check(0, (3 * size_of::<f64>() * names.len() * data.rows()) as u64)?;
+        let row_numbers: Vec<f64> = (1..=data.rows()).map(|row| row as f64).collect();
+        Ok(OwnEstimator {
+            values: vec![row_numbers; names.len()].into(),
+            estimator: Arc::new(Function { link: link.clone(), names }),
+            metric: EstimatorMetric::Reported,
+            validation_share: None,
+            name: self.name,
+            metric_name: "function".to_owned(),
+            fingerprint: self.code,
+            function_fingerprint: self.values,
+        })
+    }
 }
 
 struct Function {
