@@ -1,5 +1,7 @@
 //! CatBoost's JSON models, if all their features are numbers.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use shadowsel_core::{Ensemble, Split, Tree, TreeBuilder};
 
@@ -39,6 +41,8 @@ struct Features {
 
 #[derive(Deserialize)]
 struct Feature {
+    /// Its place in training. A model may have dropped those that it does not use.
+    feature_index: u32,
     #[serde(default)]
     feature_id: String,
     #[serde(default)]
@@ -77,13 +81,22 @@ pub(crate) fn from_json(json: &[u8]) -> Result<Model, ImportError> {
     let kinds = serde_json::from_slice::<Head>(json).map_err(ImportError::malformed)?.features_info;
     if kinds.categorical_features.len() + kinds.text_features.len() + kinds.embedding_features.len() > 0 {
         let what = "a CatBoost model with categories, text or embeddings";
-        return Err(ImportError::unsupported(what, "use CatBoost's own SHAP values"));
+        return Err(ImportError::unsupported(
+            what,
+            "for categories or text, give the fitted model to Python's TreeExplainer",
+        ));
     }
     let file: File = serde_json::from_slice(json).map_err(ImportError::malformed)?;
     let (features, (scale, bias)) = (&file.features_info.float_features, file.scale_and_bias);
-    check_size(features.len(), bias.len())?;
-    let reader = Reader { features, scale, outputs: bias.len() };
-    let mut ensemble = Ensemble::new(features.len(), bias)?;
+    let is_named = features.iter().any(|feature| !feature.feature_id.is_empty());
+    // Without names, rows still have a cell for each feature that was dropped.
+    let place = |(number, it): (usize, &Feature)| if is_named { number as u32 } else { it.feature_index };
+    let places =
+        features.iter().enumerate().map(|(number, it)| (it.feature_index, (place((number, it)), it)));
+    let reader = Reader { features: places.collect(), scale, outputs: bias.len() };
+    let width = reader.features.values().map(|&(place, _)| place as usize + 1).max().unwrap_or(0);
+    check_size(width, bias.len())?;
+    let mut ensemble = Ensemble::new(width, bias)?;
     let oblivious = file.oblivious_trees.iter().map(|tree| reader.oblivious(tree));
     let trees = oblivious.chain(file.trees.iter().map(|root| reader.nested(root)));
     push_trees(&mut ensemble, trees.map(|tree| Ok((tree?, 0))))?;
@@ -92,18 +105,15 @@ pub(crate) fn from_json(json: &[u8]) -> Result<Model, ImportError> {
     let model = Model::new(ensemble)
         .with_source(Source::CatBoost)
         .with_objective(objective::of_loss(loss, reader.outputs));
-    let is_unnamed =
-        |(number, it): (usize, &Feature)| it.feature_id.is_empty() || it.feature_id == number.to_string();
-    match features.iter().enumerate().all(is_unnamed) {
-        true => Ok(model),
-        false => {
-            model.with_feature_names(features.iter().map(|feature| feature.feature_id.clone()).collect())
-        }
+    match is_named {
+        true => model.with_feature_names(features.iter().map(|feature| feature.feature_id.clone()).collect()),
+        false => Ok(model),
     }
 }
 
 struct Reader<'a> {
-    features: &'a [Feature],
+    /// By the number that splits know it by, each feature and its place in a row.
+    features: HashMap<u32, (u32, &'a Feature)>,
     scale: f64,
     outputs: usize,
 }
@@ -153,9 +163,12 @@ impl Reader<'_> {
     }
 
     fn split(&self, Border { border, float_feature_index: feature }: &Border, children: [u32; 2]) -> Split {
-        let missing_goes_right =
-            self.features.get(*feature as usize).is_some_and(|it| it.nan_value_treatment == "AsTrue");
-        Split::at_most(*feature, rounds_to_at_most((border.0 as f32).into()), children)
+        // A place past the last is refused with its tree.
+        let (place, missing_goes_right) = match self.features.get(feature) {
+            Some((place, feature)) => (*place, feature.nan_value_treatment == "AsTrue"),
+            None => (u32::MAX, false),
+        };
+        Split::at_most(place, rounds_to_at_most((border.0 as f32).into()), children)
             .with_missing_left(!missing_goes_right)
     }
 

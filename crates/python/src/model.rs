@@ -110,6 +110,10 @@ impl Model {
         ensemble.trees().first().map_or(1, |tree| ensemble.outputs() / tree.outputs())
     }
 
+    fn without_missing_marker(&self) -> Self {
+        Self(Arc::new(import::Model::clone(&self.0).with_missing_marker(f64::NAN)))
+    }
+
     fn first_trees(&self, count: usize) -> Self {
         Self(Arc::new(import::Model::clone(&self.0).with_first_trees(count)))
     }

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
-from catboost import CatBoostRegressor
+from catboost import CatBoost, CatBoostClassifier, CatBoostRegressor
 from lightgbm import LGBMClassifier, LGBMRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from tables import planted
 from xgboost import XGBRegressor
 
@@ -55,3 +57,25 @@ def test_catboosts_other_shapes_of_tree_get_exact_values():
         model, X, y, lambda fitted, rows, _: np.abs(TreeExplainer(fitted).shap_values(rows)).mean(axis=0)
     )
     np.testing.assert_allclose(selector.history_, exact, rtol=1e-4, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        CatBoost({"loss_function": "MultiClass", "iterations": 5}),
+        CatBoostClassifier(5, classes_count=5),
+        CatBoostRegressor(5, eval_fraction=0.2, early_stopping_rounds=2),
+        CatBoostRegressor(5, grow_policy="Depthwise"),
+    ],
+)
+def test_catboost_in_its_rarer_forms(model):
+    X, y = planted()
+    X["kind"] = list("uvwx") * 50
+    selector = BorutaSelector(model, n_trials=3, n_jobs=1).fit(X, np.digitize(y, [-1, 1]) + 1)
+    assert X.columns[selector.feature_importances_.argmax()] in ("a", "b")
+
+
+def test_early_stopping_within_a_pipeline_is_refused_by_name():
+    pipeline = make_pipeline(StandardScaler(), XGBRegressor(early_stopping_rounds=2))
+    with pytest.raises(ValueError, match="'xgbregressor' stops early"):
+        BorutaSelector(pipeline).fit(*planted())

@@ -15,8 +15,7 @@ from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier
 
 from shadowsel import TreeExplainer
 from shadowsel._models import to_native
-from shadowsel._rows import model_rows
-from shadowsel._table import read_table
+from shadowsel._rows import read_rows
 
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(1500, 3)), columns=["a", "b", "c"])
 
@@ -46,7 +45,7 @@ def test_single_precision(forest):
 def test_a_plain_array_is_not_copied(forest):
     for dtype in (np.float32, np.float64):
         array = np.ones((5, 3), dtype)
-        assert np.shares_memory(model_rows(to_native(forest), read_table(array), pytest.fail), array)
+        assert np.shares_memory(read_rows(to_native(forest), array, pytest.fail).cells, array)
 
 
 def test_pickle(forest):

@@ -206,7 +206,9 @@ def test_a_pickle_keeps_the_background_and_the_scale(booster):
             "number",
         ),
         (
-            lambda _: TreeExplainer(CatBoostRegressor(**QUIET).fit(FULL.assign(e=THREE), NUMBER, ["e"])),
+            lambda _: TreeExplainer(
+                CatBoostRegressor(**QUIET, grow_policy="Lossguide").fit(FULL.assign(e=THREE), NUMBER, ["e"])
+            ),
             "categories",
         ),
     ],

@@ -2,16 +2,19 @@
 
 import time
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+from scipy.sparse import issparse
 
+from ._catboost import OwnValues, has_only_numbers, is_catboost
 from ._models import to_native
 from ._native import Explainer, Interactions, Interventional
 from ._optional import is_instance
-from ._rows import model_rows
+from ._predictions import as_the_library_takes_it, predictor_of
+from ._rows import Rows, read_rows, rows_for_catboost
 from ._shap_arguments import (
     ABSENT,
     as_table,
@@ -21,23 +24,15 @@ from ._shap_arguments import (
     perturbation_for,
     refuse_approximation,
 )
-from ._table import Table, read_table
 from ._threads import thread_count
 
 _PICKLE_VERSION = 2
 _ROWS_CHECKED_BY_DEFAULT = 64
+_ROWS_OF_INTERACTIONS = 256
 
 
 class UnknownLevelWarning(UserWarning):
     """Some cells of a column match none of the levels that the model stores for it."""
-
-
-@dataclass(frozen=True)
-class _Rows:
-    table: Table
-    cells: NDArray[Any]
-    """The model's features, in its own order."""
-    is_one_row: bool
 
 
 class TreeExplainer:
@@ -46,8 +41,8 @@ class TreeExplainer:
     Parameters
     ----------
     model
-        A fitted XGBoost or LightGBM model; a CatBoost model of numbers; a scikit-learn tree, forest,
-        isolation forest or gradient boosting model; or the path of a model file.
+        A fitted XGBoost, LightGBM or CatBoost model; a scikit-learn tree, forest, isolation forest or
+        gradient boosting model; or the path of a model file.
     data
         Background rows, or a `shap.maskers.Independent`. An unknown feature then takes each row's value in
         turn. Without it, an unknown feature follows the training rows' paths through each tree.
@@ -75,7 +70,7 @@ class TreeExplainer:
     feature_names
         The names that were given, or that the model was trained with, or None.
     data
-        The background rows that are used, as the model reads them, or None.
+        The background rows that are used, as the model reads them, or None. A pickle holds them too.
     """
 
     def __init__(
@@ -105,7 +100,13 @@ class TreeExplainer:
             )
         self.feature_perturbation = perturbation_for(feature_perturbation, data, model_output)
         self.model_output = model_output
-        self._model = to_native(model)
+        self._own_values = None
+        if is_catboost(model) and model.is_fitted() and not has_only_numbers(model):
+            if data is not None:
+                raise ValueError("a CatBoost model with categories or text takes no data; leave it out")
+            self._own_values = OwnValues(model, self._threads)
+        self._model = to_native(model) if self._own_values is None else self._own_values.outline()
+        self._library = predictor_of(model, self._threads)
         self.output_names = self._model.output_names
         self.feature_names = self._model.feature_names if feature_names is None else list(feature_names)
         if self.feature_names is not None and len(self.feature_names) != self._model.features:
@@ -118,8 +119,7 @@ class TreeExplainer:
             table, used = background_of(data, max_samples)
             rows = self._read(table)
             self.data = np.array(rows.cells[used], dtype=np.float64, order="C")
-            if self.feature_names is None and rows.table.is_frame:
-                self.feature_names = rows.table.names
+            self.feature_names = self.feature_names or rows.names
         self._prepare()
 
     def _prepare(self) -> None:
@@ -172,17 +172,22 @@ class TreeExplainer:
 
         `y` holds the labels that a loss needs, with classes numbered from 0. `tree_limit` explains only the
         first trees, or LightGBM's first rounds, and sets `expected_value` to theirs. `check_additivity` holds
-        the values against the trees' own output: in every row if True, and by default in 64 of them.
+        the values against the trees' output and their library's: in every row if True, or else in 64.
         `from_call` is shap's, and has no effect.
         """
         refuse_approximation(approximate)
         rows, labels = self._read(X), self._labels(y)
         limited = self._limited(tree_limit)
-        values = limited._values(rows.cells, labels)
+        own = self._own_values
+        values = limited._values(rows.cells, labels) if own is None else own.values(rows.cells)
         if check_additivity is None or check_additivity:
             step = 1 if check_additivity else max(-(-len(values) // _ROWS_CHECKED_BY_DEFAULT), 1)
-            limited._check(values[::step], rows.cells[::step], labels[::step])
-        values = self._by_columns(values.astype(self._dtype, copy=False), rows.table, [1])
+            if own is None:
+                limited._check(values[::step], rows.cells[::step], labels[::step])
+            # Bare numbers leave nothing to misread, and the library may be slower than all the rest.
+            if limited is self and (check_additivity or not rows.is_plain):
+                self._check_with_library(values, X, rows, step)
+        values = self._by_columns(values.astype(self._dtype, copy=False), rows.positions, rows.width, [1])
         return values[0] if rows.is_one_row else values
 
     def shap_interaction_values(self, X: Any, y: Any = None, tree_limit: int | None = None) -> NDArray[Any]:
@@ -191,21 +196,30 @@ class TreeExplainer:
         The shape is (rows, features, features), with a last axis for several outputs. Two features share
         their interaction equally, and the diagonal holds their main effects. `y` is shap's, and is not used.
         """
-        kernel, rows = self._limited(tree_limit)._pairs(), self._read(X)
-        count, features = rows.cells.shape
-        Interactions.check_room(count, max(features, rows.table.width), 8 * self._outputs)
-        values = np.empty((count, features, features, self._outputs))
-        kernel.explain(_doubles(rows.cells), values, self._threads)
-        values = self._by_columns(values.astype(self._dtype, copy=False), rows.table, [1, 2])
+        limited, rows = self._limited(tree_limit), self._read(X)
+        features = self._model.features
+        Interactions.check_room(rows.count, max(features, rows.width), 8 * self._outputs)
+        if self._own_values is None:
+            values = np.empty((rows.count, features, features, self._outputs))
+            limited._pairs().explain(_doubles(rows.cells), values, self._threads)
+        else:
+            values = self._own_values.interactions(rows.cells)
+        values = self._by_columns(values.astype(self._dtype, copy=False), rows.positions, rows.width, [1, 2])
         return values[0] if rows.is_one_row else values
 
     def mean_abs_interactions(self, X: Any) -> NDArray[Any]:
         """The mean size of `shap_interaction_values` over the rows, without storing any row's matrix."""
         kernel, rows, features = self._pairs(), self._read(X), self._model.features
         sizes = np.zeros((features, features, self._outputs), self._dtype)
-        for (first, second), by_output in kernel.mean_abs(_doubles(rows.cells), self._threads):
-            sizes[first, second] = sizes[second, first] = by_output
-        return self._by_columns(sizes, rows.table, [0, 1])
+        if self._own_values is None:
+            for (first, second), by_output in kernel.mean_abs(_doubles(rows.cells), self._threads):
+                sizes[first, second] = sizes[second, first] = by_output
+        else:
+            for part in np.array_split(np.arange(rows.count), -(-rows.count // _ROWS_OF_INTERACTIONS)):
+                sizes += (
+                    np.abs(self._own_values.interactions(rows.cells.slice(part))).sum(axis=0) / rows.count
+                )
+        return self._by_columns(sizes, rows.positions, rows.width, [0, 1])
 
     def __call__(
         self,
@@ -228,18 +242,16 @@ class TreeExplainer:
             if interactions
             else self.shap_values(X, y, None, False, check_additivity)
         )
-        offsets, X = offsets_of(X), as_table(X)
-        table = read_table(X)
-        expected = self._base_values(table.rows, self._labels(y))
-        if offsets is not None:
-            # XGBoost starts from an offset in place of its own first guess.
-            guess = self._model.first_trees(0).predict(np.zeros((1, self._model.features)), 1)
-            expected = expected + offsets - (guess if self._model.source == "xgboost" else 0.0)
+        rows = self._read(X, warn=lambda _: None)
+        expected = self._starts(X, rows.count, self._labels(y))
+        expected = expected[:, 0] if expected.shape[1] == 1 else expected
+        is_opaque = self._own_values is not None and is_instance(X, "catboost", "Pool")
+        cells = None if is_opaque else as_table(X)
         return shap.Explanation(
             values,
-            base_values=expected[:, 0] if expected.shape[1] == 1 else expected,
-            data=np.asarray(X) if table.sparse is None else X.toarray(),
-            feature_names=table.names if table.is_frame else self.feature_names,
+            base_values=expected[0] if rows.is_one_row else expected,
+            data=None if cells is None else cells.toarray() if issparse(cells) else np.asarray(cells),
+            feature_names=rows.names or self.feature_names,
             compute_time=time.perf_counter() - start,
         )
 
@@ -266,6 +278,27 @@ class TreeExplainer:
         outputs = np.reshape(predicted, (len(cells), self._outputs))
         outputs = np.hstack([1 - outputs, outputs]) if self._is_doubled else outputs
         _check_sums(values, self._base_values(len(cells), labels), outputs)
+
+    def _check_with_library(self, values: NDArray[Any], X: Any, rows: Rows, step: int) -> None:
+        given = as_the_library_takes_it(X, rows.positions, step)
+        if self._library is None or self.model_output != "raw" or given is None:
+            return
+        try:
+            outputs = self._library(given if self._own_values is None else self._own_values.pool(given))
+        except Exception:
+            # It takes fewer kinds of table than this does, and has no prediction for the others.
+            return
+        outputs = np.reshape(outputs, (len(outputs), -1))[:: step if given is X else 1]
+        _check_sums(values[::step], self._starts(X, rows.count, np.empty(0))[::step], outputs)
+
+    def _starts(self, X: Any, rows: int, labels: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The base values of these rows, with the offsets of a `DMatrix` or a `Pool`."""
+        expected = self._base_values(rows, labels)
+        if (offsets := offsets_of(X)) is None:
+            return expected
+        # XGBoost starts from an offset in place of its own first guess.
+        guess = self._model.first_trees(0).predict(np.zeros((1, self._model.features)), 1)
+        return expected + offsets - (guess if self._model.source == "xgboost" else 0.0)
 
     def _base_values(self, rows: int, labels: NDArray[np.float64]) -> NDArray[np.float64]:
         if callable(self.expected_value):
@@ -301,6 +334,10 @@ class TreeExplainer:
             self.expected_value, self._whole_expected_value = self._whole_expected_value, None
         if tree_limit is None or tree_limit == -1:
             return self
+        if self._own_values is not None:
+            raise ValueError(
+                "a CatBoost model with categories or text takes no tree_limit; shrink a copy of it"
+            )
         a_round = self._model.trees_a_round
         trees_a_unit = a_round if self._model.source == "lightgbm" else 1
         if not isinstance(tree_limit, int | np.integer) or tree_limit * trees_a_unit < a_round:
@@ -315,35 +352,34 @@ class TreeExplainer:
         self._whole_expected_value, self.expected_value = self.expected_value, limited.expected_value
         return limited
 
-    def _read(self, X: Any) -> _Rows:
+    def _read(self, X: Any, warn: Callable[[str], None] | None = None) -> Rows:
         check_names(X, self._model.feature_names)
         if self.model_output != "raw" and offsets_of(X) is not None:
             raise ValueError(f'rows with offsets need model_output="raw", not {self.model_output!r}')
-        X = as_table(X)
-        is_one_row = np.ndim(X) == 1 if isinstance(X, list | tuple) else getattr(X, "ndim", None) == 1
-        table = read_table(_as_one_row(X) if is_one_row else X)
-        return _Rows(table, model_rows(self._model, table, self._warn), is_one_row)
+        if self._own_values is not None:
+            return rows_for_catboost(self._model, X, self._own_values.pool)
+        return read_rows(self._model, X, warn or self._warn)
 
-    def _by_columns(self, values: NDArray[Any], table: Table, axes: list[int]) -> NDArray[Any]:
+    def _by_columns(
+        self, values: NDArray[Any], positions: list[int] | None, width: int, axes: list[int]
+    ) -> NDArray[Any]:
         """shap's plots pair values with a frame's columns by position, so these axes follow the frame."""
-        if table.is_frame and (positions := self._model.match_columns(table.names)) != list(
-            range(table.width)
-        ):
-            for axis in axes:
-                by_feature = values
-                values = np.zeros((*values.shape[:axis], table.width, *values.shape[axis + 1 :]), self._dtype)
-                np.moveaxis(values, axis, 0)[positions] = np.moveaxis(by_feature, axis, 0)
+        for axis in axes if positions not in (None, list(range(width))) else []:
+            by_feature = values
+            values = np.zeros((*values.shape[:axis], width, *values.shape[axis + 1 :]), self._dtype)
+            np.moveaxis(values, axis, 0)[positions] = np.moveaxis(by_feature, axis, 0)
         return values[..., 0] if values.shape[-1] == 1 else values
 
     def _warn(self, message: str) -> None:
-        warnings.warn(message, UnknownLevelWarning, stacklevel=6)
+        warnings.warn(message, UnknownLevelWarning, stacklevel=7)
 
     def __getattr__(self, name: str) -> Any:
         advice = f": {ABSENT[name]}" if name in ABSENT else ""
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}{advice}")
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {"model": self._model, "n_jobs": self.n_jobs, "dtype": self._dtype}
+        model = self._model if self._own_values is None else self._own_values.model
+        state = {"model": model, "n_jobs": self.n_jobs, "dtype": self._dtype}
         added = {"feature_names": self.feature_names, "data": self.data, "model_output": self.model_output}
         return {"format_version": _PICKLE_VERSION, **state, **added}
 
@@ -378,9 +414,3 @@ def _check_sums(values: NDArray[Any], base_values: NDArray[Any], outputs: NDArra
             f"{sums[row, output]}, but its output is {outputs[row, output]}; give check_additivity=False to "
             "go on regardless"
         )
-
-
-def _as_one_row(X: Any) -> Any:
-    if is_instance(X, "pandas", "Series"):
-        return X.to_frame().T
-    return [X] if isinstance(X, list | tuple) else X.reshape(1, -1)

@@ -1,5 +1,6 @@
 """Converts any supported fitted model to the native one, and saves it."""
 
+import json
 import os
 import tempfile
 from pathlib import Path
@@ -10,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from . import _sklearn
+from ._catboost import fitted_classes, is_catboost
 from ._files import write_whole
 from ._native import Model
 from ._optional import is_instance
@@ -33,7 +35,7 @@ def to_native(model: Any) -> Model:
             return Model(Path(model).read_bytes())
         except ValueError as error:
             raise ValueError(f"{os.fspath(model)}: {error}") from None
-    if is_instance(model, "catboost", "CatBoost"):
+    if is_catboost(model):
         return _from_catboost(model)
     if not is_tree_model(model) and not isinstance(model, IsolationForest):
         raise TypeError(
@@ -60,8 +62,20 @@ def _from_catboost(model: Any) -> Model:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.json")
         model.save_model(str(path), format="json")
-        classes = [str(label) for label in model.classes_]
-        return Model(path.read_bytes(), output_names=classes if len(classes) > 2 else None)
+        stored = path.read_bytes()
+    if model.n_features_in_ and model.n_features_in_ > len(model.feature_names_):
+        stored = _with_last_feature(stored, model.n_features_in_ - 1)
+    classes = [str(label) for label in fitted_classes(model)]
+    return Model(stored, output_names=classes if len(classes) > 2 else None)
+
+
+def _with_last_feature(stored: bytes, number: int) -> bytes:
+    """A model that has dropped its unused features still takes rows of the full width."""
+    model = json.loads(stored)
+    features = model["features_info"].get("float_features", [])
+    if not any(it.get("feature_id") or it["feature_index"] == number for it in features):
+        features.append({"feature_index": number})
+    return json.dumps(model).encode()
 
 
 def save_model(model: Any, path: str | os.PathLike[str]) -> None:

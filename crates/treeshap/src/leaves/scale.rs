@@ -21,7 +21,7 @@ pub enum Scale {
     SquaredError,
 }
 
-const UNKNOWN: &str = "its objective is not a logistic, softmax or squared one, or was not saved with it";
+const UNKNOWN: &str = "its objective is not a softmax, squared or logistic one (in LightGBM, with sigmoid=1), or was not saved with it";
 
 impl Scale {
     /// The scale of a model's probabilities.

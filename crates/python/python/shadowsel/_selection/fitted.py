@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._dask.arguments import choose_columns, is_dask_frame
 from .._files import write_whole
+from .._pickles import without_fitted_models
 from .._trials.options import count
 from .box_plot import choose_boxes, draw_boxes
 from .found import FilePath, Found, check_which, suffix_of
@@ -180,7 +181,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if self.__sklearn_is_fitted__():
             state["_found"] = self._found.__getstate__()
         # A connection belongs to this process.
-        return {**state, "client": None, "_format_version": _PICKLE_VERSION}
+        return {**without_fitted_models(state), "client": None, "_format_version": _PICKLE_VERSION}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = dict(state)

@@ -37,7 +37,7 @@ def from_polars(name: str, series: Any) -> Column:
     import polars as pl
 
     dtype = series.dtype
-    if dtype in (pl.Enum, pl.Categorical, pl.String):
+    if dtype.base_type() in (pl.Enum, pl.Categorical, pl.String):
         text = series.cast(pl.String)
         levels = (dtype.categories if dtype == pl.Enum else text.drop_nulls().unique().sort()).to_list()
         codes = text.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()

@@ -25,6 +25,8 @@ def validation_share(estimator: Any, fit_params: Mapping[str, Any]) -> float | N
         stops = given.get("early_stopping_rounds") or _has_stopping_callback(given)
     elif is_instance(estimator, "lightgbm", "LGBMModel"):
         stops = any((given.get(name) or 0) > 0 for name in _LIGHTGBM_ROUNDS) or _has_stopping_callback(given)
+    elif given.get("eval_fraction"):
+        return float(given["eval_fraction"])
     else:
         stops = is_instance(estimator, "catboost", "CatBoost") and any(map(given.get, _CATBOOST_SWITCHES))
     return _VALIDATION_SHARE if stops else None

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._catboost import is_catboost
 from .._models import is_tree_model
 from .._native import resolve_metric
 from .._table import Column
 from .early_stopping import validation_share
 from .fingerprints import estimator_fingerprint, function_fingerprint
 from .fitted_model import FittedModel
-from .fitting import Fitter, is_catboost, limit_to_one_thread
+from .fitting import Fitter, limit_to_one_thread
 from .problem import Problem
 from .suitability import check_suits
 
@@ -37,11 +38,16 @@ class OwnEstimator:
     ) -> None:
         """A checkpoint needs `is_recorded`. `prepare` may change each copy, given its number of columns."""
         self._problem, self._estimator = problem, estimator
-        self.shared_metric = _shared_metric(estimator, importance, preset)
+        self._fitter = Fitter(estimator, fit_params or {}, problem, prepare)
+        rows, _ = problem.data.target()
+        self._levels = {index: it for index in problem.model_columns if (it := self._levels_of(index, rows))}
+        """The values of each categorical column, in the order of their codes."""
+        if self._levels:
+            self._fitter.check_takes_categories(problem.table.names[min(self._levels)])
+        self.shared_metric = _shared_metric(estimator, importance, preset, bool(self._levels))
         if self.shared_metric == "shap" and importance == "auto" and problem.roles.needs_signed_scores:
             self.shared_metric = "oob-shap"
         check_suits(estimator, problem.roles, self.shared_metric)
-        self._fitter = Fitter(estimator, fit_params or {}, problem, prepare)
         self.validation_share = validation_share(estimator, fit_params or {})
         self._function = importance if callable(importance) else None
         self.name = type(estimator).__name__
@@ -52,11 +58,6 @@ class OwnEstimator:
                 estimator, self.metric_name, importance, fit_params or {}
             )
             self.function_fingerprint = None if self._function is None else function_fingerprint(importance)
-        rows, _ = problem.data.target()
-        self._levels = {index: it for index in problem.model_columns if (it := self._levels_of(index, rows))}
-        """The values of each categorical column, in the order of their codes."""
-        if self._levels:
-            self._fitter.check_takes_categories(problem.table.names[min(self._levels)])
 
     def _levels_of(self, index: int, rows: NDArray[np.uint32]) -> list[Any] | None:
         if self._problem.is_sparse(index) and index not in self._fitter.categorical:
@@ -135,7 +136,7 @@ class OwnEstimator:
         limit_to_one_thread(self._estimator)
 
 
-def _shared_metric(estimator: Any, importance: Any, preset: str | None) -> str | None:
+def _shared_metric(estimator: Any, importance: Any, preset: str | None, has_categories: bool) -> str | None:
     """The metric that the built-in learners have too, or None if the scores are reported."""
     if callable(importance) or importance == REPORTED:
         return None
@@ -147,4 +148,7 @@ def _shared_metric(estimator: Any, importance: Any, preset: str | None) -> str |
     )
     has_trees = is_tree_model(estimator) and not is_linear
     word, name = "auto" if importance is None else str(importance), type(estimator).__name__
-    return resolve_metric(word, preset, name, has_trees, has_trees or is_catboost(estimator))
+    # With categories, only CatBoost has SHAP values for its models, and they add up only for symmetric trees.
+    is_symmetric = parameters.get("grow_policy") in (None, "SymmetricTree")
+    has_values = has_trees or (is_catboost(estimator) and (is_symmetric or not has_categories))
+    return resolve_metric(word, preset, name, has_trees, has_values)

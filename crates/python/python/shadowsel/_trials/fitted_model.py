@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from .._explainer import TreeExplainer
 from .._models import to_native
 from .._native import Model
-from .fitting import is_catboost
 
 
 class _TrialExplainer(TreeExplainer):
@@ -43,18 +42,8 @@ class FittedModel:
     def shap_values(self, matrix: NDArray[np.float64]) -> NDArray[np.float64]:
         """Rows by columns by outputs."""
         model, rows = self.model, self.present(matrix)
-        # CatBoost's own values do not add up for its other shapes of tree, and ours need numbers.
-        if is_catboost(model) and (
-            model.get_all_params()["grow_policy"] == "SymmetricTree" or model.get_cat_feature_indices()
-        ):
-            from catboost import Pool
-
-            pool = Pool(rows, cat_features=model.get_cat_feature_indices())
-            values = model.get_feature_importance(pool, type="ShapValues", thread_count=self.threads)
-            values = values.reshape(len(values), -1, values.shape[-1])[..., :-1].transpose(0, 2, 1)
-        else:
-            explainer = _TrialExplainer(model, n_jobs=self.threads, dtype=np.float32)
-            values = np.atleast_3d(explainer.shap_values(rows, check_additivity=False))
+        explainer = _TrialExplainer(model, n_jobs=self.threads, dtype=np.float32)
+        values = np.atleast_3d(explainer.shap_values(rows, check_additivity=False))
         if not self.classes:
             return values.astype(np.float64)
         # A lone output is the score of the model's second class.
@@ -87,8 +76,10 @@ class FittedModel:
     def _by_class(self, outputs: Any) -> NDArray[np.float64]:
         """The last axis in the native order of classes. One that the model never saw gets zeros."""
         labels = np.asarray(getattr(self.model, "classes_", sorted(self.class_numbers))).tolist()
+        if np.shape(outputs)[-1] < len(labels):
+            # CatBoost's `classes_count` lists classes that have no trees.
+            labels = [label for label in labels if label in self.class_numbers]
+        known = [at for at, label in enumerate(labels) if label in self.class_numbers]
         ordered = np.zeros((*np.shape(outputs)[:-1], self.classes))
-        ordered[..., [self.class_numbers[label] for label in labels]] = np.asarray(outputs)[
-            ..., : len(labels)
-        ]
+        ordered[..., [self.class_numbers[labels[at]] for at in known]] = np.asarray(outputs)[..., known]
         return ordered

@@ -12,6 +12,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
+from .._catboost import is_catboost
 from .._models import is_tree_model
 from .._optional import is_instance
 from .column_parameters import ColumnParameters
@@ -21,10 +22,17 @@ from .problem import Problem
 _THREADS = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads"}
 _SEEDS = {"random_state", "random_seed", "seed"}
 _CATBOOST_LOGGING = {"verbose", "silent", "logging_level", "verbose_eval"}
+_CATBOOST_CLASS_LOSSES = ("Logloss", "CrossEntropy", "MultiClass", "Focal")
 
 
-def is_catboost(estimator: object) -> bool:
-    return is_instance(estimator, "catboost", "CatBoost")
+def _class_of_copies(estimator: Any) -> Any:
+    """The class `CatBoost` itself takes its parameters as a dictionary, and has no `predict_proba`."""
+    if not is_catboost(estimator) or type(estimator).__name__ != "CatBoost":
+        return type(estimator)
+    from catboost import CatBoostClassifier, CatBoostRegressor
+
+    loss = estimator.get_params().get("loss_function") or estimator.get_params().get("objective")
+    return CatBoostClassifier if str(loss).startswith(_CATBOOST_CLASS_LOSSES) else CatBoostRegressor
 
 
 def task_of(estimator: Any) -> str:
@@ -33,6 +41,7 @@ def task_of(estimator: Any) -> str:
         raise TypeError(f"estimator must be an object with scikit-learn's interface, not {estimator!r}")
     if is_catboost(estimator) or not hasattr(estimator, "__sklearn_tags__"):
         kind = getattr(estimator, "_estimator_type", None)
+        kind = kind or getattr(_class_of_copies(estimator), "_estimator_type", None)
         return {"classifier": "classification", "regressor": "regression"}.get(str(kind), "auto")
     return (
         "classification" if is_classifier(estimator) else "regression" if is_regressor(estimator) else "auto"
@@ -162,11 +171,13 @@ class Fitter:
     def _copy(self, seed: int, by_column: Mapping[str, Any]) -> Any:
         if is_catboost(self._estimator):
             # scikit-learn cannot clone a CatBoost model that has a list among its parameters.
-            given = _without(self._estimator.get_params(), [*self._parameters.names, "random_state"])
+            given = _without(
+                self._estimator.get_params(), [*self._parameters.names, "random_state", "eval_fraction"]
+            )
             quiet = {} if _CATBOOST_LOGGING & given.keys() else {"verbose": False}
             lists = {name: list(values) for name, values in by_column.items()}
             parameters = {"allow_writing_files": False, **quiet, **given, **lists, "random_seed": seed}
-            return type(self._estimator)(**copy.deepcopy(parameters))
+            return _class_of_copies(self._estimator)(**copy.deepcopy(parameters))
 
         model = clone(self._estimator)
         given = model.get_params()

@@ -91,6 +91,10 @@ class Problem:
             other = "adjust" if min(both) in covariates else "keep"
             raise ValueError(f"column {table.names[min(both)]!r} is in both {other} and drop")
         columns = [("target", _as_target(self._role(vector, name), task)) for name, vector in targets]
+        if events is not None and columns[0][1].shown_as == "dates":
+            raise ValueError(
+                "y holds dates, but a survival time is a duration; subtract the date on which follow-up began"
+            )
         for role, argument, given in [
             ("event", *(events or ("event", None))),
             ("weights", "sample_weight", weights),

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._optional import is_instance
+from .early_stopping import validation_share
 from .fitting import task_of
 from .problem import Roles
 
@@ -14,6 +15,13 @@ _MOST_CLASSES_OF_A_TINY_TABLE = 10
 
 def check_suits(estimator: Any, roles: Roles, metric: str | None) -> None:
     name, obstacle = type(estimator).__name__, roles.obstacle_to_classifiers
+    for path, inner in estimator.get_params().items():
+        is_booster = is_instance(inner, "xgboost", "XGBModel") or is_instance(inner, "lightgbm", "LGBMModel")
+        if is_booster and validation_share(inner, {}) is not None:
+            raise ValueError(
+                f"{path!r} stops early, but trials cannot hand it rows to stop by through a {name}; give the "
+                f"{type(inner).__name__} itself as the estimator, or turn its early stopping off"
+            )
     if _is_for_survival(estimator):
         # These metrics hold predictions against y, but a higher risk means a shorter time.
         if obstacle is not None or metric in ("oob-shap", "permutation"):

@@ -10,6 +10,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._optional import is_instance
+from .._pickles import without_fitted_models
 from .._selection.found import Found
 from .._trials.fitting import is_catboost
 from .._trials.options import count
@@ -78,6 +79,9 @@ class BorutaPy(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             counts = (len(found.named(decision)) for decision in ("accepted", "tentative", "rejected"))
             self._print_table(found.result["trials"] + 1, *counts)
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return without_fitted_models(super().__getstate__())
 
     def transform(self, X: Any, weak: bool = False, return_df: bool = False) -> Any:
         """The confirmed columns, with the tentative ones if `weak`; a data frame if `return_df`."""

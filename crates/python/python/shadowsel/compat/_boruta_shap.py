@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._files import write_whole
 from .._optional import is_instance
+from .._pickles import without_fitted_models
 from .._selection.box_plot import choose_boxes, draw_boxes
 from .._selection.found import FilePath, Found, check_which
 from .._selection.progress import progress
@@ -166,7 +167,19 @@ class BorutaShap(BaseEstimator):  # type: ignore[misc]
     def Subset(self, tentative: bool = False) -> Any:
         """The accepted columns of the table that was fitted, with the tentative ones if asked."""
         check_is_fitted(self)
+        if self.y is None:
+            raise ValueError("a pickle does not hold the table that was fitted; call transform(X) instead")
         return self.starting_X[self.accepted + self.tentative if tentative else self.accepted]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the table, so that a pickle can be shared."""
+        state = without_fitted_models(super().__getstate__())
+        if "starting_X" in state:
+            import pandas as pd
+
+            tables = {name: pd.DataFrame(columns=state[name].columns) for name in ("X", "starting_X")}
+            state.update(tables, y=None, sample_weight=None, stratify=None)
+        return state
 
     def transform(self, X: Any) -> Any:
         """The accepted columns of a data frame."""
