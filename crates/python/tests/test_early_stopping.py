@@ -79,3 +79,12 @@ def test_early_stopping_within_a_pipeline_is_refused_by_name():
     pipeline = make_pipeline(StandardScaler(), XGBRegressor(early_stopping_rounds=2))
     with pytest.raises(ValueError, match="'xgbregressor' stops early"):
         BorutaSelector(pipeline).fit(*planted())
+
+
+def test_a_column_that_only_follows_an_offset_is_not_accepted():
+    X, _ = planted(600)
+    random = np.random.default_rng(0)
+    exposure = random.normal(size=600)
+    X["follower"], counts = exposure + random.normal(size=600) / 3, random.poisson(np.exp(exposure + X.a / 2))
+    model = LGBMRegressor(objective="poisson", n_estimators=20, n_jobs=1)
+    assert BorutaSelector(model, n_trials=20).fit(X, counts, init_score=exposure).accepted_ == ["a"]

@@ -45,7 +45,7 @@ run_boruta <- function(design_for, call, pValue, mcAdj, maxRuns, doTrace, holdHi
   design <- design_for(c(own[!names(own) %in% names(arguments)], arguments))
   # The original takes any numbers for a quantity, however few their values.
   target <- design$targets[[1]]
-  is_quantity <- length(design$targets) == 1 && is.numeric(target) && !inherits(target, "Surv")
+  is_quantity <- length(design$targets) == 1 && !inherits(target, "Surv") && is.numeric(plain_vector(target, "y"))
   if (is_quantity && !any(c("task", "event") %in% names(arguments))) design$arguments$task <- "regression"
   result <- run_selection(design, call, if (trace_level > 0) progress_log(every_trial = trace_level > 1))
   if (is.null(arguments[["trials"]])) result$maxRuns <- maxRuns
@@ -95,9 +95,9 @@ for_built_in <- function(options, others) {
   c(options[!names(options) %in% names(others)], others)
 }
 
-# All arguments but the seed and the preset are the function's.
+# All arguments but these three are the function's.
 for_function <- function(getImp, others) {
-  ours <- others[intersect(names(others), c("seed", "preset"))]
+  ours <- others[intersect(names(others), c("seed", "preset", "checkpoint"))]
   others[names(ours)] <- NULL
   importance <- function(x, y) do.call(function(...) getImp(x, y, ...), others, quote = TRUE)
   comment(importance) <- comment(getImp)

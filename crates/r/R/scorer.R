@@ -19,6 +19,10 @@ describe_scorer <- function(importance, is_recorded) {
 
 # A value in a form that is the same in every session. A function is its code and what it reads from outside itself.
 values_read_by <- function(value, callers = list()) {
+  is_own_environment <- is.environment(value) && environmentName(value) == ""
+  if (is_own_environment && !any(vapply(callers, identical, NA, value))) {
+    return(values_read_by(as.list.environment(value, sorted = TRUE), c(callers, value)))
+  }
   if (is.list(value)) {
     return(lapply(unclass(value), values_read_by, callers))
   }
@@ -29,18 +33,21 @@ values_read_by <- function(value, callers = list()) {
     return(deparse1(value))
   }
   # What a function assigns to is a log or a count, and no setting.
-  names <- sort(setdiff(codetools::findGlobals(value), assigned_outside(body(value))), method = "radix")
+  names <- sort(setdiff(suppressWarnings(codetools::findGlobals(value)), assigned_outside(body(value))), method = "radix")
   outside <- mget(names, environment(value), inherits = TRUE, ifnotfound = list(NULL))
   is_packages <- vapply(outside, function(it) is.primitive(it) || isNamespace(environment(it)), NA)
   is_packages <- is_packages & !names %in% ls(environment(value))
-  list(deparse1(value), values_read_by(outside[!is_packages], c(callers, value)))
+  # A function that another made may read that one's dots.
+  dots <- if (exists("...", environment(value), inherits = FALSE)) eval(quote(list(...)), environment(value))
+  list(deparse1(value), values_read_by(c(outside[!is_packages], dots), c(callers, value)))
 }
 
 assigned_outside <- function(code) {
   if (!is.call(code)) {
     return(NULL)
   }
-  own <- if (identical(code[[1]], as.name("<<-"))) all.vars(code[[2]])[1]
+  sets_a_part <- identical(code[[1]], as.name("<-")) && is.call(code[[2]])
+  own <- if (sets_a_part || identical(code[[1]], as.name("<<-"))) all.vars(code[[2]])[1]
   c(own, unlist(lapply(Filter(is.call, as.list(code)), assigned_outside)))
 }
 

@@ -28,7 +28,7 @@ Boruta(x, ...)
   \item{...}{Any role or option of \code{\link{shadowsel}}, and ranger's \code{num.trees} (or \code{ntree}),
     \code{num.threads}, \code{max.depth}, \code{min.bucket} and \code{case.weights}. An argument that only ranger has,
     such as \code{class.weights}, makes ranger score the classic contest, with a warning. With your own
-    \code{getImp}, all but \code{seed} and \code{preset} go to that function.}
+    \code{getImp}, all but \code{seed}, \code{preset} and \code{checkpoint} go to that function.}
 }
 \section{Your own importance}{
 The function gets a data frame of the columns not yet rejected and of their shadows, named \code{shadow1},

@@ -49,6 +49,10 @@ class OwnValues:
             )
         if model.get_embedding_feature_indices():
             raise ValueError("CatBoost with embeddings is not supported; call its get_feature_importance")
+        if model.get_all_params()["loss_function"] == "RMSEWithUncertainty":
+            raise ValueError(
+                "with categories or text, CatBoost has no SHAP values for RMSEWithUncertainty's variance"
+            )
         self.model, self._threads = model.copy(), threads
 
     def outline(self) -> Model:

@@ -13,7 +13,7 @@ from ._catboost import OwnValues, has_only_numbers, is_catboost
 from ._models import to_native
 from ._native import Explainer, Interactions, Interventional
 from ._optional import is_instance
-from ._predictions import as_the_library_takes_it, predictor_of
+from ._predictions import as_the_library_takes_it, has_later_rounds, predictor_of
 from ._rows import Rows, read_rows, rows_for_catboost
 from ._shap_arguments import (
     ABSENT,
@@ -107,6 +107,7 @@ class TreeExplainer:
             self._own_values = OwnValues(model, self._threads)
         self._model = to_native(model) if self._own_values is None else self._own_values.outline()
         self._library = predictor_of(model, self._threads)
+        self._has_later_rounds = has_later_rounds(model)
         self.output_names = self._model.output_names
         self.feature_names = self._model.feature_names if feature_names is None else list(feature_names)
         if self.feature_names is not None and len(self.feature_names) != self._model.features:
@@ -343,6 +344,11 @@ class TreeExplainer:
         if not isinstance(tree_limit, int | np.integer) or tree_limit * trees_a_unit < a_round:
             raise ValueError(
                 f"tree_limit is {tree_limit!r}, but must be at least {a_round // trees_a_unit}, or -1 for all"
+            )
+        if tree_limit * trees_a_unit > self._model.trees and self._has_later_rounds:
+            raise ValueError(
+                f"tree_limit is {tree_limit}, but the model is explained only up to its best iteration, where "
+                f"it is {self._model.trees // trees_a_unit}; slice the booster to explain later rounds"
             )
         # `copy.copy` would go through the pickled state, and so prepare the whole model again.
         limited = object.__new__(type(self))

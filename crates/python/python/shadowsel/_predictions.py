@@ -49,3 +49,12 @@ def as_the_library_takes_it(X: Any, positions: list[int] | None, step: int) -> A
     if is_instance(X, "pandas", "DataFrame"):
         return X.iloc[::step, positions]
     return X[::step] if isinstance(X, np.ndarray) and X.ndim == 2 else None
+
+
+def has_later_rounds(model: Any) -> bool:
+    """Whether it stopped early, and still holds the trees after its best iteration."""
+    if is_instance(model, "xgboost", "Booster", "XGBModel"):
+        booster = model.get_booster() if hasattr(model, "get_booster") else model
+        rounds = booster.num_boosted_rounds()
+        return int(booster.attr("best_iteration") or rounds) + 1 < rounds
+    return is_instance(model, "lightgbm", "Booster") and 0 < model.best_iteration < model.current_iteration()

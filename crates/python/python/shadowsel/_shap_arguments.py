@@ -98,6 +98,10 @@ def check_names(X: Any, expected: list[str] | None) -> None:
 def as_table(X: Any) -> Any:
     """The cells of an XGBoost `DMatrix` or a CatBoost `Pool`. Any other table stays as it is."""
     if is_instance(X, "catboost", "Pool"):
+        if X.is_quantized():
+            raise ValueError(
+                "a quantized Pool no longer holds its numbers; give the table that it was made of"
+            )
         return X.get_features()
     if not is_instance(X, "xgboost", "DMatrix"):
         return X

@@ -71,6 +71,15 @@ test_that("a checkpoint knows its importance function", {
   expect_identical(shadowsel(y ~ ., table, seed = 1, importance = by_method, checkpoint = file)$json, first$json)
   method <- "spearman"
   expect_error(shadowsel(y ~ ., table, seed = 1, importance = by_method, checkpoint = file), "checkpoint was made")
+
+  settings <- list2env(list(sign = 1))
+  made <- function(...) function(x, y) settings$sign * correlation(x, y, ...)
+  file <- tempfile()
+  run <- function(...) Boruta(y ~ ., table, seed = 1, getImp = made(...), checkpoint = file)
+  run(method = "pearson")
+  expect_error(run(method = "kendall"), "checkpoint was made")
+  settings$sign <- -1
+  expect_error(run(method = "pearson"), "checkpoint was made")
 })
 
 test_that("progress shows once a run is slow, and warnings are R's", {

@@ -11,6 +11,18 @@ use crate::{BinnedColumn, Role};
 pub(crate) const FEWEST_ROWS: usize = 10;
 /// Nor is a level named that fewer subjects have.
 const FEWEST_GROUPS: usize = 5;
+const WORDS_FOR_PEOPLE: [&str; 10] = [
+    "name",
+    "patient",
+    "subject",
+    "person",
+    "participant",
+    "customer",
+    "user",
+    "employee",
+    "student",
+    "player",
+];
 /// So many names are rather those of places or products than of people.
 const FEW_LEVELS: usize = 16;
 /// A column with more levels may hold names. Only those of its levels are named that stand out by their number of rows.
@@ -25,7 +37,8 @@ pub(crate) fn nameable_levels(
     let counts = column.codes.counts();
     let levels = counts[1..].iter().filter(|&&count| count > 0).count();
     let mut groups = dependence.iter().filter(|found| found.kind == DependenceKind::Groups);
-    let is_called_so = is_called_id(&column.name) || column.name.to_lowercase().contains("name");
+    let is_called_so = is_called_id(&column.name)
+        || WORDS_FOR_PEOPLE.iter().any(|word| column.name.to_lowercase().contains(word));
     if groups.any(|found| found.column.as_ref() == Some(&column.name))
         || (is_called_so && levels > FEW_LEVELS)
     {

@@ -147,7 +147,13 @@ fn twins(labels: &Labels) -> Vec<Vec<usize>> {
     groups.into_values().filter(|group| group.len() > 1).collect()
 }
 
+/// A column of more levels may hold people's names, which a note must not show.
+const MOST_LEVELS_TO_SHOW: usize = 16;
+
 fn spell(labels: &Labels, group: &[usize]) -> String {
+    if labels.levels().len() > MOST_LEVELS_TO_SHOW {
+        return format!("{} labels", group.len());
+    }
     list(&group.iter().map(|&code| &labels.levels()[code]).collect::<Vec<_>>())
 }
 
@@ -189,7 +195,7 @@ fn merge_twins(labels: Labels, remarks: &mut Vec<String>) -> Labels {
         remarks.push(format!(
             "{} differ only in case, spaces or a full stop and are read as {}{others}; --categorical keeps them apart",
             spell(&labels, group),
-            quote(&levels[group[0]]),
+            if labels.levels().len() > MOST_LEVELS_TO_SHOW { "one".into() } else { quote(&levels[group[0]]) },
         ));
     }
     Labels::from_codes(labels.codes().to_vec(), levels)

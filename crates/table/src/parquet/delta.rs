@@ -1,6 +1,6 @@
 //! Tables whose folder keeps deleted rows, so that only their log tells which files count.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,8 +25,8 @@ pub(super) struct Described {
 
 /// A table's latest version.
 pub(super) struct Snapshot {
-    /// The live files, relative to the folder.
-    pub files: BTreeSet<PathBuf>,
+    /// The live files, relative to the folder, each with the version that added it. Their names are random.
+    pub files: Vec<(usize, PathBuf)>,
     pub columns: Option<Vec<Described>>,
 }
 
@@ -41,12 +41,12 @@ pub(super) fn snapshot(folder: &Path) -> Result<Option<Snapshot>, Problem> {
     if !root.join(LOG).is_dir() {
         return Ok(None);
     }
-    let (mut live, (paths, metadata)) = (BTreeSet::new(), replay(&root.join(LOG))?);
-    for file in paths.iter().map(|path| root.join(path)) {
+    let (mut live, (paths, metadata)) = (Vec::new(), replay(&root.join(LOG))?);
+    for (version, file) in paths.iter().map(|(version, path)| (*version, root.join(path))) {
         if !file.is_file() || !file.starts_with(root) {
             return Err(BEYOND_THE_LOG);
         }
-        live.extend(file.strip_prefix(&folder).ok().map(Path::to_owned));
+        live.extend(file.strip_prefix(&folder).ok().map(|path| (version, path.to_owned())));
     }
     Ok(Some(Snapshot { files: live, columns: columns_of(&metadata) }))
 }
@@ -82,7 +82,7 @@ fn refuse_other_logs(folder: &Path) -> Result<(), Problem> {
 }
 
 /// The files that the log's commits have added and not removed, and the table's last description.
-fn replay(log: &Path) -> Result<(Vec<String>, Value), Problem> {
+fn replay(log: &Path) -> Result<(Vec<(usize, String)>, Value), Problem> {
     let mut commits = BTreeMap::new();
     for entry in fs::read_dir(log)? {
         let path = entry?.path();
@@ -95,9 +95,9 @@ fn replay(log: &Path) -> Result<(Vec<String>, Value), Problem> {
     }
     let path_of =
         |file: &Value| Some(percent_decode_str(file["path"].as_str()?).decode_utf8_lossy().into_owned());
-    let mut live: BTreeMap<String, Value> = BTreeMap::new();
+    let mut live: BTreeMap<String, (usize, Value)> = BTreeMap::new();
     let mut metadata = Value::Null;
-    for commit in commits.values() {
+    for (version, commit) in commits.values().enumerate() {
         let text = fs::read(commit)?;
         let actions: Result<Vec<Value>, _> =
             serde_json::Deserializer::from_slice(&text).into_iter().collect();
@@ -116,13 +116,19 @@ fn replay(log: &Path) -> Result<(Vec<String>, Value), Problem> {
             .filter_map(|action| path_of(&action["remove"]))
             .for_each(|path| _ = live.remove(&path));
         live.extend(
-            actions.iter().filter_map(|action| Some((path_of(&action["add"])?, action["add"].clone()))),
+            actions
+                .iter()
+                .filter_map(|action| Some((path_of(&action["add"])?, (version, action["add"].clone())))),
         );
     }
     // The values of partitions are read from the names of their folders.
-    let is_plain = |(path, file): (&String, &Value)| {
+    let is_plain = |(path, (_, file)): (&String, &(usize, Value))| {
         let partitions = file["partitionValues"].as_object().map_or(0, |values| values.len());
         file["deletionVector"].is_null() && path.matches('=').count() >= partitions
     };
-    if live.iter().all(is_plain) { Ok((live.into_keys().collect(), metadata)) } else { Err(BEYOND_THE_LOG) }
+    if live.iter().all(is_plain) {
+        Ok((live.into_iter().map(|(path, (version, _))| (version, path)).collect(), metadata))
+    } else {
+        Err(BEYOND_THE_LOG)
+    }
 }

@@ -37,12 +37,11 @@ impl Listing {
         let in_order = |path: &PathBuf| -> Vec<_> {
             path.iter().map(|name| (natural_key(&name.to_string_lossy()), name.to_owned())).collect()
         };
-        if let Some(delta::Snapshot { files, columns }) = delta::snapshot(folder)? {
+        if let Some(delta::Snapshot { mut files, columns }) = delta::snapshot(folder)? {
             // Several tables in one folder must agree by their files.
             self.columns = columns.filter(|_| self.parts.is_empty());
-            let mut live = Vec::from_iter(files);
-            live.sort_by_cached_key(in_order);
-            self.parts.extend(live.iter().map(|part| folder.join(part)));
+            files.sort_by_cached_key(|(version, path)| (*version, in_order(path)));
+            self.parts.extend(files.iter().map(|(_, part)| folder.join(part)));
             self.has_log = true;
             return Ok(());
         }

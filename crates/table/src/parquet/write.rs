@@ -9,7 +9,7 @@ use arrow_array::{
     ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray,
     UInt64Array,
 };
-use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
+use arrow_schema::{DataType, Field as ArrowField, Schema, SchemaRef, TimeUnit};
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
@@ -59,7 +59,34 @@ fn copied(field: &Field) -> Option<(ArrowField, ArrayRef)> {
     // Row IDs may have been given a name.
     let is_renamed = !field.name.is_empty() && names::tidy(original.field.name()) != field.name;
     let name = if is_renamed { &field.name } else { original.field.name() };
-    Some((ArrowField::clone(&original.field).with_name(name).with_nullable(true), original.whole()?))
+    let array = in_parquets_units(original.whole()?);
+    let field = ArrowField::clone(&original.field).with_data_type(array.data_type().clone());
+    Some((field.with_name(name).with_nullable(true), array))
+}
+
+/// Parquet has no type for whole seconds, or for dates in milliseconds. They would be written as bare numbers.
+fn in_parquets_units(array: ArrayRef) -> ArrayRef {
+    use arrow_array::cast::AsArray;
+    use arrow_array::types::{
+        Date32Type, Date64Type, Time32MillisecondType, Time32SecondType, TimestampMillisecondType,
+        TimestampSecondType,
+    };
+    match array.data_type() {
+        DataType::Timestamp(TimeUnit::Second, zone) => {
+            let seconds = array.as_primitive::<TimestampSecondType>();
+            let moments = seconds.unary::<_, TimestampMillisecondType>(|it| it.saturating_mul(1000));
+            Arc::new(moments.with_timezone_opt(zone.clone()))
+        }
+        DataType::Time32(TimeUnit::Second) => Arc::new(
+            array
+                .as_primitive::<Time32SecondType>()
+                .unary::<_, Time32MillisecondType>(|it| it.saturating_mul(1000)),
+        ),
+        DataType::Date64 => Arc::new(
+            array.as_primitive::<Date64Type>().unary::<_, Date32Type>(|it| it.div_euclid(86_400_000) as i32),
+        ),
+        _ => array,
+    }
 }
 
 /// Row IDs have no meaning.

@@ -1,6 +1,6 @@
 //! A worksheet's cells as a person sees them: a merged cell in all of its places, and times as times.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::BufReader;
 
 use calamine::{DataRef, Dimensions, Style, Xlsx};
@@ -44,8 +44,8 @@ impl Sheet {
         let mut sheet = Self::default();
         let mut filled: Vec<(Position, Cell)> = Vec::new();
         let mut numbers: Vec<(Position, f64, Format)> = Vec::new();
-        // Some writers save 0 for every formula.
-        let (mut zeros, mut has_results) = (HashSet::new(), !awaits_calculation);
+        // A writer that cannot work formulas out saves nothing for every one of them, or 0.
+        let (mut without_results, mut has_results) = (BTreeSet::new(), false);
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
             let (position, is_formula) = (cell.pos, cell.formula.is_some());
@@ -53,20 +53,33 @@ impl Sheet {
                 DataRef::Float(number) => (number, Format::Number),
                 DataRef::DateTime(it) if it.is_duration() => (it.as_f64(), Format::Duration),
                 DataRef::DateTime(it) => (it.as_f64(), Format::Moment),
+                DataRef::Empty if is_formula => {
+                    without_results.insert(position);
+                    continue;
+                }
                 value => {
-                    let is_empty = value == DataRef::Empty;
-                    has_results |= is_formula && !is_empty;
-                    let text = if is_formula && is_empty { UNCOMPUTED.to_owned() } else { spell(&value) };
-                    let content = sheet.cell(&text, false, size)?;
+                    has_results |= is_formula;
+                    let content = sheet.cell(&spell(&value), false, size)?;
                     filled.extend((!sheet.block.is_blank(content)).then_some((position, content)));
                     continue;
                 }
             };
-            has_results |= is_formula && number != 0.0;
-            zeros.extend((is_formula && !has_results).then_some(position));
+            has_results |= is_formula && (number != 0.0 || !awaits_calculation);
+            without_results.extend((is_formula && !has_results).then_some(position));
             numbers.push((position, number, format));
         }
         drop(cells);
+        if !has_results {
+            numbers.retain(|number| !without_results.contains(&number.0));
+            // Formulas that stand only in the last row are totals, which no one misses.
+            let rows = numbers.iter().map(|it| it.0.0).chain(filled.iter().map(|it| it.0.0));
+            let last_row = rows.max().unwrap_or(0);
+            for &position in
+                without_results.iter().filter(|_| without_results.first().is_some_and(|it| it.0 < last_row))
+            {
+                filled.push((position, sheet.cell(UNCOMPUTED, false, size)?));
+            }
+        }
         if numbers.iter().any(|number| number.2 != Format::Number) {
             let with_units = cells_with_units(workbook, name)?;
             numbers.iter_mut().filter(|it| with_units.contains(&it.0)).for_each(|it| it.2 = Format::Number);
@@ -76,7 +89,6 @@ impl Sheet {
             let calendar = Calendar::of(column.iter().map(|it| (it.1, it.2)), workbook.has_1904_epoch());
             for &(position, number, format) in column {
                 let cell = match calendar.spell(number, format) {
-                    _ if !has_results && zeros.contains(&position) => sheet.cell(UNCOMPUTED, false, size),
                     Some(moment) => sheet.cell(&moment, false, size),
                     None => sheet.cell(&spell_float(number), true, size),
                 };

@@ -61,23 +61,29 @@ zoned: Date 1.5|0\ntime: Date 3601|0\nnull: Number _|_\nuuid: Text 00000000-0000
     }
 
     #[test]
-    fn a_delta_table_has_the_columns_and_types_of_its_log() {
+    fn a_delta_table_has_the_columns_types_and_order_of_its_log() {
         let folder = tempfile::tempdir().unwrap();
         let field = |(name, kind)| serde_json::json!({"name": name, "type": kind});
         let fields = [("a", "long"), ("added", "long"), ("site", "string")].map(field);
         let schema = serde_json::json!({"fields": fields}).to_string();
-        let mut log = serde_json::json!({"metaData": {"schemaString": schema, "partitionColumns": ["site"]}})
-            .to_string();
-        for (site, names) in [("01", ["a", "_change_type"]), ("1", ["added", "a"])] {
+        let described =
+            serde_json::json!({"metaData": {"schemaString": schema, "partitionColumns": ["site"]}});
+        fs::create_dir(folder.path().join("_delta_log")).unwrap();
+        for (version, (site, names)) in
+            [("01", ["a", "_change_type"]), ("1", ["added", "a"])].into_iter().enumerate()
+        {
             let path = format!("site={site}/part.parquet");
             fs::create_dir(folder.path().join(format!("site={site}"))).unwrap();
             reader(names.join(",") + "\n3,4\n").write_subset(names, folder.path().join(&path)).unwrap();
-            log += &serde_json::json!({"add": {"path": path, "partitionValues": {"site": site}}}).to_string();
+            let added = serde_json::json!({"add": {"path": path, "partitionValues": {"site": site}}});
+            fs::write(
+                folder.path().join(format!("_delta_log/{version:020}.json")),
+                format!("{described}{added}"),
+            )
+            .unwrap();
         }
-        fs::create_dir(folder.path().join("_delta_log")).unwrap();
-        fs::write(folder.path().join(format!("_delta_log/{:020}.json", 0)), log).unwrap();
         let table = show(&Reader::new(Source::open(folder.path()).unwrap()));
-        assert_eq!(table, "added: Number 3|_\na: Number 4|3\nsite: Text 1|01");
+        assert_eq!(table, "a: Number 3|4\nsite: Text 01|1\nadded: Number _|3");
     }
 
     #[cfg(unix)]

@@ -12,7 +12,7 @@ from .._files import write_whole
 from .._native import Results, Run
 from .._threads import thread_count
 from .._trials.estimator import REPORTED, TREE_OPTIONS, OwnEstimator
-from .._trials.fitting import task_of
+from .._trials.fitting import has_offset, task_of
 from .._trials.job import Job
 from .._trials.options import Options, count, native_options
 from .._trials.problem import Problem
@@ -301,7 +301,9 @@ class BorutaSelector(FittedSelector):
             if clash := [name for name in TREE_OPTIONS if parameters[name] is not None]:
                 raise ValueError(f"{clash[0]} is for the built-in learners; set the estimator's own instead")
             # Any other metric goes with the estimator.
-            parameters["importance"] = "auto" if self.importance == "auto" else None
+            # Nor do the scans run beside an offset, which they cannot allow for.
+            has_scans = self.importance == "auto" and not has_offset(fit_params)
+            parameters["importance"] = "auto" if has_scans else None
         elif fit_params:
             raise TypeError(f"fit got {min(fit_params)!r}, but there is no estimator to pass it to")
         elif callable(self.importance) or self.importance == "feature_importances_":

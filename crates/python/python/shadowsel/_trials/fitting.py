@@ -20,6 +20,7 @@ from .early_stopping import validation_arguments, validation_share
 from .problem import Problem
 
 _THREADS = {"n_jobs", "nthread", "nthreads", "num_thread", "num_threads"}
+_OFFSETS = {"base_margin", "init_score", "baseline"}
 _SEEDS = {"random_state", "random_seed", "seed"}
 _CATBOOST_LOGGING = {"verbose", "silent", "logging_level", "verbose_eval"}
 _CATBOOST_CLASS_LOSSES = ("Logloss", "CrossEntropy", "MultiClass", "Focal")
@@ -33,6 +34,12 @@ def _class_of_copies(estimator: Any) -> Any:
 
     loss = estimator.get_params().get("loss_function") or estimator.get_params().get("objective")
     return CatBoostClassifier if str(loss).startswith(_CATBOOST_CLASS_LOSSES) else CatBoostRegressor
+
+
+def has_offset(fit_params: Mapping[str, Any]) -> bool:
+    return any(
+        name.rpartition("__")[2] in _OFFSETS and value is not None for name, value in fit_params.items()
+    )
 
 
 def task_of(estimator: Any) -> str:
