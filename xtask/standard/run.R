@@ -19,12 +19,14 @@ complete_rows <- function(study, columns) {
 }
 
 model_name <- function(study) {
-  plain <- c(linear = "lm", logistic = "glm binomial", count = "glm quasipoisson", cox = "coxph", clogit = "clogit")
+  plain <- c(linear = "lm", logistic = "glm binomial", count = "glm quasipoisson", cox = "coxph", clogit = "clogit",
+             ordinal = "polr")
   grouped <- c(linear = "lmer", logistic = "glmer binomial", count = "glmer poisson", cox = "coxph cluster")
   (if (is.null(study$groups)) plain else grouped)[[study$kind]]
 }
 
 fit_standard <- function(study, rows, tested) {
+  if (length(study$counts)) rows <- rows[rep(seq_len(nrow(rows)), rows[[study$counts]]), ]
   rows$stratum_label <- if (length(study$strata)) interaction(rows[study$strata], drop = TRUE)
   # Counts vary more than Poisson's law allows. An effect for each row, or else quasipoisson, takes that up.
   rows$row_label <- seq_len(nrow(rows))
@@ -33,7 +35,8 @@ fit_standard <- function(study, rows, tested) {
   random <- c(sprintf("(%s | %s)", study$slopes, study$groups), sprintf("(1 | %s)", intercepts))
   groups <- if (study$kind == "cox") sprintf("cluster(%s)", study$groups) else random
   design <- c(labels(terms(study$adjust)), if (length(study$strata)) strata, if (length(study$groups)) groups)
-  response <- if (study$kind == "cox") sprintf("Surv(%s, %s)", study$target, study$event) else study$target
+  response <- switch(study$kind, cox = sprintf("Surv(%s)", toString(c(study$entry, study$target, study$event))),
+                     ordinal = sprintf("ordered(%s)", study$target), study$target)
   formula <- reformulate(c("1", tested, design), str2lang(response))
   # A variance of 0 is a valid estimate, so lme4 need not remark on it.
   linear <- lme4::lmerControl("bobyqa", check.conv.singular = "ignore")
@@ -45,6 +48,7 @@ fit_standard <- function(study, rows, tested) {
     "lmer" = lme4::lmer(formula, rows, REML = FALSE, control = linear),
     "glmer binomial" = lme4::glmer(formula, rows, binomial, control = general),
     "glmer poisson" = lme4::glmer(formula, rows, poisson, control = general),
+    "polr" = MASS::polr(formula, rows),
     "clogit" = clogit(formula, rows),
     coxph(formula, rows)
   )
@@ -75,19 +79,22 @@ design_flags <- function(study) {
   repeated <- function(flag, values) c(rbind(rep(flag, length(values)), values))
   covariates <- all.vars(study$adjust)
   c(if (length(covariates)) c("--adjust", paste(covariates, collapse = ",")), repeated("--strata", study$strata),
-    repeated("--groups", study$groups), repeated("--event", study$event))
+    repeated("--groups", study$groups), repeated("--event", study$event), repeated("--entry", study$entry),
+    repeated("--counts", study$counts))
 }
 
 # Returns the result's features, or what shadowsel said if it failed.
 run_shadowsel <- function(study, rows, binary) {
   files <- c(table = tempfile(fileext = ".csv"), result = tempfile(), notes = tempfile())
   on.exit(unlink(files))
+  # A CSV file has no order of levels, so grades go as numbers.
+  if (study$kind == "ordinal") rows[[study$target]] <- as.integer(rows[[study$target]])
   write.csv(rows, files[["table"]], row.names = FALSE)
   # Levels such as 1, 2 and 3 would be read as numbers, so whatever the model takes as a factor is declared.
   factors <- Filter(function(term) is.factor(eval(str2lang(term), rows)),
                     c(tested_terms(study), labels(terms(study$adjust))))
   task <- c(linear = "regression", count = "regression", logistic = "classification", clogit = "classification",
-            cox = "auto")[[study$kind]]
+            ordinal = "auto", cox = "auto")[[study$kind]]
   arguments <- c("select", files[["table"]], "--target", study$target, "--task", task, "--format", "json",
                  if (length(factors)) c("--categorical", paste(all.vars(reformulate(factors)), collapse = ",")),
                  design_flags(study))
@@ -98,7 +105,8 @@ run_shadowsel <- function(study, rows, binary) {
 
 # Prints the table's line, and returns its required and missed columns as "table column".
 compare <- function(name, study, binary) {
-  columns <- c(all.vars(study$tested), all.vars(study$adjust), study$strata, study$groups, study$event)
+  columns <- c(all.vars(study$tested), all.vars(study$adjust), study$strata, study$groups, study$event, study$entry,
+               study$counts)
   rows <- complete_rows(study, columns)
   p_values <- standard_p_values(study, rows)
   required <- names(which(p_values < required_below))

@@ -9,24 +9,16 @@ exceptions <- lapply(c("Solder", "Mask"), function(column) {
   ))
 })
 
-# `kind` is linear, logistic, count, cox or clogit. Groups make the first three mixed, and a Cox model clustered.
+# `kind` is linear, logistic, count, cox, clogit or ordinal. Groups make the first three mixed, and a Cox model clustered.
 # `tested` is target ~ terms, and `adjust` is ~ terms. A term reads one column, which shadowsel gets untransformed.
 # `slopes` vary from group to group, and `intercepts` are further random effects, nested or crossed. Both are as in
 # the source, and go to the standard model alone: without them it would overstate the evidence.
 study <- function(kind, data, tested, adjust = ~1, strata = NULL, groups = NULL, event = NULL,
-                  slopes = "1", intercepts = NULL) {
+                  entry = NULL, counts = NULL, slopes = "1", intercepts = NULL) {
   c(as.list(environment()), target = all.vars(tested[[2]]))
 }
 
-one_row_each <- function(counts) {
-  counts <- as.data.frame(counts)
-  counts[rep(seq_len(nrow(counts)), counts$Freq), ]
-}
-
-esoph_people <- one_row_each(rbind(
-  transform(esoph, case = 1, Freq = ncases),
-  transform(esoph, case = 0, Freq = ncontrols)
-))
+esoph_counts <- rbind(transform(esoph, case = 1, Freq = ncases), transform(esoph, case = 0, Freq = ncontrols))
 
 studies <- list(
   # No design.
@@ -53,9 +45,9 @@ studies <- list(
   DNase = study("linear", DNase, density ~ log(conc), strata = "Run"),
   immer = study("linear", MASS::immer, Y1 ~ Var, strata = "Loc"),
   Penicillin = study("linear", lme4::Penicillin, diameter ~ sample, strata = "plate"),
-  UCBAdmissions = study("logistic", one_row_each(UCBAdmissions), Admit ~ Gender, strata = "Dept"),
-  Titanic = study("logistic", one_row_each(Titanic), Survived ~ Class, strata = c("Sex", "Age")),
-  esoph = study("logistic", esoph_people, case ~ alcgp + tobgp, strata = "agegp"),
+  UCBAdmissions = study("logistic", UCBAdmissions, Admit ~ Gender, strata = "Dept", counts = "Freq"),
+  Titanic = study("logistic", Titanic, Survived ~ Class, strata = c("Sex", "Age"), counts = "Freq"),
+  esoph = study("logistic", esoph_counts, case ~ alcgp + tobgp, strata = "agegp", counts = "Freq"),
   infert = study("clogit", infert, case ~ spontaneous + induced, strata = "stratum"),
   culcitalogreg = study("clogit", lme4::culcitalogreg, predation ~ crab + shrimp, strata = "block"),
   gehan = study("cox", MASS::gehan, time ~ treat, strata = "pair", event = "cens"),
@@ -139,9 +131,24 @@ studies <- list(
   udca2 = study("cox", survival::udca2, futime ~ trt + log(bili) + stage, strata = "endpoint", groups = "id",
                 event = "status"),
   colon = study("cox", survival::colon, time ~ rx + obstruct + perfor + adhere + differ + extent + surg + node4,
-                ~ age + sex, strata = "etype", groups = "id", event = "status")
+                ~ age + sex, strata = "etype", groups = "id", event = "status"),
+
+  # Ordered classes.
+  housing = study("ordinal", MASS::housing, Sat ~ Infl + Type + Cont, counts = "Freq"),
+  gears = study("ordinal", mtcars, gear ~ drat + qsec),
+  retinopathy_risk = study("ordinal", subset(survival::retinopathy, trt == 1), risk ~ age + type + laser),
+  pbc_stage = study("ordinal", survival::pbc, stage ~ age + hepato + spiders + albumin + platelet),
+
+  # Late entry, and columns that change over time.
+  flchain_by_age = study("cox", transform(subset(survival::flchain, futime > 0), last_age = age + futime / 365.25),
+                         last_age ~ sex + log(kappa) + log(lambda), entry = "age", event = "death"),
+  myeloma = study("cox", subset(survival::myeloma, futime > entry), futime ~ year, entry = "entry", event = "death"),
+  heart = study("cox", survival::heart, stop ~ age + year + surgery + transplant, groups = "id", entry = "start",
+                event = "event"),
+  cgd_intervals = study("cox", survival::cgd, tstop ~ treat + inherit + steroids + age, groups = "id",
+                        entry = "tstart", event = "status")
 )
 
 # Between them, these have every kind of target and every part of a design.
 quick_tables <- c("Pima.te", "whiteside", "pbc", "Titanic", "infert", "OrchardSprays", "ChickWeight", "toenail",
-                  "retinopathy", "RatPupWeight", "oats", "colon")
+                  "retinopathy", "RatPupWeight", "oats", "colon", "housing", "myeloma")

@@ -104,6 +104,19 @@ impl Codes {
         counts
     }
 
+    /// The number of rows that have a value.
+    pub fn present(&self) -> usize {
+        match &self.cells {
+            Cells::Dense(cells) => {
+                // Sums of bytes are vectorised, and this many cannot overflow one.
+                let of_chunk =
+                    |chunk: &[u8]| chunk.iter().map(|&code| u8::from(code != Self::MISSING)).sum::<u8>();
+                cells.chunks(128).map(|chunk| usize::from(of_chunk(chunk))).sum()
+            }
+            Cells::Sparse(_) => self.rows() - self.counts()[usize::from(Self::MISSING)],
+        }
+    }
+
     /// Whether the codes only name levels.
     #[inline]
     pub fn is_categorical(&self) -> bool {

@@ -12,6 +12,7 @@ print.shadowsel <- function(x, ...) {
     list_of(decision_words[[decision]], fields$ranked[field_of(ranked, "decision", "") == decision])
   }
   paragraphs <- c(
+    unlist(fields$leaks),
     sprintf("shadowsel ran %d trials in %s.", fields$trials, format(x$timeTaken, digits = 2)),
     source,
     strsplit(fields$verdict, "\n")[[1]],
@@ -29,7 +30,9 @@ print.shadowsel <- function(x, ...) {
 
 summary.shadowsel <- function(object, ...) {
   check_result(object)
-  structure(.Call("result_table", object$json, PACKAGE = "shadowsel"), class = "summary.shadowsel")
+  table <- .Call("result_table", object$json, PACKAGE = "shadowsel")
+  methods <- strwrap(paste("Methods:", fields_of(object)$methods), width = getOption("width"))
+  structure(paste0(table, "\n", paste0(methods, "\n", collapse = "")), class = "summary.shadowsel")
 }
 
 print.summary.shadowsel <- function(x, ...) {

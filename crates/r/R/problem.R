@@ -1,7 +1,7 @@
 # Hands a table, its target and the roles of its columns to Rust.
 
 # The roles that have a value for each row, and those that name columns.
-row_roles <- c("event", "weights", "groups", "strata", "time")
+row_roles <- c("event", "entry", "weights", "counts", "groups", "strata", "time")
 column_roles <- c("keep", "adjust", "categorical", "drop")
 all_roles <- c(row_roles, column_roles, "task", "event_value", "block", "sets")
 
@@ -69,17 +69,19 @@ read_roles <- function(table, targets, given) {
   Map(one_for_each_row, targets, paste("the target", encodeString(names(targets), quote = "\"")))
   roles <- list(
     columns = c(
-      read_role("event", read_target), read_role("weights", read_column),
+      read_role("event", read_target), read_role("entry", read_column),
+      read_role("weights", read_column), read_role("counts", read_column),
       read_role("groups", read_identities), read_role("strata", read_identities), read_role("time", read_column)
     ),
     keep = given[["keep"]], adjust = given[["adjust"]], sets = read_sets(given[["sets"]]),
+    orders = lapply(Filter(is.ordered, targets), function(target) as_utf8(levels(target), "the target")),
     task = if (is.null(given[["task"]])) "auto" else given[["task"]],
     block = if (!is.null(given[["block"]])) check_count(given[["block"]], "block"),
     event_value = if (!is.null(given[["event_value"]])) as_utf8(as.character(given[["event_value"]]), "an event")
   )
   if (!is_word(roles$task)) refuse("`task` must be \"auto\", \"classification\" or \"regression\"")
   if (length(roles$event_value) > 1) refuse("`event_value` must be one value")
-  if (!is.null(given[["event"]]) && inherits(targets[[1]], c("Date", "POSIXt"))) {
+  if (!is.null(given[["event"]]) && is.null(given[["entry"]]) && inherits(targets[[1]], c("Date", "POSIXt"))) {
     refuse("the target holds dates, but a survival time is a duration; subtract the date on which follow-up began")
   }
   if (any(vapply(targets, inherits, NA, "Surv"))) {
@@ -99,16 +101,16 @@ read_identities <- function(values, name) {
 
 read_survival <- function(target) {
   type <- attr(target, "type")
-  if (!type %in% c("right", "mright")) {
-    refuse("the target is a Surv of type \"", type, "\"; only right-censored times, Surv(time, event), are read")
+  has_entry <- type %in% c("counting", "mcounting")
+  if (!has_entry && !type %in% c("right", "mright")) {
+    refuse("the target is a Surv of type \"", type, "\"; only Surv(time, event) and Surv(start, stop, event) are read")
   }
   status <- unclass(target)[, "status"]
   has_states <- length(attr(target, "states")) > 1
   if (has_states) status <- c("censored", attr(target, "states"))[status + 1]
-  list(
-    target = read_column(unclass(target)[, "time"], "time"),
-    event = if (has_states) read_labels(status, "status") else read_column(status, "status")
-  )
+  times <- function(name) read_column(unclass(target)[, name], name)
+  event <- if (has_states) read_labels(status, "status") else read_column(status, "status")
+  c(list(target = times(if (has_entry) "stop" else "time"), event = event), if (has_entry) list(entry = times("start")))
 }
 
 read_sets <- function(sets) {

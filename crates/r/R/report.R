@@ -21,7 +21,7 @@ save_report <- function(x, file, data = NULL, y = NULL, ...) {
 design_again <- function(x, data, y, given, environment) {
   arguments <- c(x$roles[!names(x$roles) %in% names(given)], given)
   fields <- fields_of(x)
-  for (role in c("weights", "groups", "strata", "time")) {
+  for (role in c("weights", "counts", "groups", "strata", "time")) {
     if (!is.null(c(fields[[role]], fields$settings[[role]])) && is.null(arguments[[role]])) {
       refuse("the selection had `", role, "`, whose values a result does not hold; give them again")
     }

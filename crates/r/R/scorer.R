@@ -4,7 +4,7 @@
 largest_score <- 1e300
 
 check_scorer <- function(design) {
-  beyond <- names(Filter(Negate(is.null), design$arguments[c("adjust", "weights", "event")]))
+  beyond <- names(Filter(Negate(is.null), design$arguments[c("adjust", "weights", "event", "entry")]))
   if (length(beyond) > 0 || length(design$targets) > 1) {
     what <- if (length(beyond) > 0) paste0("`", beyond[1], "`") else "several targets"
     refuse("an importance function gets only `x` and one `y`, which may be a Surv, so it cannot run with ", what)

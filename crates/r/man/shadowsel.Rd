@@ -34,11 +34,13 @@ shadowsel(x, ...)
     Rows that lack one are left out.}
   \item{\code{categorical}}{Columns of numbers that are labels.}
   \item{\code{drop}}{Columns to leave out.}
-  \item{\code{weights}}{Row weights. These five take a value for each row, or the name of a column.}
+  \item{\code{weights}}{Sampling weights. These seven take a value for each row, or the name of a column.}
+  \item{\code{counts}}{How many independent rows each row stands for, as in a contingency table.}
   \item{\code{groups}}{Subjects with repeated measures.}
   \item{\code{strata}}{Batches or sites. Several names, or a data frame, give a stratum for each combination.}
   \item{\code{time}}{When each row was observed: dates or numbers, in any order and with ties.}
   \item{\code{event}}{Makes \code{y} a survival time, and says whether each ended in the event.}
+  \item{\code{entry}}{With \code{event}, when each row came under observation. \code{Surv(start, stop, event)} gives both.}
   \item{\code{event_value}}{The value of \code{event}, or the state of a \code{Surv}, that is the event.}
   \item{\code{block}}{Rows are in time order, and runs of this many move together.}
   \item{\code{sets}}{A named list of columns that are tested as one, such as pathways.}

@@ -7,7 +7,7 @@
 \title{A result's figures}
 \description{
 \code{print()} gives the verdict and the first names of each decision. \code{summary()} gives the ranked table with its
-notes, as the command line prints it. \code{as.data.frame()} and \code{attStats()} give the figures.
+notes, as the command line prints it, and a paragraph for the methods of a paper. \code{as.data.frame()} and \code{attStats()} give the figures.
 }
 \usage{
 \method{print}{shadowsel}(x, ...)
@@ -28,12 +28,16 @@ attStats(x)
 line's CSV. A figure that was not measured is \code{NA}.
 \item{name, decision}{The decision is \code{"accepted"} (Boruta's \code{Confirmed}), \code{"tentative"} or
   \code{"rejected"}.}
-\item{reason}{Why it is not accepted: \code{"hits"}, \code{"q-value"}, \code{"constant"} or
+\item{reason}{Why it is not accepted: \code{"hits"}, \code{"q-value"}, \code{"dependence"}, \code{"constant"} or
   \code{"constant-within-strata"}.}
 \item{q_value}{The share of noise to expect in a list of this column and all surer ones.}
 \item{found_by, partner}{The evidence that found it: \code{model}, \code{alone}, \code{residual} or \code{pair};
   and the other column of a pair.}
 \item{direction, marks, level, target}{Which way it acts, and of which class, level and target that speaks.}
+\item{effect_low, effect_high, effect_missing}{The target's mean, share or event rate where the column is low, high and
+  missing.}
+\item{observed, through}{The rows in which it has a value, and whether it acts through its \code{"values"}, through being
+  \code{"missing"}, or \code{"both"}.}
 \item{hits, trials, median_importance}{The trials in which it beat the shadows, those that it took part in, and the
   median of the model's scores.}
 \item{hit_p_value, adjusted_p_value}{The first is no error rate. The second is that of \code{strict = TRUE}.}

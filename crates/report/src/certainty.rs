@@ -114,26 +114,15 @@ impl Results {
         leniencies.into_iter().flatten().collect()
     }
 
-    /// What the table's p-values and q-values do and do not mean.
+    /// What the table's figures mean.
+    #[cfg(feature = "html")]
     pub(crate) fn figure_notes(&self) -> Vec<String> {
-        let q_value =
-            "A q-value is the share of noise to expect in a list of that feature and all surer ones.";
-        let strict = self.spelling.of(Mention::Switch("strict"));
-        let p_value = match self.method.rule() {
-            Rule::Binomial if self.applied_q_limit().is_some() => {
-                format!(
-                    "The hit p-value is not an error rate; {strict} guards against even one false acceptance."
-                )
-            }
-            Rule::Binomial => {
-                format!("The hit p-value is not an error rate; {strict} controls false acceptances.")
-            }
-            Rule::MaxT => {
-                "The adjusted p-value allows for testing all the features; the hit p-value does not.".into()
-            }
-            Rule::Fdr => "The q-values alone decide; the hits and their p-value decide nothing.".into(),
+        let meaning = match self.method.rule() {
+            Rule::MaxT => Some("The adjusted p-value allows for testing all the features."),
+            _ => (self.has_q_values()).then_some(
+                "A q-value is the share of noise to expect in a list of that feature and all surer ones.",
+            ),
         };
-        let q_value = self.has_q_values().then(|| q_value.into());
-        self.direction_note().into_iter().chain(q_value).chain([p_value]).collect()
+        self.effect_note().into_iter().chain(meaning.map(String::from)).collect()
     }
 }

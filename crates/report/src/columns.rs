@@ -4,120 +4,106 @@ use std::collections::BTreeSet;
 
 use crate::number::figure;
 use crate::text::shortened;
-use crate::{Evidence, Feature, Reason, Results, direction};
+use crate::{Evidence, Feature, Reason, Results};
 
 /// Every table for people opens with the feature's name and its decision.
 const FIXED_HEADINGS: [&str; 2] = ["feature", "decision"];
 const PARTNER_WIDTH: usize = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Column<'a> {
+enum Column {
     QValue,
+    AdjustedP,
     FoundBy,
-    Direction,
+    Effect,
+    Observed,
     Size,
     Hits,
     Median,
-    HitP,
-    AdjustedP,
     Stability,
-    Class(usize, &'a str),
-    Target(usize, &'a str),
 }
 
-impl<'a> Column<'a> {
-    /// A table for people has room for this many classes or targets. The CSV and the JSON hold them all.
-    const SHOWN_CLASSES: usize = 10;
-
-    /// The columns for which some feature has a value.
-    pub(crate) fn all(results: &'a Results) -> Vec<Self> {
-        let classes = results.classes.iter().enumerate().map(|(index, name)| Self::Class(index, name));
-        let targets = results.targets.iter().enumerate().map(|(index, it)| Self::Target(index, &it.name));
-        let optional = [Self::AdjustedP, Self::Stability].into_iter().chain(classes).chain(targets);
-        let is_filled = |column: &Self| results.features.iter().any(|feature| column.has_value(feature));
-        let leading =
-            [Self::QValue, Self::FoundBy, Self::Direction, Self::Size].into_iter().filter(is_filled);
-        leading.chain([Self::Hits, Self::Median, Self::HitP]).chain(optional.filter(is_filled)).collect()
-    }
-
-    /// The columns of a table for people.
-    pub(crate) fn shown(results: &'a Results) -> Vec<Self> {
-        let mut columns = Self::all(results);
-        columns.retain(|column| {
-            !matches!(column, Self::Class(Self::SHOWN_CLASSES.., _) | Self::Target(Self::SHOWN_CLASSES.., _))
-        });
-        columns
-    }
-
-    pub(crate) fn heading(self) -> String {
-        match self {
-            Self::QValue => "q-value".into(),
-            Self::FoundBy => "found by".into(),
-            Self::Direction => "direction".into(),
-            Self::Size => "columns".into(),
-            Self::Hits => "hits".into(),
-            Self::Median => "median importance".into(),
-            Self::HitP => "hit p-value".into(),
-            Self::AdjustedP => "adjusted p-value".into(),
-            Self::Stability => "stability".into(),
-            Self::Class(_, name) => format!("class {}", shortened(name, 16)),
-            Self::Target(_, name) => format!("for {}", shortened(name, 16)),
-        }
-    }
-
-    fn has_value(self, feature: &Feature) -> bool {
-        match self {
-            Self::FoundBy => !feature.found_by.is_empty(),
-            Self::Direction => feature.direction.is_some(),
-            _ => self.value(feature).is_some(),
-        }
-    }
-
-    /// The number in the feature's cell, if it holds one.
-    pub(crate) fn value(self, feature: &Feature) -> Option<f64> {
-        match self {
-            Self::QValue => feature.q_value,
-            Self::FoundBy | Self::Direction => None,
-            Self::Size => (!feature.columns.is_empty()).then_some(feature.columns.len() as f64),
-            Self::Hits => Some(feature.hits as f64),
-            Self::Median => Some(feature.median_importance),
-            Self::HitP => Some(feature.hit_p_value),
-            Self::AdjustedP => feature.adjusted_p_value,
-            Self::Stability => feature.stability,
-            Self::Class(index, _) => feature.class_importance.get(index).copied(),
-            Self::Target(index, _) => feature.target_importance.get(index).copied(),
-        }
-        .filter(|value| value.is_finite())
-    }
-
-    fn text(self, feature: &Feature) -> String {
-        match (self, self.value(feature)) {
-            (Self::FoundBy, _) if self.has_value(feature) => found_by(feature),
-            (Self::Direction, _) => direction::phrase(feature).unwrap_or_else(|| "-".into()),
-            (_, None) => "-".into(),
-            (Self::Size, Some(columns)) => columns.to_string(),
-            (Self::Hits, _) => format!("{}/{}", feature.hits, feature.trials),
-            (Self::HitP, Some(p)) => figure(p, 2),
-            (Self::Stability, Some(share)) => format!("{:.0}%", 100.0 * share),
-            (_, Some(value)) => figure(value, 3),
-        }
-    }
+/// The columns that a reader may quote, and that have something to say in this run. The CSV and the JSON have more.
+pub(crate) struct Columns<'a> {
+    results: &'a Results,
+    shown: Vec<Column>,
+    /// What all effects measure, if that is one thing.
+    measure: Option<String>,
 }
 
-/// The first row of a table for people.
-pub(crate) fn headings(columns: &[Column]) -> Vec<String> {
-    FIXED_HEADINGS
-        .map(String::from)
-        .into_iter()
-        .chain(columns.iter().map(|column| column.heading()))
-        .collect()
-}
+impl<'a> Columns<'a> {
+    pub fn of(results: &'a Results) -> Self {
+        use Column::{AdjustedP, Effect, FoundBy, Hits, Median, Observed, QValue, Size, Stability};
+        let any = |has: &dyn Fn(&Feature) -> bool| results.features.iter().any(has);
+        let is_strict = any(&|it| it.adjusted_p_value.is_some());
+        let columns = [
+            (QValue, results.has_q_values() && !is_strict),
+            (AdjustedP, is_strict),
+            (FoundBy, any(&|it| !it.found_by.is_empty())),
+            (Effect, any(&|it| it.direction.is_some())),
+            (Observed, any(&|it| it.observed.is_some_and(|rows| rows < results.rows))),
+            (Size, results.has_sets()),
+            // Beside an error rate, the hits matter only where they kept a feature out.
+            (Hits, !is_strict && (results.applied_q_limit().is_none() || any(&|it| it.advice.is_some()))),
+            (Median, true),
+            (Stability, any(&|it| it.stability.is_some())),
+        ];
+        let shown = columns.into_iter().filter(|it| it.1).map(|it| it.0).collect();
+        Self { results, shown, measure: results.common_measure() }
+    }
 
-/// The places in a row, counted from 0, of the cells that hold words and not numbers.
-pub(crate) fn word_positions(columns: &[Column]) -> Vec<usize> {
-    let has_words = |&position: &usize| matches!(columns[position], Column::FoundBy | Column::Direction);
-    let others = (0..columns.len()).filter(has_words).map(|position| FIXED_HEADINGS.len() + position);
-    (0..FIXED_HEADINGS.len()).chain(others).collect()
+    /// The table's first row.
+    pub fn headings(&self) -> Vec<String> {
+        let heading = |column: &Column| match column {
+            Column::QValue => "q-value",
+            Column::AdjustedP => "adjusted p-value",
+            Column::FoundBy => "found by",
+            Column::Effect => self.measure.as_deref().unwrap_or("effect"),
+            Column::Observed => "rows",
+            Column::Size => "columns",
+            Column::Hits => "hits",
+            Column::Median => "importance",
+            Column::Stability => "stability",
+        };
+        FIXED_HEADINGS.into_iter().chain(self.shown.iter().map(heading)).map(String::from).collect()
+    }
+
+    /// The places in a row, counted from 0, of the cells that hold words and not numbers.
+    pub fn word_positions(&self) -> Vec<usize> {
+        let has_words = |(column, _): &(&Column, usize)| matches!(column, Column::FoundBy | Column::Effect);
+        let others = self.shown.iter().zip(FIXED_HEADINGS.len()..).filter(has_words).map(|it| it.1);
+        (0..FIXED_HEADINGS.len()).chain(others).collect()
+    }
+
+    /// A feature's row.
+    pub fn cells(&self, feature: &Feature, name_width: usize) -> Vec<String> {
+        // The other reasons show in the row's figures.
+        let reason = feature.reason.filter(|reason| !matches!(reason, Reason::Hits | Reason::QValue));
+        let is_leak = self.results.leaks.iter().any(|leak| feature.column_names().contains(&leak.column));
+        let remark = reason
+            .map(Reason::as_str)
+            .or(is_leak.then_some("leak?"))
+            .or(feature.rough_fixed.then_some("rough fix"));
+        let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
+        let words = [shortened(&feature.name, name_width), format!("{}{remark}", feature.decision.as_str())];
+        let others =
+            self.shown.iter().map(|&column| self.text(column, feature).unwrap_or_else(|| "-".into()));
+        words.into_iter().chain(others).collect()
+    }
+
+    fn text(&self, column: Column, feature: &Feature) -> Option<String> {
+        match column {
+            Column::QValue => feature.q_value.map(|value| figure(value, 2)),
+            Column::AdjustedP => feature.adjusted_p_value.map(|value| figure(value, 2)),
+            Column::FoundBy => Some(found_by(feature)).filter(|kinds| !kinds.is_empty()),
+            Column::Effect => self.results.effect_phrase(feature, self.measure.is_none()),
+            Column::Observed => feature.observed.map(|rows| rows.to_string()),
+            Column::Size => Some(feature.columns.len().to_string()),
+            Column::Hits => Some(format!("{}/{}", feature.hits, feature.trials)),
+            Column::Median => Some(figure(feature.median_importance, 3)),
+            Column::Stability => feature.stability.map(|share| format!("{:.0}%", 100.0 * share)),
+        }
+    }
 }
 
 /// What found the feature, such as "alone, pair with age".
@@ -132,15 +118,4 @@ pub(crate) fn found_by(feature: &Feature) -> String {
 /// The kinds of evidence that found any of the features, which are the ones that a key has to explain.
 pub(crate) fn kinds_that_found<'a>(features: impl IntoIterator<Item = &'a Feature>) -> BTreeSet<Evidence> {
     features.into_iter().flat_map(|feature| feature.found_by.iter().copied()).collect()
-}
-
-/// A feature's row of a table for people.
-pub(crate) fn cells(feature: &Feature, columns: &[Column], name_width: usize) -> Vec<String> {
-    // The other reasons show in the row's figures.
-    let reason = feature.reason.filter(|reason| !matches!(reason, Reason::Hits | Reason::QValue));
-    let remark = reason.map(Reason::as_str).or(feature.rough_fixed.then_some("rough fix"));
-    let remark = remark.map(|remark| format!(" ({remark})")).unwrap_or_default();
-    let decision = format!("{}{remark}", feature.decision.as_str());
-    let words = [shortened(&feature.name, name_width), decision];
-    words.into_iter().chain(columns.iter().map(|column| column.text(feature))).collect()
 }

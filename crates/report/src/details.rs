@@ -49,7 +49,7 @@ pub struct Pair {
     pub alone: [f64; 2],
 }
 
-/// Cross-validated scores. Selection saw all rows, so the report labels `selected` as optimistic.
+/// Cross-validated scores. Each fold selects anew on its own training rows.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Validation {
@@ -65,6 +65,10 @@ pub struct Validation {
     pub all: f64,
     /// The score with the accepted and kept columns.
     pub selected: f64,
+    /// The standard error of the difference between those two, from its spread over the folds.
+    pub standard_error: Option<f64>,
+    /// Whether no model did clearly better than the baseline.
+    pub is_guessing: bool,
     /// The score with no tested column: that of the kept ones, or of always predicting the average.
     pub baseline: Option<f64>,
     /// The score with the result's short list and the kept columns, if it has one.

@@ -85,6 +85,13 @@ impl Results {
             column("short_list", Count, has_short_list, &|it| json!(rank_of.get(&it.name))),
             column("reason", Text, has_evidence, &|it| json!(it.reason)),
             column("drift", Text, self.settings.contains_key("time"), &|it| json!(it.drift)),
+            column("observed", Count, has_directions, &|it| json!(it.observed)),
+            column("through", Text, has_directions, &|it| json!(it.through)),
+            column("effect_low", Number, has_directions, &|it| json!(it.effect).get("low").cloned().into()),
+            column("effect_high", Number, has_directions, &|it| json!(it.effect).get("high").cloned().into()),
+            column("effect_missing", Number, has_directions, &|it| {
+                json!(it.effect).get("missing").cloned().into()
+            }),
         ]);
         table
     }

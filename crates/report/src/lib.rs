@@ -31,13 +31,16 @@ mod command;
 mod dependence;
 mod details;
 mod direction;
+mod effect_size;
 mod evidence;
 mod flat_table;
 #[cfg(feature = "html")]
 mod html;
 mod json;
+mod leak;
 mod markup;
 mod method;
+mod methods;
 mod notebook;
 mod number;
 mod plot;
@@ -53,9 +56,11 @@ mod text;
 
 pub use dependence::{Dependence, DependenceKind, Drift};
 pub use details::{Bin, BinValues, CorrelatedGroup, Details, Effect, OutputEffect, Pair, Validation};
+pub use effect_size::{EffectSize, Through};
 pub use evidence::Evidence;
 pub use flat_table::{CellKind, TableColumn};
 pub use json::ReadError;
+pub use leak::{Leak, LeakKind};
 pub use method::{Method, Reason, Rule};
 pub use number::counted;
 pub use plot::{BoxPlot, PlotSize, PlotSizeError};

@@ -1,6 +1,6 @@
 //! The top of the table as HTML, for a notebook.
 
-use crate::columns::{Column, cells, headings, kinds_that_found};
+use crate::columns::{Columns, kinds_that_found};
 use crate::markup::{colour, element, escaped};
 use crate::number::counted;
 use crate::{Evidence, Feature, Results};
@@ -11,11 +11,13 @@ impl Results {
     /// The verdict and the top of the table as a fragment of HTML with no script or style sheet,
     /// for a notebook's `_repr_html_`.
     pub fn to_html_fragment(&self) -> String {
-        let columns = Column::shown(self);
+        let columns = Columns::of(self);
         let outcome = escaped(&[self.assurances(), vec![self.why_stopped()]].concat().join(" "));
-        let mut html = format!("<div><p>{} {outcome}</p>\n", element("strong", &self.tally()));
+        let warnings =
+            String::from_iter(self.warnings.iter().map(|it| element("p", &format!("Warning: {it}"))));
+        let mut html = format!("<div>{warnings}<p>{} {outcome}</p>\n", element("strong", &self.tally()));
         html += "<table><thead><tr>";
-        html.extend(headings(&columns).iter().map(|heading| element("th", heading)));
+        html.extend(columns.headings().iter().map(|heading| element("th", heading)));
         html += "</tr></thead><tbody>\n";
         html.extend(self.ranked().iter().take(SHOWN).map(|feature| row(feature, &columns)));
         html += "</tbody></table>\n";
@@ -24,8 +26,7 @@ impl Results {
                 &element("p", &format!("… and {}.", counted(self.features.len() - SHOWN, "more feature")));
         }
         html += &key(self.ranked().into_iter().take(SHOWN));
-        html.extend(self.notes().iter().map(|note| element("p", note)));
-        html.extend(self.warnings.iter().map(|warning| element("p", &format!("Warning: {warning}"))));
+        html.extend(self.effect_note().iter().chain(&self.notes()).map(|note| element("p", note)));
         // Notebooks typeset text between dollar signs as mathematics, unless each has its own element.
         html.replace('$', "<span>$</span>") + "</div>\n"
     }
@@ -42,13 +43,10 @@ fn key<'a>(shown: impl Iterator<Item = &'a Feature>) -> String {
     }
 }
 
-fn row(feature: &Feature, columns: &[Column]) -> String {
+fn row(feature: &Feature, columns: &Columns) -> String {
     let cell = |(index, text): (usize, String)| {
         let dot = format!("<span style=\"color:{}\">●</span> ", colour(feature.decision));
         format!("<td>{}{}</td>", if index == 1 { dot.as_str() } else { "" }, escaped(&text))
     };
-    format!(
-        "<tr>{}</tr>\n",
-        cells(feature, columns, 80).into_iter().enumerate().map(cell).collect::<String>()
-    )
+    format!("<tr>{}</tr>\n", columns.cells(feature, 80).into_iter().enumerate().map(cell).collect::<String>())
 }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
-use crate::{Dependence, DependenceKind, Drift, Evidence, Method, Minimal, Reason, Spelling};
+use crate::{
+    Dependence, DependenceKind, Drift, EffectSize, Evidence, Leak, Method, Minimal, Reason, Spelling, Through,
+};
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +27,9 @@ pub struct Results {
     /// The names of the classes; empty in regression.
     #[serde(default)]
     pub classes: Vec<String>,
+    /// Whether any target's classes have an order, along which columns were tested for a trend too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_ordered_classes: bool,
     /// Every target, if there are several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Target>,
@@ -81,6 +86,9 @@ pub struct Results {
     /// Columns that could not be tested.
     #[serde(default)]
     pub set_aside: Vec<SetAside>,
+    /// The columns that tell suspiciously much. Their sentences open the [warnings](Self::warnings).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaks: Vec<Leak>,
     /// What the reader of the result should know, a sentence each.
     #[serde(default)]
     pub warnings: Vec<String>,
@@ -233,6 +241,15 @@ pub struct Feature {
     /// The target that it tells most about, and of which its direction speaks, if there are several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
+    /// The target where it is low and where it is high, if it was accepted and each part has five rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<EffectSize>,
+    /// Whether its values or its gaps tell of the target, if it was accepted and has missing cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<Through>,
+    /// The rows in which it has a value. Of a set, those of its fullest column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<usize>,
     /// How it changed over time, if it was accepted and the rows had a time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drift: Option<Drift>,

@@ -8,8 +8,7 @@ use crate::text::shortened;
 
 /// A short list of the accepted features: the shortest that loses nothing, or the best of a given length.
 ///
-/// All its scores come from one model on one set of folds. They are somewhat optimistic, since all rows had a say in
-/// which features were accepted.
+/// All its scores come from one model on one set of folds. Each fold selects and ranks on its own training rows.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Minimal {

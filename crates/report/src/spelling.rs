@@ -28,6 +28,15 @@ impl Spelling {
     pub fn of(self, mention: Mention) -> String {
         self.0(mention)
     }
+
+    /// A stored sentence, whose flags are the command line's.
+    pub(crate) fn respelled(self, sentence: &str) -> String {
+        let word = |word: &str| match word.strip_prefix("--") {
+            Some(flag) if flag.chars().all(|it| it.is_ascii_lowercase()) => self.of(Mention::Option(flag)),
+            _ => word.to_owned(),
+        };
+        Vec::from_iter(sentence.split(' ').map(word)).join(" ")
+    }
 }
 
 impl Default for Spelling {

@@ -11,10 +11,14 @@ impl Results {
     /// Every feature as a row of CSV, ranked, with numbers in full precision. A name that a spreadsheet
     /// would run as a formula gets an apostrophe in front; the JSON holds names unchanged.
     pub fn to_csv(&self) -> String {
+        self.csv_of_first(usize::MAX)
+    }
+
+    pub(crate) fn csv_of_first(&self, features: usize) -> String {
         let mut table = self.flat_table();
         table.retain(|column| column.applies);
         let row_of: HashMap<&String, usize> = self.features.iter().map(|it| &it.name).zip(0..).collect();
-        let rows = self.ranked().into_iter().map(|feature| {
+        let rows = self.ranked().into_iter().take(features).map(|feature| {
             Vec::from_iter(table.iter().map(|column| cell_text(&column.cells[row_of[&feature.name]])))
         });
         let header = table.iter().map(|column| spreadsheet_safe(&column.name)).collect();

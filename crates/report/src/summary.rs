@@ -4,6 +4,9 @@ use crate::number::{count, counted, plain};
 use crate::text::{listed, quoted, quoted_list, terminal_safe};
 use crate::{Decision, Dependence, Drift, Feature, Mention, Reason, Results, Rule, Stop};
 
+/// A larger figure only says that the hit rate is next to a half.
+const MOST_ADVISED_TRIALS: usize = 1000;
+
 impl Results {
     /// The outcome, safe to print on a terminal. The first line counts the decisions, and in the classic
     /// contest it is the only one. Further lines say how much noise to expect among the accepted features,
@@ -94,6 +97,7 @@ impl Results {
         let reasons =
             self.set_aside.iter().map(|it| format!("{} ({})", quoted(&it.name), terminal_safe(&it.reason)));
         let notes = [
+            self.missingness_note(),
             self.empty_subset_note(),
             self.no_split_note(),
             self.no_error_rate_note(),
@@ -111,7 +115,7 @@ impl Results {
             (!self.set_aside.is_empty()).then(|| format!("Set aside and not tested: {}.", listed(reasons))),
             self.stability_note(),
         ];
-        let remarks = self.remarks.iter().map(|remark| terminal_safe(remark).into_owned());
+        let remarks = self.remarks.iter().map(|remark| self.spelling.respelled(&terminal_safe(remark)));
         let found = self.dependence.iter().map(Dependence::sentence);
         found.chain(self.drift_notes()).chain(notes.into_iter().flatten()).chain(remarks).collect()
     }
@@ -188,7 +192,7 @@ impl Results {
             ));
         }
         let advice = feature.advice?;
-        let trials = match advice.more_trials {
+        let trials = match advice.more_trials.filter(|&more| more <= MOST_ADVISED_TRIALS) {
             Some(more) => format!("about {} should decide it", counted(more, "more trial")),
             None => "more trials are unlikely to decide it".into(),
         };

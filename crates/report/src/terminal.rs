@@ -2,31 +2,31 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::columns::{Column, cells, headings, kinds_that_found, word_positions};
+use crate::columns::Columns;
 use crate::number::{counted, figure};
 use crate::text::{listed, shortened};
-use crate::{Decision, Evidence, Feature, Mention, MinimalStep, Results};
+use crate::{Decision, Feature, Leak, Mention, MinimalStep, Results, Stop};
 
 /// Up to this many rejected features are all listed.
 const FULL_LIST: usize = 1000;
 /// Of a longer list, this many are.
 const CUT_LIST: usize = 50;
-const ADVISED: usize = 20;
-const GROUPS: usize = 10;
+const ADVISED: usize = 10;
+const GROUPS: usize = 5;
 const FURTHER_STEPS: usize = 3;
 const NAME_WIDTH: usize = 80;
 
 impl Results {
-    /// The ranked table, then the verdict and notes, as text that is safe to print on a terminal.
-    /// Warnings are left out, since a run prints them as they arise.
+    /// Any possible leaks, the ranked table, and the verdict with its notes, as text that is safe to print on a
+    /// terminal. Other warnings are left out, since a run prints them as they arise.
     pub fn to_table(&self) -> String {
         // The verdict comes last, where a long table leaves the reader.
-        let mut outcome = vec![self.verdict(), self.why_stopped()];
+        let mut outcome = vec![self.verdict()];
+        outcome.extend((self.stopped != Stop::AllDecided).then(|| self.why_stopped()));
         outcome.extend(self.notes());
-        outcome.extend(self.figure_notes());
         let parts = [
+            self.leaks.iter().map(Leak::sentence).collect(),
             self.ranking_lines(),
-            self.key_lines(),
             self.advice_lines(),
             self.correlated_lines(),
             self.minimal_lines(),
@@ -40,34 +40,22 @@ impl Results {
         let rejected = self.with_decision(Decision::Rejected).count();
         let hidden = if rejected > FULL_LIST { rejected - CUT_LIST } else { 0 };
         let ranked = self.ranked();
-        let columns = Column::shown(self);
-        let mut rows = vec![headings(&columns)];
-        rows.extend(
-            ranked[..ranked.len() - hidden].iter().map(|feature| cells(feature, &columns, NAME_WIDTH)),
-        );
+        let columns = Columns::of(self);
+        let mut rows = vec![columns.headings()];
+        rows.extend(ranked[..ranked.len() - hidden].iter().map(|feature| columns.cells(feature, NAME_WIDTH)));
 
-        let (mut lines, csv) =
-            (aligned(&rows, &word_positions(&columns)), self.spelling.of(Mention::Format("csv")));
+        let mut lines = aligned(&rows, &columns.word_positions());
         if hidden > 0 {
+            let csv = self.spelling.of(Mention::Format("csv"));
             lines.push(format!("… and {}; {csv} lists all.", counted(hidden, "more rejected feature")));
         }
-        if columns.len() < Column::all(self).len() {
-            let what = if self.targets.is_empty() { "classes" } else { "targets" };
-            lines.push(format!("Only the first {what} are shown; {csv} lists all."));
-        }
+        lines.extend(self.effect_note());
         lines
     }
 
-    /// What the words under "found by" mean.
-    fn key_lines(&self) -> Vec<String> {
-        let row = |kind: Evidence| vec![indented(kind.as_str()), kind.meaning().into()];
-        let rows: Vec<_> = kinds_that_found(&self.features).into_iter().map(row).collect();
-        let heading = (!rows.is_empty()).then(|| "What found a feature:".into());
-        heading.into_iter().chain(aligned(&rows, &[0, 1])).collect()
-    }
-
     fn advice_lines(&self) -> Vec<String> {
-        let advice = self.advice();
+        // A note counts those that their q-values held back.
+        let advice = Vec::from_iter(self.advice().into_iter().filter(|(feature, _)| !feature.is_held_back()));
         let row = |(feature, phrase): &(&Feature, String)| vec![indented(&feature.name), phrase.clone()];
         let mut lines = aligned(&advice.iter().take(ADVISED).map(row).collect::<Vec<_>>(), &[0, 1]);
         if !advice.is_empty() {
@@ -76,9 +64,7 @@ impl Results {
         if advice.len() > ADVISED {
             let more = counted(advice.len() - ADVISED, "more tentative feature");
             let json = self.spelling.of(Mention::Format("json"));
-            let what =
-                if advice.iter().all(|(feature, _)| feature.advice.is_some()) { "advice" } else { "figures" };
-            lines.push(format!("  … and {more}; {json} has {what} for all."));
+            lines.push(format!("  … and {more}; {json} has advice for all."));
         }
         lines
     }

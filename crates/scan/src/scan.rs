@@ -58,6 +58,13 @@ impl Scan {
         self
     }
 
+    /// Lowers every score, which gives this scan less weight in [`best_of`](Self::best_of).
+    #[must_use]
+    pub fn less(mut self, handicap: f64) -> Self {
+        self.scores.iter_mut().flatten().for_each(|score| *score = (*score - handicap).max(0.0));
+        self
+    }
+
     /// For each shuffle, each column's score.
     pub fn shuffled(&self) -> &[Vec<f64>] {
         &self.scores[1..]

@@ -82,8 +82,18 @@ pub enum Error {
     #[non_exhaustive]
     SurvivalTime { column: String, row: usize, time: f64 },
     #[error(
+        "column {column:?} has the entry {entry} in row {row} (counting from 0), which must be before its time, {time}"
+    )]
+    #[non_exhaustive]
+    Entry { column: String, row: usize, entry: f64, time: f64 },
+    #[error(
+        "column {column:?} has the count {count} in row {row} (counting from 0); counts must be whole and at least 0"
+    )]
+    #[non_exhaustive]
+    Count { column: String, row: usize, count: f64 },
+    #[error(
         "column {column:?} holds dates, but a survival time is a duration; subtract the date on which each row's \
-         follow-up began"
+         follow-up began, or give that as the entry"
     )]
     DatesAsSurvivalTimes { column: String },
     #[error(

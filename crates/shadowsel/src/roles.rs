@@ -19,8 +19,12 @@ pub enum Role {
     Target,
     /// Whether the target, a survival time, ended in the event.
     Event,
+    /// The time at which it came under observation, if the target is a survival time.
+    Entry,
     /// How much the row counts.
     Weights,
+    /// How many independent rows it stands for.
+    Counts,
     /// The subject of which it is a repeated measure.
     Groups,
     /// Its batch. With several such columns, each combination is a stratum.
@@ -30,14 +34,19 @@ pub enum Role {
 }
 
 impl Role {
-    const NAMED: [(Self, &str); 6] = [
+    const NAMED: [(Self, &str); 8] = [
         (Self::Target, "target"),
         (Self::Event, "event"),
+        (Self::Entry, "entry"),
         (Self::Weights, "weights"),
+        (Self::Counts, "counts"),
         (Self::Groups, "groups"),
         (Self::Strata, "strata"),
         (Self::Time, "time"),
     ];
+
+    /// Those that a result names among its settings.
+    const IN_SETTINGS: [Self; 3] = [Self::Time, Self::Entry, Self::Counts];
 
     /// Its flag without the dashes, which is also its key in a result.
     pub fn as_str(self) -> &'static str {
@@ -73,6 +82,8 @@ pub struct Roles<C> {
     pub columns: Vec<(Role, C)>,
     /// Whether a target is a class or a number.
     pub task: TaskChoice,
+    /// The name of each target whose classes have a declared order, and those classes from the lowest up.
+    pub orders: Vec<(String, Vec<String>)>,
     /// The value that counts as the event.
     pub event_value: Option<String>,
     /// The features that are always fitted and never tested.
@@ -95,8 +106,8 @@ pub(crate) enum TargetKind<'a, C> {
 
 impl<C> Default for Roles<C> {
     fn default() -> Self {
-        let (columns, event_value, keep, adjust, sets, block) = Default::default();
-        Self { columns, task: TaskChoice::Auto, event_value, keep, adjust, sets, block }
+        let (columns, orders, event_value, keep, adjust, sets, block) = Default::default();
+        Self { columns, task: TaskChoice::Auto, orders, event_value, keep, adjust, sets, block }
     }
 }
 
@@ -125,10 +136,11 @@ impl<C> Roles<C> {
     /// The same roles, with something else for each column, such as its values for its name.
     pub fn try_map<D, E>(&self, mut read: impl FnMut(Role, &C) -> Result<D, E>) -> Result<Roles<D>, E> {
         let columns = self.columns.iter().map(|(role, column)| Ok((*role, read(*role, column)?)));
-        let Self { task, event_value, keep, adjust, sets, block, .. } = self;
+        let Self { task, orders, event_value, keep, adjust, sets, block, .. } = self;
         Ok(Roles {
             columns: columns.collect::<Result<_, E>>()?,
             task: *task,
+            orders: orders.clone(),
             event_value: event_value.clone(),
             keep: keep.clone(),
             adjust: adjust.clone(),
@@ -145,6 +157,9 @@ impl<C> Roles<C> {
             ([], ..) => refuse("at least 1"),
             (_, None, Some(value)) => {
                 Err(Error::parameter("event-value", value, "left out without a column of events"))
+            }
+            (_, None, None) if self.has(Role::Entry) => {
+                Err(Error::parameter("entry", "given", "left out without a column of events"))
             }
             (_, None, None) if targets.len() > MOST_TARGETS => {
                 refuse(&format!("at most {MOST_TARGETS}; select for a few at a time"))
@@ -171,6 +186,7 @@ impl Roles<String> {
                 Task::Classification => TaskChoice::Classification,
                 _ => setting("task").as_str().and_then(|task| task.parse().ok()).unwrap_or(TaskChoice::Auto),
             },
+            orders: Vec::new(),
             event_value: results.event.as_ref().map(|event| event.value.clone()),
             keep: results.kept.clone(),
             adjust: results.adjusted_for.clone(),
@@ -186,7 +202,9 @@ impl Roles<String> {
         give(Role::Weights, Vec::from_iter(results.weights.as_deref()));
         give(Role::Groups, Vec::from_iter(results.groups.as_deref()));
         give(Role::Strata, results.strata_names());
-        give(Role::Time, Vec::from_iter(setting("time").as_str()));
+        Role::IN_SETTINGS
+            .into_iter()
+            .for_each(|role| give(role, Vec::from_iter(setting(role.as_str()).as_str())));
         roles
     }
 
@@ -202,7 +220,9 @@ impl Roles<String> {
         if self.all(Role::Strata).count() > 1 {
             results.settings.insert("strata".to_owned(), json!(Vec::from_iter(self.all(Role::Strata))));
         }
-        results.settings.extend(self.get(Role::Time).map(|name| ("time".to_owned(), json!(name))));
+        results.settings.extend(
+            Role::IN_SETTINGS.iter().filter_map(|&role| Some((role.to_string(), json!(self.get(role)?)))),
+        );
         let has_one_task = matches!(results.task, Task::Regression | Task::Classification);
         let task = if has_one_task { json!(results.task) } else { json!(self.task) };
         results.settings.insert("task".to_owned(), task);

@@ -4,6 +4,7 @@
 pub(crate) struct Case {
     pub times: Vec<f64>,
     pub events: Vec<bool>,
+    pub entries: Option<Vec<f64>>,
     pub log_risks: Vec<f64>,
     pub weights: Vec<f64>,
     pub strata: Vec<usize>,
@@ -13,6 +14,6 @@ pub(crate) struct Case {
 
 pub(crate) fn cases() -> Vec<Case> {
     let cases: Vec<Case> = serde_json::from_str(include_str!("../tests/fixtures/survival.json")).unwrap();
-    assert_eq!(cases.len(), 3);
+    assert_eq!(cases.len(), 5);
     cases
 }

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::options::Options;
 
 /// Options that stored settings do not list among the plan's.
-const OTHER_OPTIONS: [&str; 4] = ["task", "block", "threads", "event-value"];
+const OTHER_OPTIONS: [&str; 5] = ["entry", "task", "block", "threads", "event-value"];
 
 impl Error {
     /// The message, with each option named as a user of this front end would type it.

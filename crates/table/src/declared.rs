@@ -24,6 +24,8 @@ pub(crate) struct Declared {
     pub cell_type: Type,
     /// Whether it is a level of a pandas index.
     pub is_index: bool,
+    /// If it is an ordered category, its levels from the lowest up.
+    pub order: Option<Box<[String]>>,
     /// Only if the column is to be copied to a Parquet file.
     #[cfg(feature = "parquet")]
     pub original: Option<Box<Original>>,

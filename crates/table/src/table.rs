@@ -78,6 +78,11 @@ impl Table {
         self.columns[column].declared.is_index
     }
 
+    /// If the column is an ordered category, its levels from the lowest up.
+    pub fn order(&self, column: usize) -> Option<&[String]> {
+        self.columns[column].declared.order.as_deref()
+    }
+
     /// What was skipped, merged or assumed: a line each, safe to print on a terminal.
     pub fn notes(&self) -> &[String] {
         &self.notes

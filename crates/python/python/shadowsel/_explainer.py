@@ -347,8 +347,8 @@ class TreeExplainer:
             )
         if tree_limit * trees_a_unit > self._model.trees and self._has_later_rounds:
             raise ValueError(
-                f"tree_limit is {tree_limit}, but the model is explained only up to its best iteration, where "
-                f"it is {self._model.trees // trees_a_unit}; slice the booster to explain later rounds"
+                f"tree_limit is {tree_limit}, but the best is at {self._model.trees // trees_a_unit}; "
+                "slice the booster to explain later rounds"
             )
         # `copy.copy` would go through the pickled state, and so prepare the whole model again.
         limited = object.__new__(type(self))

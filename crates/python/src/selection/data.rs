@@ -67,6 +67,7 @@ impl Unbinned {
 struct Roles {
     columns: Vec<(String, Named)>,
     task: String,
+    orders: Vec<(String, Vec<String>)>,
     event_value: Option<String>,
     keep: Vec<String>,
     adjust: Vec<String>,
@@ -77,11 +78,11 @@ struct Roles {
 
 impl Roles {
     fn into_builder(self) -> Result<DataBuilder, Error> {
-        let Self { columns, task, event_value, keep, adjust, sets, block, .. } = self;
+        let Self { columns, task, orders, event_value, keep, adjust, sets, block, .. } = self;
         let columns =
             columns.into_iter().map(|(role, Named(name, values))| Ok((role.parse()?, (name, values))));
         let (columns, task) = (columns.collect::<Result<_, Error>>()?, task.parse()?);
-        let roles = shadowsel::Roles { columns, task, event_value, keep, adjust, sets, block };
+        let roles = shadowsel::Roles { columns, task, orders, event_value, keep, adjust, sets, block };
         Ok(shadowsel::Data::with_roles(roles))
     }
 }

@@ -42,6 +42,10 @@ impl Results {
         })
     }
 
+    fn methods(&self) -> String {
+        self.0.methods()
+    }
+
     fn to_html_fragment(&self) -> String {
         self.0.to_html_fragment()
     }

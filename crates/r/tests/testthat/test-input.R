@@ -190,3 +190,23 @@ test_that("any sparse matrix, and a Surv with a factor of two levels, are read",
   died <- table$c > -1
   expect_identical(found(sparse, times(factor(died, labels = c("alive", "dead")))), found(sparse, times(died)))
 })
+
+test_that("intervals, counts and ordered factors are read as R's models read them", {
+  skip_if_not_installed("survival")
+  visits <- survival::cgd[c("id", "tstart", "tstop", "status", "treat", "inherit", "height")]
+  by_formula <- shadowsel(survival::Surv(tstart, tstop, status) ~ ., visits, groups = "id", seed = 1)
+  by_names <- shadowsel(tstop ~ ., visits, groups = "id", entry = "tstart", event = "status", seed = 1)
+  expect_identical(getSelectedAttributes(by_formula), "treat")
+  expect_identical(as.data.frame(by_formula), as.data.frame(by_names))
+
+  passengers <- shadowsel(Survived ~ ., as.data.frame(Titanic), counts = "Freq", seed = 1)
+  sex <- subset(as.data.frame(passengers), name == "Sex")
+  shares <- proportions(marginSums(Titanic, c("Sex", "Survived")), "Sex")[, "Yes"]
+  expect_equal(sort(c(sex$effect_low, sex$effect_high)), sort(unname(shares)))
+  expect_match(gsub("\n", " ", summary(passengers)), "Methods: We tested 3 columns .* in 2,201 rows")
+
+  table <- planted()
+  table$y <- cut(table$y, c(-Inf, -1, 1, Inf), c("poor", "fair", "good"), ordered_result = TRUE)
+  graded <- as.data.frame(shadowsel(y ~ ., table, seed = 1))
+  expect_identical(graded$direction[match(c("a", "b"), graded$name)], c("higher", "lower"))
+})

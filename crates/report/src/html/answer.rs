@@ -5,8 +5,7 @@ use super::take_away::take_away;
 use super::{left_out, scores};
 use crate::markup::{element, escaped};
 use crate::number::{count, counted};
-use crate::text::{listed, shortened};
-use crate::{Decision, Details, Mention, Results, Rule, Task};
+use crate::{Decision, Details, Mention, Results};
 
 /// More names would push the other two answers off the screen.
 const NAMED: usize = 20;
@@ -19,18 +18,18 @@ pub(super) fn header(results: &Results, details: Option<&Details>, title: &str) 
     let warning =
         |text: &str| format!("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escaped(text));
     let warnings: String =
-        other_table.into_iter().chain(results.warnings.iter().map(String::as_str)).map(warning).collect();
+        results.warnings.iter().map(String::as_str).chain(other_table).map(warning).collect();
     let notes = [left_out::notes(results, details), results.notes()].concat();
     let notes: String = notes.iter().map(|note| element("li", note)).collect();
     format!(
-        "<header>\n{}\n<p class=\"verdict\">{}</p>\n{warnings}{}<div class=\"answers\">{}{}</div>\n{}{}</header>\n",
+        "<header>\n{}\n{warnings}<p class=\"verdict\">{}</p>\n{}<div class=\"answers\">{}{}</div>\n{}{}</header>\n",
         element("h1", title),
         escaped(&results.tally()),
         which(results),
         card("How sure that is", &certainty(results)),
         card("What dropping the others costs", &scores::cost(results, details)),
         if notes.is_empty() { notes } else { format!("<ul>{notes}</ul>\n") },
-        note(&method(results)),
+        note(&results.why_stopped()),
     )
 }
 
@@ -75,24 +74,4 @@ fn certainty(results: &Results) -> String {
     ];
     let doubts: Vec<String> = doubts.into_iter().flatten().collect();
     format!("<p>{}</p>{}", prose(&claims.join(" "), results.spelling), note(&doubts.join(" ")))
-}
-
-fn method(results: &Results) -> String {
-    let task = match results.task {
-        Task::Regression => "Regression".into(),
-        Task::Survival => {
-            format!("Survival ({})", counted(results.event.as_ref().map_or(0, |event| event.count), "event"))
-        }
-        Task::MultiTarget => counted(results.targets.len(), "target"),
-        Task::Classification => {
-            format!("Classification ({})", listed(results.classes.iter().map(|name| shortened(name, 30))))
-        }
-    };
-    let rule = match results.method.rule() {
-        Rule::Binomial if results.applied_q_limit().is_some() => "binomial rule and q-values",
-        Rule::Binomial => "binomial rule",
-        Rule::MaxT => "strict max-T rule",
-        Rule::Fdr => "false discovery rate rule",
-    };
-    format!("{task}, by Boruta with the {rule}. {}", results.why_stopped())
 }

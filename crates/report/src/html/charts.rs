@@ -6,7 +6,7 @@ use super::effect;
 use super::parts::note;
 use crate::number::{count, counted};
 use crate::text::{listed, quoted};
-use crate::{Decision, Details, Effect, Feature, Results};
+use crate::{BinValues, Decision, Details, Direction, Effect, Feature, Results};
 
 /// More charts than this would make the page slow to open.
 const CHARTED: usize = 1000;
@@ -46,10 +46,11 @@ impl<'a> Charts<'a> {
         if self.effects.is_empty() {
             return missing.unwrap_or_default();
         }
-        let marks: HashMap<&String, &String> =
-            accepted().filter_map(|it| Some((&it.name, it.marks.as_ref()?))).collect();
+        let features: HashMap<&String, &Feature> = accepted().map(|it| (&it.name, it)).collect();
         let figure = |(effect, number): (&Effect, usize)| {
-            effect::figure(effect, number, marks.get(&effect.feature).copied())
+            let feature = features.get(&effect.feature).copied();
+            let remark = feature.and_then(|feature| disagreement(results, feature, effect));
+            effect::figure(effect, number, feature.and_then(|it| it.marks.as_ref()), remark)
         };
         let figures: Vec<String> = self.effects.iter().zip(1..).map(figure).collect();
         let (first, others) = figures.split_at(figures.len().min(UNFOLDED));
@@ -71,4 +72,34 @@ impl<'a> Charts<'a> {
         }
         html
     }
+}
+
+/// Says so if the chart goes against the feature's direction.
+fn disagreement(results: &Results, feature: &Feature, effect: &Effect) -> Option<String> {
+    let direction = feature.direction.filter(|&direction| direction != Direction::Neither)?;
+    let output = match &effect.outputs[..] {
+        [only] => only,
+        several => several.iter().find(|output| Some(&output.class) == feature.class())?,
+    };
+    // The sign of the covariance between a bin's place and its mean.
+    let place = |(index, values): (usize, &BinValues)| match (values, &feature.level) {
+        (BinValues::Missing, _) => None,
+        (BinValues::Level(level), Some(named)) => Some(f64::from(level == named)),
+        _ => Some(index as f64),
+    };
+    let bins = effect.bins.iter().enumerate().zip(&output.means);
+    let points: Vec<[f64; 3]> = bins
+        .filter_map(|((index, bin), &mean)| Some([bin.rows as f64, place((index, &bin.values))?, mean]))
+        .collect();
+    let centre = points.iter().map(|[rows, place, _]| rows * place).sum::<f64>()
+        / points.iter().map(|it| it[0]).sum::<f64>();
+    let slope: f64 = points.iter().map(|[rows, place, mean]| rows * (place - centre) * mean).sum();
+    (slope.abs() > 1e-9 && (slope > 0.0) != (direction == Direction::Higher)).then(|| {
+        format!(
+            "The table says that the {} is {} with it. This chart goes the other way, since its model gives \
+             that credit to the columns that it goes with.",
+            results.measure_of(feature),
+            direction.as_str()
+        )
+    })
 }

@@ -25,7 +25,7 @@ pub(super) fn short_list(results: &Results) -> String {
     html += &take_away("short-list", &listed);
     let mut caption = String::from(
         "The curve is the score on held-out rows as columns are added, and its band one standard error either \
-         way. These scores are optimistic, since the same rows chose the features.",
+         way. Each fold selects and ranks on its own training rows.",
     );
     caption.extend(list.judge.as_ref().map(|judge| {
         format!(

@@ -15,7 +15,7 @@ mod table;
 mod take_away;
 
 use self::charts::Charts;
-use self::parts::{chips, contents, note, plain_table, prose, section};
+use self::parts::{chips, contents, copy_button, note, plain_table, prose, section};
 use crate::markup::{element, escaped};
 use crate::number::count;
 use crate::plot::captions;
@@ -45,6 +45,10 @@ impl Results {
             ("Features", table::table(self, &charts)),
             ("Short list", curve::short_list(self)),
             ("What marks each class", classes::markers(self)),
+            (
+                if self.targets.is_empty() { "Importance by class" } else { "Importance by target" },
+                classes::importances(self),
+            ),
             ("Sets", sets(self)),
             ("Correlated features", groups::correlated(self, details)),
             ("How each feature acts", details.map(|_| charts.section(self)).unwrap_or_default()),
@@ -56,6 +60,7 @@ impl Results {
                 "Cross-validated score",
                 details.map(|details| scores::in_full(self, details)).unwrap_or_default(),
             ),
+            ("Methods", methods(self)),
             ("Reproduce this run", reproduction(self)),
         ];
         sections.retain(|(_, content)| !content.is_empty());
@@ -131,6 +136,10 @@ fn importance(results: &Results) -> String {
     format!("{caption}<figure class=\"wide\">{wide}</figure><figure class=\"narrow\">{narrow}</figure>\n")
 }
 
+fn methods(results: &Results) -> String {
+    element("p", &results.methods()) + &copy_button("Copy the paragraph")
+}
+
 fn reproduction(results: &Results) -> String {
     let program = format!("shadowsel {}", shortened(&results.version, 30));
     let outcome = match results.stopped {
@@ -147,9 +156,8 @@ fn reproduction(results: &Results) -> String {
     // Each flag stays whole on a line. The text of the element is still exactly the command.
     let flags = escaped(&results.command()).replace(" --", "</span> <span>--");
     format!(
-        "{}<pre tabindex=\"0\" role=\"group\" aria-label=\"The command\"><code><span>{flags}</span></code></pre>\n\
-         <div class=\"take\" hidden><button value=\"command\">Copy the command</button>\
-         <span class=\"note\" role=\"status\"></span></div>\n",
-        note(&hint)
+        "{}<pre tabindex=\"0\" role=\"group\" aria-label=\"The command\"><code><span>{flags}</span></code></pre>\n{}",
+        note(&hint),
+        copy_button("Copy the command")
     )
 }

@@ -23,6 +23,14 @@ pub(super) fn card(heading: &str, content: &str) -> String {
     format!("<div class=\"card\">{}{content}</div>\n", element("h3", heading))
 }
 
+/// Copies the text of the element before it. It is hidden until the script runs.
+pub(super) fn copy_button(label: &str) -> String {
+    format!(
+        "<div class=\"take\" hidden><button value=\"command\">{label}</button>\
+         <span class=\"note\" role=\"status\"></span></div>\n"
+    )
+}
+
 /// Data for `report.js`.
 pub(super) fn embedded_json(id: &str, data: &serde_json::Value) -> String {
     // No "<" may stand in a script element, where it could open a comment or a closing tag.
@@ -49,5 +57,7 @@ pub(super) fn chips<'a>(names: impl Iterator<Item = &'a String>) -> String {
 pub(super) fn plain_table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let headings: String = headings.iter().map(|heading| element("th", heading)).collect();
     let rows: String = rows.map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))).collect();
-    format!("<table class=\"plain\"><thead><tr>{headings}</tr></thead><tbody>\n{rows}</tbody></table>\n")
+    format!(
+        "<div class=\"scroll\"><table class=\"plain\"><thead><tr>{headings}</tr></thead><tbody>\n{rows}</tbody></table></div>\n"
+    )
 }

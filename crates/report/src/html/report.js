@@ -16,6 +16,11 @@
     name: cells[NAME].toLowerCase(),
     decision: cells[DECISION].split(" ")[0],
   }));
+  const untested = table.untested.map(([name, role]) => ({
+    cells: headings.map((_, column) => [name, role][column] ?? "-"),
+    name: name.toLowerCase(),
+    decision: "untested",
+  }));
   // The view is kept in the browser's history, so that Back brings the controls and the rows back together.
   const view = { decision: "", query: "", column: DECISION, rises: true, limit: body.rows.length, ...history.state };
   const sort = () => [...ranked].sort(comparison(view.column, view.rises ? 1 : -1));
@@ -35,7 +40,9 @@
     for (const heading of headings) heading.removeAttribute("aria-sort");
     headings[view.column].setAttribute("aria-sort", view.rises ? "ascending" : "descending");
     const query = view.query.trim().toLowerCase();
-    const matching = sorted.filter((row) => row.decision.startsWith(decision) && row.name.includes(query));
+    const matching = (query ? [...sorted, ...untested] : sorted)
+      .filter((row) => row.decision.startsWith(decision) && row.name.includes(query))
+      .sort((a, b) => (b.name === query) - (a.name === query));
     const rows = document.createDocumentFragment();
     for (const row of matching.slice(0, limit)) {
       const element = rows.appendChild(document.createElement("tr"));

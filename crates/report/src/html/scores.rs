@@ -4,7 +4,11 @@ use super::parts::{note, plain_table};
 use crate::markup::{element, escaped};
 use crate::number::{count, counted, figure};
 use crate::text::shortened;
-use crate::{Decision, Details, Results, Validation};
+use crate::{Decision, Dependence, DependenceKind, Details, Results, Validation};
+
+/// A difference counts from this size on, and from so many standard errors: Student's t at 5% for five folds.
+const SMALLEST_GAP: f64 = 0.005;
+const STANDARD_ERRORS: f64 = 2.78;
 
 /// A score's name for a reader, and what it means if it is a familiar one.
 fn described(validation: &Validation) -> (String, &'static str) {
@@ -28,8 +32,8 @@ fn described(validation: &Validation) -> (String, &'static str) {
 
 /// Each set of columns with its score, from the largest set to the smallest.
 fn lines(results: &Results, validation: &Validation) -> [(String, Option<f64>); 4] {
+    let accepted = results.accepted_names().len();
     let listed = results.minimal.as_ref().map_or(0, |list| list.steps.len());
-    let accepted = results.with_decision(Decision::Accepted).count();
     let baseline = if results.kept.is_empty() {
         "No columns (the baseline)"
     } else {
@@ -37,8 +41,8 @@ fn lines(results: &Results, validation: &Validation) -> [(String, Option<f64>); 
     };
     [
         (format!("All {} tested", count(results.features.len())), Some(validation.all)),
-        (format!("The {} accepted (optimistic)", count(accepted)), Some(validation.selected)),
-        (format!("The short list of {} (optimistic)", count(listed)), validation.short_list),
+        (format!("Each fold's best {}", count(accepted)), (accepted > 0).then_some(validation.selected)),
+        (format!("Each fold's short list of {}", count(listed)), validation.short_list),
         (baseline.into(), validation.baseline),
     ]
 }
@@ -64,27 +68,36 @@ pub(super) fn cost(results: &Results, details: Option<&Details>) -> String {
         _ => figure(score, 4),
     };
     let [all, selected] = [validation.all, validation.selected].map(shown);
-    let is_worse = (validation.selected < validation.all) == validation.higher_is_better;
-    let sentence = match results.features.iter().filter(|it| it.decision != Decision::Accepted).count() {
-        0 => format!("Every column was accepted, so there is none to drop. The {name} is {all}."),
-        others => {
-            let others = format!(
-                "Without the {}, a model predicts",
-                counted(others, &format!("other {}", results.tested_noun()))
-            );
-            match is_worse {
-                _ if all == selected => format!("{others} just as well: its {name} stays at {all}."),
-                true => format!("{others} less well: its {name} goes from {all} to {selected}."),
-                false => format!("{others} no worse: its {name} goes from {all} to {selected}."),
-            }
+    let gain = (validation.selected - validation.all) * if validation.higher_is_better { 1.0 } else { -1.0 };
+    let is_clear = gain.abs() > SMALLEST_GAP * if is_share { 1.0 } else { validation.all.abs() }
+        && validation.standard_error.is_some_and(|error| gain.abs() > STANDARD_ERRORS * error);
+    let others = results.features.iter().filter(|it| it.decision != Decision::Accepted).count();
+    let without = format!(
+        "Without the {}, a model predicts",
+        counted(others, &format!("other {}", results.tested_noun()))
+    );
+    let sentence = match others {
+        _ if validation.is_guessing && results.kept.is_empty() => {
+            "No model beats guessing, with or without these columns, so dropping them costs nothing.".into()
         }
+        _ if validation.is_guessing => {
+            "No model beats that of the kept columns, so dropping the others costs nothing.".into()
+        }
+        0 => format!("Every column was accepted, so there is none to drop. The {name} is {all}."),
+        _ if !is_clear => {
+            format!("{without} about as well: its {name} is {selected}, against {all} with them.")
+        }
+        _ if gain < 0.0 => format!("{without} less well: its {name} goes from {all} to {selected}."),
+        _ => format!("{without} better: its {name} goes from {all} to {selected}."),
     };
     let row = |(columns, score): (String, Option<f64>)| {
         Some(vec![columns, shown(score.filter(|it| it.is_finite())?)])
     };
     element("p", &sentence)
         + &plain_table(&["columns", &name], lines(results, validation).into_iter().filter_map(row))
-        + &note(&format!("{meaning} Optimistic: the columns were chosen on the rows that score them."))
+        + &note(&format!(
+            "{meaning} Columns are selected anew in each fold, without the rows that score them."
+        ))
 }
 
 pub(super) fn in_full(results: &Results, details: &Details) -> String {
@@ -101,9 +114,17 @@ pub(super) fn in_full(results: &Results, details: &Details) -> String {
         let scores = lines.iter().map(|lines| figure(lines[line].1.unwrap_or(f64::NAN), 4));
         lines[0][line].1.map(|_| [escaped(&lines[0][line].0)].into_iter().chain(scores).collect())
     };
+    let is_undeclared = |found: &Dependence| found.kind != DependenceKind::Order || !first.is_forward;
+    let scope = match results.dependence.iter().any(is_undeclared) {
+        true => {
+            " The folds follow only the declared design, so the scores hold for more rows like these. For new \
+                 subjects or later times, declare the groups or the time."
+        }
+        false => "",
+    };
     note(&format!(
-        "From {}-fold cross-validation{}. A score with selected columns is optimistic, because selection saw all \
-         rows, the held-out ones too. For a fair estimate, select inside each fold or score on new rows.",
+        "From {}-fold cross-validation{}, with the built-in models. The whole selection is run again in each \
+         fold, so no row has a say in the columns that predict it.{scope}",
         first.folds,
         if first.is_forward { ", always on later rows than the model saw" } else { "" }
     )) + &plain_table(&Vec::from_iter(headings.iter().map(String::as_str)), (0..4).filter_map(row))

@@ -4,16 +4,18 @@ use serde_json::json;
 
 use super::charts::Charts;
 use super::parts::{embedded_json, note, prose};
-use crate::columns::{Column, cells, headings, kinds_that_found, word_positions};
+use super::take_away;
+use crate::columns::{Columns, kinds_that_found};
 use crate::markup::{element, escaped};
 use crate::number::count;
-use crate::{Decision, Direction, Evidence, Feature, Results};
+use crate::text::shortened;
+use crate::{Decision, Evidence, Results};
 
 const NAME_WIDTH: usize = 200;
 
 pub(super) fn table(results: &Results, charts: &Charts) -> String {
-    let (columns, ranked) = (Column::shown(results), results.ranked());
-    let rows: Vec<_> = ranked.iter().map(|feature| marked_cells(feature, &columns)).collect();
+    let (columns, ranked) = (Columns::of(results), results.ranked());
+    let rows: Vec<_> = ranked.iter().map(|feature| columns.cells(feature, NAME_WIDTH)).collect();
     // Only accepted features have charts, and they come first.
     let accepted = ranked.iter().take_while(|feature| feature.decision == Decision::Accepted);
     let links: Vec<Option<usize>> = accepted.map(|feature| charts.number(feature)).collect();
@@ -27,17 +29,19 @@ pub(super) fn table(results: &Results, charts: &Charts) -> String {
             .replace("q-value", "<span>q-value</span>");
         format!("<th scope=\"col\">{button}</th>")
     };
-    let head: String = headings(&columns).iter().map(heading).collect();
+    let head: String = columns.headings().iter().map(heading).collect();
     let body: String = (0..shown).map(|rank| row(&rows[rank], links.get(rank).copied().flatten())).collect();
     let scans = if results.evidence.is_empty() { "" } else { ", on any kind of evidence" };
+    let leads_on =
+        links.iter().any(Option::is_some).then(|| "An accepted feature's name leads to its chart.".into());
     let explanation = format!(
         "In each trial a model is fitted on the features and on shadows, which are shuffled copies of them. \
          A feature earns a hit when it scores above the shadows{scans}. {}",
-        [results.figure_notes(), reading_notes(results, &columns, &links)].concat().join(" ")
+        Vec::from_iter(results.figure_notes().into_iter().chain(leads_on)).join(" ")
     );
     let explanation = format!("<p class=\"note\">{}</p>\n", prose(&explanation, results.spelling));
     // The script sorts these columns as text, and the style sheet aligns them to the left.
-    let words: Vec<_> = word_positions(&columns).iter().map(usize::to_string).collect();
+    let words: Vec<_> = columns.word_positions().iter().map(usize::to_string).collect();
     format!(
         "{explanation}{}{}<div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"The table of features\">\
          <table id=\"ranking\" data-words=\"{}\">\
@@ -45,44 +49,29 @@ pub(super) fn table(results: &Results, charts: &Charts) -> String {
          <tbody>\n{body}</tbody></table></div>\n\
          <p class=\"note\"><span id=\"shown\" aria-live=\"polite\">Showing {} of {}.</span> \
          <button id=\"more\" hidden>Show more</button></p>\n\
-         {}",
+         {}{}",
         key(results),
         controls(results),
         words.join(" "),
         count(shown),
         count(rows.len()),
-        embedded_json("rows", &json!({"cells": rows, "charts": links})),
+        embedded_json("rows", &json!({"cells": rows, "charts": links, "untested": untested(results)})),
+        take_away::figures(results),
     )
 }
 
-/// A row's cells, with a sign in the column of the class that the feature marks.
-fn marked_cells(feature: &Feature, columns: &[Column]) -> Vec<String> {
-    let mut cells = cells(feature, columns, NAME_WIDTH);
-    for (cell, column) in cells.iter_mut().rev().zip(columns.iter().rev()) {
-        if matches!(column, Column::Class(_, class) if feature.marks.as_deref() == Some(class)) {
-            *cell += match feature.direction {
-                Some(Direction::Higher) => " ▲",
-                Some(Direction::Lower) => " ▼",
-                _ => " ◆",
-            };
-        }
-    }
-    cells
-}
-
-fn reading_notes(results: &Results, columns: &[Column], links: &[Option<usize>]) -> Vec<String> {
-    let hidden = Column::all(results).len() - columns.len();
-    let notes = [
-        links.iter().any(Option::is_some).then(|| "An accepted feature's name leads to its chart.".into()),
-        columns.iter().any(|column| matches!(column, Column::Class(..))).then(|| {
-            "A class's column is how far the feature moves the chance of that class, up or down, so compare \
-             within a column: a large class tends to have larger figures. A sign stands at the class that the feature sets \
-             apart most: ▲ if it is higher there, ▼ if lower, ◆ if it has no trend."
-                .into()
-        }),
-        (hidden > 0).then(|| format!("The CSV and the JSON have the importance for {} more.", count(hidden))),
-    ];
-    notes.into_iter().flatten().collect()
+/// The columns that have no row of their own, each with why. A search finds them too.
+fn untested(results: &Results) -> Vec<[String; 2]> {
+    let kept = results
+        .kept
+        .iter()
+        .map(|name| (name, if results.adjusted_for.contains(name) { "covariate" } else { "kept" }));
+    let set_aside = results.set_aside.iter().map(|column| (&column.name, "set aside"));
+    let own = kept.chain(set_aside).map(|(name, role)| (name, role.to_owned()));
+    let sets = results.features.iter().filter(|set| set.column_names() != [set.name.as_str()]);
+    let members = sets
+        .flat_map(|set| set.columns.iter().map(|name| (name, format!("in {}", shortened(&set.name, 40)))));
+    own.chain(members).map(|(name, role)| [shortened(name, NAME_WIDTH), role]).collect()
 }
 
 /// What the words under "found by" mean.

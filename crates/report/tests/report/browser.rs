@@ -117,6 +117,9 @@ fn a_reader_on_a_phone_comes_back_takes_the_list_and_reaches_a_chart() {
     chromium.arg("--window-size=400,800");
     let mut results = with_evidence();
     results.features[0].name = "=1+1".into();
+    // This makes the table wider than the window.
+    results.features[4].partner = Some("the channel of the first sale".into());
+    results.features[4].stability = Some(1.0);
     // Back hands the page the state that it left in the history.
     let back = "<body><script>history.replaceState({ query: 'age' }, '')</script>";
     let html = results.to_html(Some(&details("age", 1))).replacen("<body>", back, 1);

@@ -36,11 +36,11 @@ fn the_csv_ends_with_the_evidence_and_the_direction() {
     let lines: Vec<_> = csv.lines().collect();
     assert!(
         lines[0]
-            .ends_with(",rough_fixed,stability,q_value,found_by,partner,direction,marks,level,target,reason"),
+            .contains(",rough_fixed,stability,q_value,found_by,partner,direction,marks,level,target,reason,"),
         "{csv}"
     );
-    assert!(lines[1].ends_with(",false,1.0,0.0004,model alone,,,,,,"), "{csv}");
-    assert!(lines[5].ends_with(",false,,0.001,pair,'=1+1,,,,,"), "{csv}");
+    assert!(lines[1].contains(",false,1.0,0.0004,model alone,,,,,,"), "{csv}");
+    assert!(lines[5].contains(",false,,0.001,pair,'=1+1,,,,,"), "{csv}");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn on_one_metric_only_a_q_value_gets_a_feature_marked() {
         (Method::ClassicFdr, Some(0.05), Some(0.01));
     assert_eq!(marked(BoxPlot::new(&results)), ["x19"]);
     assert!(BoxPlot::new(&results).to_svg().contains("against all the shadows"));
-    assert!(results.to_table().lines().next().unwrap().contains("q-value   hits"));
+    assert!(results.to_table().lines().next().unwrap().contains("q-value"));
 }
 
 #[cfg(feature = "html")]

@@ -11,13 +11,13 @@ fn headings(html: &str) -> Vec<&str> {
 
 #[test]
 fn sections_appear_when_they_have_content() {
-    let plain = ["Features", "Importance", "Hits over the trials", "Reproduce this run"];
+    let plain = ["Features", "Importance", "Hits over the trials", "Methods", "Reproduce this run"];
     assert_eq!(headings(&sized(5).to_html(None)), plain);
     assert!(sized(5).to_html(Some(&Details::default())).contains("No chart for 5 accepted columns"));
 
     let html = fixture().to_html(Some(&details("depth", 1)));
-    assert_eq!(headings(&html).len(), 9);
-    let phrases = ["A tenth of the rows", " accepted (optimistic)", "4.123", "(missing)", ">2001-09-09<"];
+    assert_eq!(headings(&html).len(), 11);
+    let phrases = ["A tenth of the rows", "Each fold's best", "4.123", "(missing)", ">2001-09-09<"];
     for phrase in phrases {
         assert!(html.contains(phrase), "{phrase}");
     }
@@ -64,7 +64,7 @@ fn the_first_screen_says_what_matters_how_surely_and_at_what_cost() {
     let header = |score: &str, all: f64, selected: f64| {
         let mut scores = Validation::default();
         (scores.score, scores.higher_is_better, scores.baseline) = (score.into(), true, Some(0.5));
-        (scores.all, scores.selected) = (all, selected);
+        (scores.all, scores.selected, scores.standard_error) = (all, selected, Some(0.004));
         let mut details = details("depth", 1);
         details.familiar_validation = Some(scores);
         with_evidence().to_html(Some(&details)).split_once("</header>").unwrap().0.to_owned()
@@ -76,8 +76,8 @@ fn the_first_screen_says_what_matters_how_surely_and_at_what_cost() {
         "<td>No columns (the baseline)</td><td>0.500</td>",
     ];
     assert_says(&header("auc", 0.845, 0.831), &answers);
-    assert_says(&header("accuracy", 0.8, 0.812), &["no worse: its accuracy goes from 80.0% to 81.2%."]);
-    assert_says(&header("r2", 0.7001, 0.7), &["just as well: its R² stays at 0.700."]);
+    assert_says(&header("accuracy", 0.8, 0.812), &["better: its accuracy goes from 80.0% to 81.2%."]);
+    assert_says(&header("r2", 0.71, 0.7), &["about as well: its R² is 0.700, against 0.710"]);
     assert_says(&sized(20).to_html(None), &["with --data", "no figure on how many of them are noise"]);
 }
 
@@ -135,7 +135,7 @@ fn a_small_classs_marker_shows_at_that_class_with_its_direction() {
     marker.class_importance = vec![0.3, 0.2, 0.1];
     (marker.marks, marker.direction) = (Some("small".into()), Some(Direction::Lower));
     let phrases = [
-        "<td>0.300</td><td>0.200</td><td>0.100 ▼</td>",
+        "<td>0.30</td><td>0.20</td><td>0.10\u{a0}▼</td>",
         "small</span> </td><td></td><td><span class=\"chip\">x0",
     ];
     assert_says(&results.to_html(None), &phrases);

@@ -38,7 +38,7 @@ fn few_keys_are_needed_and_unknown_ones_are_ignored() {
          "hit_p_value": 0.035, "adjusted_p_value": 0.22, "later": {}}]}"#;
     let results = Results::from_json(json).unwrap();
     assert_eq!(results.features[0].adjusted_p_value, Some(0.22));
-    assert!(results.to_table().lines().next().unwrap().ends_with("adjusted p-value"));
+    assert!(results.to_table().lines().next().unwrap().contains("adjusted p-value"));
 }
 
 #[test]

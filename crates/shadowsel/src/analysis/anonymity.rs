@@ -34,6 +34,9 @@ pub(crate) fn nameable_levels(
     dependence: &[Dependence],
     column: &BinnedColumn,
 ) -> [bool; 256] {
+    if !column.codes.is_categorical() {
+        return [false; 256];
+    }
     let counts = column.codes.counts();
     let levels = counts[1..].iter().filter(|&&count| count > 0).count();
     let mut groups = dependence.iter().filter(|found| found.kind == DependenceKind::Groups);
@@ -53,8 +56,9 @@ pub(crate) fn nameable_levels(
         seen.extend((seen.len() < FEWEST_GROUPS).then(|| table.design().unit_of(row)));
     }
     std::array::from_fn(|code| {
+        let is_shared = counts[code] >= needed && (!has_groups || subjects[code].len() >= FEWEST_GROUPS);
+        // Half of the rows are nobody in particular, however short the table.
         column.bins.level(code as u8).is_some()
-            && counts[code] >= needed
-            && (!has_groups || subjects[code].len() >= FEWEST_GROUPS)
+            && (is_shared || (levels == 2 && 2 * counts[code] >= table.rows() - counts[0]))
     })
 }

@@ -66,6 +66,17 @@ impl DataBuilder {
         self
     }
 
+    /// Gives the time at which each row came under observation. It is at risk of the [event](Self::event) only after that.
+    pub fn entry(self, name: impl Into<String>, times: Column) -> Self {
+        self.with_role(Role::Entry, name.into(), times)
+    }
+
+    /// Says that each row stands for this many independent ones, as in a contingency table. Give them before a
+    /// [matrix](Self::matrix), or make features with the [binner](Self::binner).
+    pub fn counts(self, name: impl Into<String>, counts: Column) -> Self {
+        self.with_role(Role::Counts, name.into(), counts)
+    }
+
     /// Names features that are covariates. They are [kept](Self::keep), and another feature is accepted only
     /// for what it adds to them. Rows that lack one are left out.
     ///
@@ -95,8 +106,8 @@ impl DataBuilder {
 
     /// What makes features for this table, once its [weights](Self::weights) and [covariates](Self::adjust) are given.
     pub fn binner(&self) -> Binner {
-        // Weights that cannot be read are refused when the table is built.
-        let counted = self.roles.weights().ok().flatten().and_then(|weights| rows_with_weight(&weights));
+        // Weights and counts that cannot be read are refused when the table is built.
+        let counted = self.roles.counted(rows_with_weight).ok().flatten();
         Binner { counted: counted.map(Arc::from), covariates: self.roles.adjust.clone().into() }
     }
 
@@ -187,7 +198,7 @@ impl DataBuilder {
         let (weights, events) = (self.roles.weights()?, self.roles.events()?);
         let SortedColumns { tested, mut kept, set_aside } = self.sort_columns()?;
         let (counted, rows_without_covariates) =
-            self.counted_rows(weights.as_deref().and_then(rows_that_count), &kept)?;
+            self.counted_rows(self.roles.counted(rows_that_count)?, &kept)?;
         let mut targets = self.roles.observations(events.as_ref(), counted.as_deref(), weights.as_deref())?;
         for target in &mut targets {
             target.weights.take_if(|weights| weights.iter().all(|&weight| weight == 1.0));
@@ -196,7 +207,7 @@ impl DataBuilder {
         let roles = self.role_names(&kept);
 
         // The target may be unreadable in rows that do not count, which is no fault.
-        let as_given = (weights.is_some() || counted.is_some())
+        let as_given = (!self.roles.has(Role::Counts) && (weights.is_some() || counted.is_some()))
             .then(|| self.roles.observations(events.as_ref(), None, weights.as_deref()).ok())
             .flatten();
         let fingerprints =

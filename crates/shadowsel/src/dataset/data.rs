@@ -5,7 +5,7 @@ use shadowsel_resample::Design;
 use super::fingerprints::{Fingerprints, fingerprints};
 use super::observations::MIN_ROWS;
 use super::table::Table;
-use crate::Error;
+use crate::{Error, Role};
 
 /// A table that is ready for selections. A clone shares its columns.
 ///
@@ -23,7 +23,7 @@ pub struct Data {
 #[derive(Debug)]
 pub(super) struct GivenRows {
     pub design: Design,
-    /// The number of each row of the effective table.
+    /// The number of each row of the effective table. With counts, one comes many times.
     pub counted: Vec<u32>,
 }
 
@@ -41,6 +41,14 @@ impl Data {
     /// The number of rows that have weight, but take no part for lack of a covariate.
     pub fn rows_without_covariates(&self) -> usize {
         self.table.rows_without_covariates
+    }
+
+    /// The number of rows that take no part for their weight.
+    pub fn weightless_rows(&self) -> usize {
+        match self.table.roles.has(Role::Counts) {
+            true => 0,
+            false => self.rows().saturating_sub(self.counted_rows() + self.rows_without_covariates()),
+        }
     }
 
     /// The names of the features that will be tested. Trials number them in this order.
@@ -67,14 +75,24 @@ impl Data {
             let allowed = format!("above the row before it and below {}", self.rows());
             return Err(Error::parameter("a row", rows[index], allowed));
         }
-        let counted = (0..).zip(rows).filter_map(|(index, &row)| Some((index, self.effective_row(row)?)));
+        let counted =
+            (0..).zip(rows).flat_map(|(index, &row)| self.effective_rows(row).map(move |it| (index, it)));
         let (counted, effective): (Vec<u32>, Vec<u32>) = counted.unzip();
         if effective.len() < MIN_ROWS {
             return Err(Error::TooFewRows { rows: effective.len(), needed: MIN_ROWS });
         }
-        let given = (counted.len() < rows.len())
+        let given = (!counted.iter().copied().eq(0..rows.len() as u32))
             .then(|| Arc::new(GivenRows { design: self.design().subset(rows), counted }));
         Ok(Self { table: Arc::new(self.table.take(&effective)), given, fingerprints: None })
+    }
+
+    /// These ascending rows of the effective table, which keep the caller's numbers.
+    pub(crate) fn take(&self, rows: &[u32]) -> Result<Self, Error> {
+        if rows.len() < MIN_ROWS {
+            return Err(Error::TooFewRows { rows: rows.len(), needed: MIN_ROWS });
+        }
+        let given = GivenRows { design: self.design().clone(), counted: self.given_rows(rows) };
+        Ok(Self { table: Arc::new(self.table.take(rows)), given: Some(Arc::new(given)), fingerprints: None })
     }
 
     /// The caller's number of a row of the effective table.
@@ -86,10 +104,11 @@ impl Data {
         rows.iter().map(|&row| self.given_row(row)).collect()
     }
 
-    /// The reverse of [`given_row`](Self::given_row), for a row that has weight.
-    pub(crate) fn effective_row(&self, row: u32) -> Option<u32> {
-        let Some(given) = &self.given else { return Some(row) };
-        given.counted.binary_search(&row).ok().map(|index| index as u32)
+    /// The reverse of [`given_row`](Self::given_row).
+    fn effective_rows(&self, row: u32) -> std::ops::Range<u32> {
+        let Some(given) = &self.given else { return row..row + 1 };
+        let before = |row: u32| given.counted.partition_point(|&it| it < row) as u32;
+        before(row)..before(row + 1)
     }
 
     pub(crate) fn fingerprints(&self) -> Fingerprints {

@@ -1,8 +1,9 @@
 //! The columns that are not features, as they were given, and the observations that they make.
 
 use std::collections::HashMap;
+use std::iter::repeat_n;
 
-use shadowsel_core::{Column, DataError, Training};
+use shadowsel_core::{Column, DataError, Training, memory};
 use shadowsel_resample::Design;
 
 use super::observations::{MIN_ROWS, Observations};
@@ -23,7 +24,7 @@ impl Roles<NamedColumn> {
     pub(super) fn check(&self) -> Result<(), Error> {
         self.target_kind()?;
         let rows = self.rows();
-        if rows < MIN_ROWS {
+        if rows < MIN_ROWS && !self.has(Role::Counts) {
             return Err(Error::TooFewRows { rows, needed: MIN_ROWS });
         }
         let targets = || self.all(Role::Target).map(|(name, _)| name);
@@ -43,6 +44,36 @@ impl Roles<NamedColumn> {
         let weights = read_numbers(name, column)?;
         Training::check_weights(&weights, self.rows())?;
         Ok(Some(weights))
+    }
+
+    /// The rows that take part, ascending, unless each does once. `with_weight` picks rows by their weights. A row
+    /// comes as often as its count says.
+    pub(super) fn counted(
+        &self,
+        with_weight: fn(&[f64]) -> Option<Vec<u32>>,
+    ) -> Result<Option<Vec<u32>>, Error> {
+        /// A row's number, its target and its share of the work.
+        const BYTES_A_ROW: f64 = 200.0;
+        let counted = self.weights()?.as_deref().and_then(with_weight);
+        let Some((name, column)) = self.get(Role::Counts) else { return Ok(counted) };
+        check_rows(name, column.rows(), self.rows())?;
+        check_complete(name, column)?;
+        let counts = read_numbers(name, column)?;
+        if let Some(row) = counts.iter().position(|count| *count < 0.0 || count.fract() != 0.0) {
+            return Err(Error::Count { column: name.clone(), row, count: counts[row] });
+        }
+        let total: f64 = counts.iter().sum();
+        memory::check(0, (BYTES_A_ROW * total) as u64)?;
+        if total > f64::from(i32::MAX) {
+            return Err(Error::parameter("the sum of the counts", total, format!("at most {}", i32::MAX)));
+        }
+        let rows = counted.unwrap_or_else(|| (0..counts.len() as u32).collect());
+        let repeated =
+            Vec::from_iter(rows.into_iter().flat_map(|row| repeat_n(row, counts[row as usize] as usize)));
+        match repeated.len() {
+            rows @ ..MIN_ROWS => Err(Error::TooFewRows { rows, needed: MIN_ROWS }),
+            _ => Ok(Some(repeated)),
+        }
     }
 
     /// The rank of the time of each of these rows, or of all.
@@ -78,8 +109,18 @@ impl Roles<NamedColumn> {
         let design = self.design(rows)?;
         let observations = |(name, column): &NamedColumn| {
             let response = match events {
-                Some(events) => events.survival((name, column), rows, weights.as_deref(), &design)?,
-                None => read_target(name, column, rows, self.task)?,
+                Some(events) => events.survival(
+                    (name, column),
+                    self.get(Role::Entry),
+                    rows,
+                    weights.as_deref(),
+                    &design,
+                )?,
+                None => {
+                    let order =
+                        self.orders.iter().find(|(target, _)| target == name).map(|(_, order)| &order[..]);
+                    read_target(name, column, rows, (self.task, order))?
+                }
             };
             let design = match response.columns().labels() {
                 Some(classes) => design.clone().with_classes(classes)?,

@@ -18,14 +18,16 @@ mod text;
 
 pub use binned_column::{BinnedColumn, Binner};
 pub use builder::DataBuilder;
-pub(crate) use checks::{outlasting_blocks, warnings};
+pub(crate) use checks::{outlasting_blocks, warnings, weights_remark};
 pub(crate) use covariates::term_of_codes;
 pub use data::Data;
 pub(crate) use fingerprints::{Fingerprints, table_digest};
 pub use given::NamedColumn;
 pub(crate) use given::numbered;
 pub(crate) use identifiers::is_called_id;
-pub(crate) use observations::{MIN_ROWS, Observations, Outcome, rows_with_weight, target_number};
+pub(crate) use observations::{
+    MIN_ROWS, Observations, Outcome, rows_with_weight, scored_classes, target_number,
+};
 pub(crate) use reading::Reading;
 pub(crate) use table::{Table, TestedFeature};
 pub(crate) use target::{Relabelled, plain_response};

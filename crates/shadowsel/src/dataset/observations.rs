@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use shadowsel_core::Target;
 use shadowsel_resample::Design;
+use shadowsel_scan::normal_scores;
 
 use super::target::{Relabelled, Response};
 use crate::Error;
@@ -56,6 +57,21 @@ impl Observations {
         strata_of(&self.design)
     }
 
+    /// If it has two classes, the one that results speak of.
+    pub fn rarer_of_two(&self) -> Option<usize> {
+        let [first, second] = self.class_sizes()[..] else { return None };
+        Some(usize::from(second <= first))
+    }
+
+    /// If its classes have an order, the normal score of each.
+    pub fn class_scores(&self) -> Option<Vec<f64>> {
+        let (grades, labels) = (self.response.grades()?, self.response.columns().labels()?);
+        let by_row = normal_scores(&Vec::from_iter(labels.iter().map(|&class| grades[class as usize])));
+        let mut scores = vec![0.0; grades.len()];
+        labels.iter().zip(by_row).for_each(|(&class, score)| scores[class as usize] = score);
+        Some(scores)
+    }
+
     /// The number of rows in each class; none without classes.
     pub fn class_sizes(&self) -> Vec<f64> {
         let target = self.response.columns();
@@ -73,6 +89,17 @@ pub(crate) struct Outcome {
     /// The class that it is about, if it is what covariates leave of one.
     pub class: Option<usize>,
     pub observations: Observations,
+}
+
+/// Each row's class as a score. `outcomes` are those of one target: itself, or what covariates leave of each class.
+pub(crate) fn scored_classes(outcomes: &[&Observations], scores: &[f64]) -> Vec<f64> {
+    let of_row = |row: usize| match outcomes[0].response.columns().labels() {
+        Some(labels) => scores[labels[row] as usize],
+        None => {
+            outcomes.iter().zip(scores).map(|(it, score)| score * it.response.columns().value(row, 0)).sum()
+        }
+    };
+    (0..outcomes[0].rows()).map(of_row).collect()
 }
 
 /// A row's class or quantity as one number, by which rows can be told equal.

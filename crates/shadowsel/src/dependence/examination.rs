@@ -38,7 +38,7 @@ impl Examination {
         if outlasting_blocks(table).contains(&table.roles.target(0)) {
             // No block is long enough for a trend or a random walk.
             examination.add_order(None, time::test(&Rows::new(table, plan, &features), None, &[])?);
-        } else if plan.independent || table.roles.block.is_some() {
+        } else if plan.independent || table.roles.block.is_some() || table.roles.has(Role::Counts) {
             if table.times.is_some() {
                 examination.add_times(&Rows::new(table, plan, &features))?;
             }

@@ -4,6 +4,7 @@ use shadowsel_scan::{Response, Shuffles, Sums};
 
 use super::scan::{FoundAlone, Scan};
 use super::scanner::{Scanner, Task, best_scan};
+use crate::dataset::{Observations, scored_classes};
 use crate::{Error, budget};
 
 /// With the real target, these counts fill the scan's batches.
@@ -47,9 +48,12 @@ impl Alone {
                 let shuffles = shuffles(scanner, task, 0);
                 let scan = |response: &Response| scanner.tests.scan(&scanner.columns, response, shuffles);
                 let (best, first) = (best_scan(&scanner.responses, scan)?, scanner.outcomes[0]);
-                match first.response.crossing(first.weights.as_deref(), &first.design)? {
-                    Some(crossing) => best.best_of(&scan(&crossing)?),
-                    None => best,
+                let crossing = first.response.crossing(first.weights.as_deref(), &first.design)?;
+                let best =
+                    crossing.iter().try_fold(best, |best, it| Ok::<_, Error>(best.best_of(&scan(it)?)))?;
+                match &trends(scanner)?[..] {
+                    [] => best,
+                    trends => with_trends(best, best_scan(trends, scan)?),
                 }
             }
         };
@@ -60,6 +64,32 @@ impl Alone {
     pub fn sums(scanner: &Scanner, task: Task, part: usize) -> Result<Sums, Error> {
         Ok(scanner.tests.sums(&scanner.columns, &scanner.responses[0], shuffles(scanner, task, part))?)
     }
+}
+
+/// Numbered classes may have an order, or merely be numbered. The columns that matter beyond doubt show which, and the
+/// other test is then given less weight. Noise has next to no say in that choice, so its scores stay as under a shuffle.
+fn with_trends(of_classes: shadowsel_scan::Scan, of_trends: shadowsel_scan::Scan) -> shadowsel_scan::Scan {
+    const HANDICAP: f64 = 2.0;
+    let luck =
+        of_classes.shuffled().iter().chain(of_trends.shuffled()).flatten().copied().fold(0.0, f64::max);
+    let scores = of_classes.observed().iter().zip(of_trends.observed());
+    let lead: f64 = scores.filter(|(a, b)| a.max(**b) > luck).map(|(classes, trend)| trend - classes).sum();
+    let handicap = |is_behind: bool| if is_behind { HANDICAP } else { 0.0 };
+    of_classes.less(handicap(lead > 0.0)).best_of(&of_trends.less(handicap(lead < 0.0)))
+}
+
+/// For each target whose classes have an order, their scores as one quantity.
+fn trends(scanner: &Scanner) -> Result<Vec<Response>, Error> {
+    let mut trends = Vec::new();
+    for (target, given) in scanner.table.targets.iter().enumerate() {
+        let Some(scores) = given.class_scores() else { continue };
+        let outcomes =
+            scanner.outcomes.iter().zip(&scanner.table.outcomes).filter(|(_, it)| it.target == target);
+        let outcomes: Vec<&Observations> = outcomes.map(|it| *it.0).collect();
+        let Observations { weights, design, .. } = outcomes[0];
+        trends.push(Response::unranked(&scored_classes(&outcomes, &scores), weights.as_deref(), design)?);
+    }
+    Ok(trends)
 }
 
 fn shuffles(scanner: &Scanner, task: Task, part: usize) -> Shuffles {

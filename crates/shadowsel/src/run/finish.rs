@@ -1,5 +1,6 @@
 //! What follows a selection: on request, its repeats on half-samples and a short list.
 
+use super::reselect::reselect;
 use super::state::Run;
 use crate::analysis::{OwnJudge, add_stability, short_list};
 use crate::{Error, Observer, Results};
@@ -38,7 +39,11 @@ impl Run {
         if plan.minimal || plan.top.is_some() {
             let judge = self.judge.as_ref().map(|own| OwnJudge { own, data: &self.scorer.data });
             let minimal = match self.selection.is_done() {
-                true => short_list((table, plan), &results, judge, observer),
+                true => {
+                    let select =
+                        |rows: &[u32]| reselect(&self.scorer.data, (&results, plan.threads), rows, observer);
+                    short_list((table, plan), &results, (&select, judge), observer)
+                }
                 false => Err(Error::Cancelled),
             };
             match minimal {

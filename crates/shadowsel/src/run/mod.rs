@@ -5,6 +5,7 @@ mod driver;
 mod executor;
 mod finish;
 mod memory;
+mod reselect;
 mod results;
 mod resume;
 mod selector;

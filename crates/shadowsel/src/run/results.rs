@@ -1,16 +1,17 @@
 //! Fills in the stored result from a selection's outcome.
 
+use rayon::prelude::*;
 use shadowsel_boruta::{self as boruta, Basis, FeatureDecision, Selection, ShadowSummary};
 use shadowsel_report::{
-    Advice, Decision, Evidence, Feature, Method, Reason, Results, SetAside, ShadowScores, Stop, Target,
+    Advice, Decision, Evidence, Feature, Leak, Method, Reason, Results, SetAside, ShadowScores, Stop, Target,
 };
 
-use crate::Role;
-use crate::analysis::add_directions;
-use crate::dataset::{Observations, Table, TestedFeature, table_digest};
+use crate::analysis::{add_correlated, add_directions, possible_leaks, row_totals_remark};
+use crate::dataset::{Observations, Table, TestedFeature, table_digest, weights_remark};
 use crate::dependence::{Examination, add_drift};
 use crate::evidence::{kind_of, model_share};
 use crate::trial::{Scorer, TrialModel};
+use crate::{Error, Role};
 
 pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Examination) -> Results {
     let (table, plan) = (&*scorer.data.table, &*scorer.plan);
@@ -22,6 +23,8 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     results.targets = several_targets(table);
     results.event = table.event.clone();
     results.classes = table.classes().to_vec();
+    results.has_ordered_classes = plan.rule.method().combines_evidence()
+        && table.targets.iter().any(|it| it.response.grades().is_some());
     results.rows = table.shape().rows;
     results.table_digest = table_digest(table);
     results.trials = outcome.trials();
@@ -59,9 +62,25 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
     examination.review(&outcome, &plan.rule, &mut results);
-    add_drift(table, &mut results);
-    add_directions(table, &mut results);
     results
+}
+
+/// Adds what the rows say of the decided features. It needs a pool of threads.
+pub(super) fn describe(table: &Table, results: &mut Results) -> Result<(), Error> {
+    // A sample does not know how many rows of its table have a value.
+    if table.represented_rows == table.rows() {
+        let observed =
+            |set: &TestedFeature| table.tested[set.columns.clone()].iter().map(|it| it.codes.present()).max();
+        (&table.features, &mut results.features)
+            .into_par_iter()
+            .for_each(|(set, it)| it.observed = observed(set));
+    }
+    add_drift(table, results);
+    add_directions(table, results);
+    results.leaks = possible_leaks(table, results);
+    results.warnings.splice(..0, results.leaks.iter().map(Leak::sentence));
+    results.remarks.extend([weights_remark(table), row_totals_remark(table, results)].into_iter().flatten());
+    add_correlated(table, results)
 }
 
 fn several_targets(table: &Table) -> Vec<Target> {

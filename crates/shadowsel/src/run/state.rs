@@ -5,8 +5,7 @@ use shadowsel_boruta::Selection;
 use shadowsel_report::{Decision, Dependence};
 
 use super::checkpoint::Checkpoint;
-use super::results::assemble;
-use crate::analysis::add_correlated;
+use super::results::{assemble, describe};
 use crate::dataset::warnings;
 use crate::dependence::Examination;
 use crate::threads::thread_pool;
@@ -39,18 +38,23 @@ impl Run {
 
     /// What is decided so far.
     pub fn results(&self) -> Results {
-        let mut results = assemble(&self.scorer, &self.selection, &self.examination);
+        let mut results = self.decisions();
         results.warnings = self.warnings().to_vec();
-        let group = |pool: ThreadPool| pool.install(|| add_correlated(&self.scorer.data.table, &mut results));
-        if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(group) {
-            results.warnings.push(format!("Correlated groups are left out, since {error}."));
+        let in_pool = |pool: ThreadPool| pool.install(|| describe(&self.scorer.data.table, &mut results));
+        if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(in_pool) {
+            results.warnings.push(format!("Effects and correlated groups are left out, since {error}."));
         }
         results
     }
 
+    /// The same, with nothing but the decisions and their evidence.
+    pub(super) fn decisions(&self) -> Results {
+        assemble(&self.scorer, &self.selection, &self.examination)
+    }
+
     /// The numbers of the features that are accepted so far, ascending.
     pub(super) fn accepted(&self) -> Vec<usize> {
-        let features = assemble(&self.scorer, &self.selection, &self.examination).features;
+        let features = self.decisions().features;
         (0..features.len()).filter(|&number| features[number].decision == Decision::Accepted).collect()
     }
 

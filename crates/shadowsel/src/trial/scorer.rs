@@ -61,11 +61,8 @@ impl Scorer {
     pub(crate) fn half_sample(&self, repeat: usize) -> Result<Self, Error> {
         let seed = derive_seed(derive_seed(self.plan.rule.seed(), HALF_SAMPLE_STREAM), repeat as u64);
         let half = self.data.table.design().half(seed);
-        let rows = self.data.given_rows(&half);
         let plan = self.plan.for_half_sample(derive_seed(seed, 0));
-        let scorer = Self::new(self.data.subset_rows(&rows)?, plan, self.model.clone())?;
-        let user_rows = half.iter().map(|&row| self.user_rows[row as usize]).collect();
-        Ok(Self { repeat: Some(repeat), user_rows, ..scorer })
+        Ok(Self { repeat: Some(repeat), ..Self::new(self.data.take(&half)?, plan, self.model.clone())? })
     }
 
     /// Fits a model on the trial's features and shadows, and scores them. If the trial

@@ -36,15 +36,15 @@ fn identifiers() {
 #[test]
 fn copies_of_the_target() {
     let is_high = |row| signal(row) > 1.0;
-    let copy = ["\"x\" looks like a copy of the target"];
+    let copy = ["\"x\" is nearly a copy of the target"];
     warns(Table::plain().with("x", |row| (-signal(row)).exp()), "", &copy);
     warns(
         Table::plain().with("y", is_high).with("x", |row| ["lo", "hi"][usize::from(is_high(row))]),
         "",
         &copy,
     );
-    warns(Table::plain().with("x", |row| signal(row) + uniform(9, row) / 5.0), "", &[]);
-    warns(Table::plain().with("y", is_high).with("x", signal), "", &[]);
+    warns(Table::plain().with("x", |row| signal(row) + uniform(9, row)), "", &[]);
+    warns(Table::plain().with("y", is_high).with("x", signal), "", &copy);
 }
 
 #[test]

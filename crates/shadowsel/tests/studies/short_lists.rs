@@ -136,6 +136,6 @@ fn a_chain_of_related_columns_is_no_group_and_copied_text_is_one() {
     let are_neighbours = |group: &&Vec<String>| group[0].as_bytes()[0].abs_diff(group[1].as_bytes()[0]) == 1;
     assert!(numbers.len() == 2 && numbers.iter().all(|group| group.len() == 2 && are_neighbours(group)));
     let csv = results.to_csv();
-    assert!(csv.lines().next().unwrap().ends_with(",correlated_group,reason"));
-    assert_eq!(csv.lines().filter(|line| line.ends_with(",1,")).count(), 2);
+    assert!(csv.lines().next().unwrap().contains(",correlated_group,reason,"));
+    assert_eq!(csv.lines().filter(|line| line.contains(",1,,")).count(), 2);
 }

@@ -114,12 +114,20 @@ impl Piece for Batch {
 
     fn declared(&self, column: usize) -> Declared {
         let is_index = self.index.contains(&self.outline.names[column]);
-        Declared { cell_type: arrays::cell_type(self.field(column).data_type()), is_index, original: None }
+        Declared {
+            cell_type: arrays::cell_type(self.field(column).data_type()),
+            is_index,
+            ..Declared::default()
+        }
     }
 
     fn original(&self, column: usize) -> Option<Original> {
         let parts = vec![self.batch.column(self.positions[column]).clone()];
         Some(Original { schema: self.batch.schema(), field: self.field(column).clone(), parts })
+    }
+
+    fn is_ordered(&self, column: usize) -> bool {
+        self.field(column).dict_is_ordered() == Some(true)
     }
 
     fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem> {

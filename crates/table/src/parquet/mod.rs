@@ -129,6 +129,9 @@ impl Gathered {
             let at_column = |problem| place.in_column(&draft.name).error(problem);
             guard("Parquet", || part.read(column, store)).map_err(at_column)?;
             let declared = &mut draft.declared;
+            if is_first {
+                declared.order = guard("Parquet", || Ok(part.order(column))).map_err(at_column)?;
+            }
             // A part in which a column is all null may not know that it holds text.
             if part.declared(column).cell_type == Type::Text && declared.cell_type != Type::Category {
                 declared.cell_type = Type::Text;

@@ -3,7 +3,7 @@
 use std::io::{BufReader, Read};
 use std::sync::Arc;
 
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field};
 use bytes::Bytes;
 use indexmap::IndexMap;
 use parquet::arrow::ProjectionMask;
@@ -94,9 +94,13 @@ impl Part {
         Ok(Self { file, metadata, arrow, index, contents, outline, undescribed })
     }
 
-    fn arrow_type(&self, leaf: usize) -> Option<&DataType> {
+    fn arrow_field(&self, leaf: usize) -> Option<&Field> {
         let root = self.metadata.file_metadata().schema_descr().get_column_root_idx(leaf);
-        Some(self.arrow.as_ref()?.schema().fields().get(root)?.data_type())
+        Some(self.arrow.as_ref()?.schema().fields().get(root)?)
+    }
+
+    fn arrow_type(&self, leaf: usize) -> Option<&DataType> {
+        self.arrow_field(leaf).map(Field::data_type)
     }
 }
 
@@ -135,7 +139,11 @@ impl Piece for Part {
             Content::Label(_) => Type::Text,
             Content::Constant(_) | Content::Nested => Type::Unknown,
         };
-        Declared { cell_type, is_index: self.index.contains(&self.outline.names[column]), original: None }
+        Declared {
+            cell_type,
+            is_index: self.index.contains(&self.outline.names[column]),
+            ..Declared::default()
+        }
     }
 
     /// Spark's old timestamps reach years that Arrow's do not.
@@ -153,6 +161,11 @@ impl Piece for Part {
             reader.build().ok()?.map(|batch| Some(batch.ok()?.column(0).clone())).collect::<Option<_>>()?;
         let field = arrow.schema().fields().get(columns.get_column_root_idx(*leaf))?.clone();
         Some(Original { schema: arrow.schema().clone(), field, parts })
+    }
+
+    fn is_ordered(&self, column: usize) -> bool {
+        let Content::Stored(leaf) = self.contents[column] else { return false };
+        self.arrow_field(leaf).and_then(Field::dict_is_ordered) == Some(true)
     }
 
     fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem> {

@@ -107,6 +107,10 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         """The ranked table that `shadowsel select` prints."""
         return self._fitted().native.to_table()
 
+    def methods(self) -> str:
+        """A paragraph for a paper: the rule, its error rate, the design, the version and the seed."""
+        return self._fitted().native.methods()
+
     def to_json(self) -> str:
         """The result as `shadowsel select --format json` prints it."""
         return self._fitted().json

@@ -242,6 +242,8 @@ class BorutaSelector(FittedSelector):
         strata: Any = None,
         event: Any = None,
         time: Any = None,
+        counts: Any = None,
+        entry: Any = None,
         **fit_params: Any,
     ) -> "BorutaSelector":
         """Run the selection. After Ctrl-C, the attributes hold what was decided so far.
@@ -250,14 +252,17 @@ class BorutaSelector(FittedSelector):
         Rows of one of the `groups` (subjects) may depend on each other, and rows are compared only within
         `strata` (batches). Several columns of strata, as a list or a table, give one for each combination.
         `time` says when each row was observed, as dates or numbers in any order.
-        `sample_weight`, `groups`, `strata`, `event` and `time` may also name a column of `X`, which is then
-        not tested. Values go by position, whatever their index. `fit_params` go to the estimator.
+        Each row stands for as many independent ones as `counts` says, and is at risk only after its `entry`.
+        Any argument from `sample_weight` to `entry` may also name a column of `X`, which is then not tested.
+        Values go by position, whatever their index. `fit_params` go to the estimator.
         With a Dask data frame, `y` and each of those is a Dask series or the name of a column.
         """
         self.__dict__.pop("_found", None)
         check_arguments(vars(self), X, fit_params)
         options = self._options(fit_params)
-        problem = self._problem(X, y, options["threads"], sample_weight, groups, strata, event, time)
+        problem = self._problem(
+            X, y, options["threads"], sample_weight, groups, strata, event, time, counts, entry
+        )
         job = Job(problem, options, self._own_estimator(problem, fit_params))
         judge = self._judge(job)
         validate_data(self, problem.X, skip_check_array=True)
@@ -276,6 +281,9 @@ class BorutaSelector(FittedSelector):
             # A traceback keeps the run alive, and with it the lock.
             run.close_checkpoint()
         self._adopt(Found.of(results, problem))
+        for warning in self._found.result["warnings"]:
+            if warning not in run.warnings():
+                warnings.warn(warning, SelectionWarning, stacklevel=2)
         return self
 
     def save_report(self, path: FilePath, X: Any = None, y: Any = None, **rows: Any) -> None:
@@ -320,6 +328,8 @@ class BorutaSelector(FittedSelector):
         strata: Any = None,
         event: Any = None,
         time: Any = None,
+        counts: Any = None,
+        entry: Any = None,
     ) -> Problem:
         is_survival = event is not None or is_survival_array(y)
         task = "auto" if self.estimator is None or is_survival else task_of(self.estimator)
@@ -330,6 +340,8 @@ class BorutaSelector(FittedSelector):
         question = {
             "event": event,
             "time": time,
+            "counts": counts,
+            "entry": entry,
             "event_value": self.event_value,
             "adjust": self.adjust,
             "sets": self.sets,

@@ -33,6 +33,8 @@ class Column:
     """The numbers exactly, if they are whole and some are too long for `float64`. Such are usually IDs."""
     categories: Any = None
     """A category type's own levels, as a vector of its library."""
+    is_ordered: bool = False
+    """Whether a category type declares that its levels rise."""
     shown_as: Literal["dates", "yes/no"] | None = None
     """What its numbers stand for, by which the report labels its chart."""
 

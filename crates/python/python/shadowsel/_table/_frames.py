@@ -1,5 +1,6 @@
 """How a column of each data frame library becomes a `Column`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ def from_pandas(name: str, series: Any) -> Column:
     series = pd.Series(series, copy=False)
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return from_categories(name, series.cat.codes, dtype.categories, dtype.categories)
+        column = from_categories(name, series.cat.codes, dtype.categories, dtype.categories)
+        return replace(column, is_ordered=bool(dtype.ordered))
     if isinstance(dtype, pd.ArrowDtype):
         return from_arrow(name, series.array.__arrow_array__())
     if isinstance(dtype, pd.StringDtype):
@@ -41,7 +43,9 @@ def from_polars(name: str, series: Any) -> Column:
         text = series.cast(pl.String)
         levels = (dtype.categories if dtype == pl.Enum else text.drop_nulls().unique().sort()).to_list()
         codes = text.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-        return from_text(name, codes, levels) if dtype == pl.String else from_categories(name, codes, levels)
+        if dtype == pl.String:
+            return from_text(name, codes, levels)
+        return replace(from_categories(name, codes, levels), is_ordered=dtype == pl.Enum)
     if dtype.is_integer():
         column = from_numpy(name, series.cast(pl.Float64).to_numpy())
         return with_integers(column, lambda: series.fill_null(0).to_numpy())
@@ -67,7 +71,7 @@ def from_arrow(name: str, array: Any) -> Column:
         return with_integers(column, lambda: array.fill_null(0)) if types.is_integer(kind) else column
 
     if not is_text:
-        return _from_arrow_dictionary(name, array)
+        return replace(_from_arrow_dictionary(name, array), is_ordered=kind.ordered)
     array = array.cast(pa.large_string())
     array = (array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array).dictionary_encode()
     return from_text(name, array.indices.fill_null(-1).to_numpy(), array.dictionary.to_pylist())

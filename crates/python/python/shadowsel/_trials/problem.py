@@ -38,6 +38,10 @@ class Roles:
         return next(iter(self.all(role)), None)
 
     @property
+    def orders(self) -> list[tuple[str, list[str]]]:
+        return [(it.name, it.levels) for it in self.all("target") if it.is_ordered and it.levels]
+
+    @property
     def needs_signed_scores(self) -> bool:
         """Mean |SHAP| would credit a column for the residuals' spread, and a set for its size."""
         return bool(self.all("event") or self.adjust or self.sets)
@@ -66,6 +70,8 @@ class Problem:
         strata: Any = None,
         event: Any = None,
         time: Any = None,
+        counts: Any = None,
+        entry: Any = None,
         event_value: Any = None,
         task: str = "auto",
         drop: Any = None,
@@ -91,7 +97,7 @@ class Problem:
             other = "adjust" if min(both) in covariates else "keep"
             raise ValueError(f"column {table.names[min(both)]!r} is in both {other} and drop")
         columns = [("target", _as_target(self._role(vector, name), task)) for name, vector in targets]
-        if events is not None and columns[0][1].shown_as == "dates":
+        if events is not None and entry is None and columns[0][1].shown_as == "dates":
             raise ValueError(
                 "y holds dates, but a survival time is a duration; subtract the date on which follow-up began"
             )
@@ -100,6 +106,8 @@ class Problem:
             ("weights", "sample_weight", weights),
             ("groups", "groups", groups),
             ("time", "time", time),
+            ("counts", "counts", counts),
+            ("entry", "entry", entry),
             *(("strata", "strata", part) for part in _strata_columns(table, strata)),
         ]:
             if given is None:

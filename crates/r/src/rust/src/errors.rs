@@ -36,6 +36,14 @@ pub(crate) fn message(error: Error, row_numbers: &[i32]) -> String {
             "column {column:?} has the survival time {time} in row {}; times must be finite and at least 0",
             row_numbers[row]
         ),
+        Error::Entry { column, row, entry, time, .. } => format!(
+            "column {column:?} has the entry {entry} in row {}, which must be before its time, {time}",
+            row_numbers[row]
+        ),
+        Error::Count { column, row, count, .. } => format!(
+            "column {column:?} has the count {count} in row {}; counts must be whole and at least 0",
+            row_numbers[row]
+        ),
         Error::Data(DataError::TargetNotFinite { row }) => {
             format!("the target is infinite in row {}; mend the value or drop the row", row_numbers[row])
         }

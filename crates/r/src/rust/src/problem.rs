@@ -62,7 +62,9 @@ impl Problem {
             link.warn(run.warnings());
             run.advance(link)?;
             let results = run.finish(link)?;
-            link.warn(&results.warnings[run.warnings().len()..]);
+            link.warn(&Vec::from_iter(
+                results.warnings.iter().filter(|it| !run.warnings().contains(it)).cloned(),
+            ));
             Ok(results.to_json())
         })
     }
@@ -107,6 +109,7 @@ fn builder_for(roles: &ListSexp, row_numbers: &[i32]) -> Result<DataBuilder> {
     Ok(Data::with_roles(Roles {
         columns: field::<ListSexp>(roles, "columns")?.iter().map(column).collect::<Result<_>>()?,
         task: field::<&str>(roles, "task")?.parse().map_err(selection_error)?,
+        orders: field::<ListSexp>(roles, "orders")?.iter().map(set).collect::<Result<_>>()?,
         event_value: strings(roles, "event_value")?.pop(),
         keep: strings(roles, "keep")?,
         adjust: strings(roles, "adjust")?,

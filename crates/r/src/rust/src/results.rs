@@ -2,7 +2,7 @@
 
 use savvy::{Result, Sexp, savvy};
 use serde_json::json;
-use shadowsel::report::{Dependence, Feature};
+use shadowsel::report::{Dependence, Feature, Leak};
 use shadowsel::{Results, binding};
 
 use crate::errors::{R, selection_error};
@@ -25,6 +25,8 @@ fn result_fields(json: &str) -> Result<Sexp> {
     let below_line = results.features.iter().filter(|feature| results.is_accepted_below_line(feature));
     fields["below_line"] = json!(names(below_line));
     fields["findings"] = json!(Vec::from_iter(results.dependence.iter().map(Dependence::sentence)));
+    fields["methods"] = json!(results.methods());
+    fields["leaks"] = json!(Vec::from_iter(results.leaks.iter().map(Leak::sentence)));
     fields["verdict"] = json!(results.verdict());
     to_r(&fields)
 }

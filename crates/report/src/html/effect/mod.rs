@@ -17,7 +17,12 @@ const UP: [f64; 2] = [166.0, 8.0];
 /// The style sheet has this many colours that are easy to tell apart.
 const MOST_OUTPUTS: usize = 6;
 
-pub(super) fn figure(effect: &Effect, number: usize, marks: Option<&String>) -> String {
+pub(super) fn figure(
+    effect: &Effect,
+    number: usize,
+    marks: Option<&String>,
+    remark: Option<String>,
+) -> String {
     let outputs = strongest(&effect.outputs, marks);
     let classes = shortened_apart(&Vec::from_iter(outputs.iter().map(|output| output.class.as_str())), 24);
     let places = Places::new(effect, CURVE, UP[0]);
@@ -40,9 +45,14 @@ pub(super) fn figure(effect: &Effect, number: usize, marks: Option<&String>) -> 
             legend += &format!("<span><b class=\"series{series}\">●</b>towards {class}</span>");
         }
     }
-    let cut = (outputs.len() < effect.outputs.len())
-        .then(|| format!("The {MOST_OUTPUTS} of {} classes that it moves most.", effect.outputs.len()));
-    let remarks: String = places.remarks.iter().chain(&cut).map(|remark| note(remark)).collect();
+    let cut = (outputs.len() < effect.outputs.len()).then(|| {
+        format!(
+            "The {MOST_OUTPUTS} of {} classes that it moves most. \"Importance by class\" has all.",
+            effect.outputs.len()
+        )
+    });
+    let remarks: String =
+        places.remarks.iter().chain(&cut).chain(&remark).map(|remark| note(remark)).collect();
     let name = shortened(&effect.feature, 100);
     let chart = svg([WIDTH, UP[0] + places.depth], &format!("SHAP values of {name}"), &body);
     format!(

@@ -12,7 +12,7 @@ const FEWEST_ROWS: usize = 10;
 const CODES: usize = 256;
 
 /// A column in the rows that are compared.
-pub(super) struct Compared {
+pub(crate) struct Compared {
     codes: Codes,
     /// Each code's mid-rank.
     rank_of: [f64; CODES],

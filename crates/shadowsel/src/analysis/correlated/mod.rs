@@ -3,4 +3,5 @@
 mod association;
 mod groups;
 
+pub(crate) use association::Compared;
 pub(crate) use groups::{add_correlated, correlated_groups, without_copies};

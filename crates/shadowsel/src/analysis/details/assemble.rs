@@ -6,19 +6,17 @@ use shadowsel_resample::Draw;
 
 use super::limits::{MOST_CHARTED, MOST_ROWS};
 use super::{correlated, effects, scores};
+use crate::analysis::validation::Reselect;
 use crate::dataset::table_digest;
 use crate::options::Options;
 use crate::threads::cancellable;
 use crate::{Data, Error, Observer, Results, Role};
 
 impl Data {
-    /// What the HTML report adds to a result, given the table: groups of correlated accepted features,
-    /// cross-validated scores, and the binned SHAP values of the 1,000 most important.
-    ///
-    /// The result's own seed and score are used. No row can be recovered: a bin holds at least ten,
-    /// and rare missing values and levels are left out. A cancelled call returns [`Error::Cancelled`].
-    pub fn details(
+    /// As [`details`](Self::details), given the way to select again.
+    pub(crate) fn details_by(
         &self,
+        select: Reselect,
         results: &Results,
         threads: Option<usize>,
         observer: &dyn Observer,
@@ -43,16 +41,18 @@ impl Data {
             table.design().clone().ungrouped().bag(Draw::without_replacement(rows), derive_seed(seed, 3))
         };
 
+        let reselected = scores::reselect(table, results, select, threads)?;
         cancellable(threads, observer, |cancellation| {
             let mut details = Details::default();
-            details.weightless_rows = self.rows() - self.counted_rows();
+            details.weightless_rows = self.weightless_rows();
             let digests = results.table_digest.clone().zip(table_digest(table));
             details.is_other_table = digests.is_some_and(|(stored, given)| stored != given);
             correlated::add(&mut details, table, results)?;
-            scores::add(&mut details, self, results, cancellation)?;
+            reselected.map(|it| scores::add(&mut details, (table, results), it, cancellation)).transpose()?;
             cancellation.check()?;
             details.pairs = super::pairs::strongest(table, results, seed)?;
             let rows = draw(effects::affordable_rows(table, modelled.len()).min(MOST_ROWS));
+            let rows = effects::with_rare_values(rows.rows(), &modelled);
             for (target, name) in table.roles.all(Role::Target).enumerate() {
                 // Of several targets, a column's chart is about the one that it tells most about.
                 let is_about = |feature: &&Feature| feature.target.as_ref().is_none_or(|it| it == name);
@@ -63,7 +63,7 @@ impl Data {
                     target,
                     &modelled,
                     &described,
-                    rows.rows(),
+                    &rows,
                     seed,
                 )?);
             }

@@ -1,6 +1,6 @@
 //! SHAP values of a forest on the accepted features, binned by each feature's value.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::{Bin, BinValues, Effect, OutputEffect, Results};
@@ -26,6 +26,26 @@ type Members = (BinValues, Vec<usize>);
 pub(super) fn affordable_rows(table: &Table, columns: usize) -> usize {
     let outputs = table.targets.iter().map(|target| target.response.columns().outputs()).max().unwrap_or(1);
     (MOST_VALUES / (columns * outputs).max(1)).max(FEWEST_ROWS)
+}
+
+/// The rows, and more for each column that is nearly constant in them, so that a rare flag gets both of its bins.
+pub(super) fn with_rare_values(rows: &[u32], columns: &[&BinnedColumn]) -> Vec<u32> {
+    let mut all = BTreeSet::from_iter(rows.iter().copied());
+    for column in columns {
+        let counts = column.codes.take(rows).counts();
+        let usual = (0..=u8::MAX).max_by_key(|&code| counts[usize::from(code)]).unwrap_or(0);
+        if rows.len() - counts[usize::from(usual)] < 2 * FEWEST_ROWS && all.len() < 2 * rows.len() {
+            let cells = column.codes.to_dense();
+            all.extend(
+                (0..)
+                    .zip(cells.iter())
+                    .filter(|(_, code)| **code != usual)
+                    .map(|it| it.0)
+                    .take(2 * FEWEST_ROWS),
+            );
+        }
+    }
+    all.into_iter().collect()
 }
 
 /// The effects on one target of the `described` columns in a model of all, at these rows.
@@ -55,13 +75,16 @@ pub(super) fn measure(
     let values = values.expect("there is a cell for each row and column");
 
     let outputs = fitted.ensemble().outputs();
+    // Of two classes, a chart speaks of the one that directions do.
+    let lone_class = table.targets[target].rarer_of_two();
+    let sign = if lone_class == Some(0) { -1.0 } else { 1.0 };
     let effect = |(index, column): (usize, &&BinnedColumn)| {
         let codes = column.codes.take(rows);
         let bins = bins(column, &codes, || nameable_levels(table, &results.dependence, column));
         let output_effect = |output: usize| {
             let shap = values[index * outputs + output..].iter().step_by(columns.len() * outputs);
-            let mut effect = summarise(shap.copied().collect(), &bins);
-            effect.class = output_name(table, target, output);
+            let mut effect = summarise(shap.map(|value| sign * value).collect(), &bins);
+            effect.class = output_name(table, target, lone_class.unwrap_or(output));
             effect
         };
         let mut effect = Effect::default();
@@ -78,14 +101,13 @@ pub(super) fn measure(
         effect
     };
     let effects = described.into_iter().map(effect);
-    Ok(effects.filter(|effect| !effect.bins.is_empty()).collect())
+    Ok(effects.filter(|effect| effect.bins.len() > 1).collect())
 }
 
 /// What an output moves towards. A lone number needs no name.
 fn output_name(table: &Table, target: usize, output: usize) -> String {
     let (response, name) = (&table.targets[target].response, table.roles.target(target));
-    // The one output of two classes speaks of the second.
-    let class = response.classes().get(output + usize::from(response.columns().outputs() == 1));
+    let class = response.classes().get(output);
     match (class, table.targets.len()) {
         _ if response.events().is_some() => "the event".to_owned(),
         (Some(class), 1) => class.clone(),

@@ -1,6 +1,7 @@
-//! Which way each accepted feature acts, and on which class or target.
+//! Which way each accepted feature acts, on which class or target, and by how much.
 
 mod assign;
+mod effect;
 mod series;
 mod trend;
 

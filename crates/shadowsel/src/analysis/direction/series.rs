@@ -2,7 +2,7 @@
 
 use shadowsel_resample::{Design, Projection, Term};
 
-use crate::dataset::{Observations, Outcome, Table};
+use crate::dataset::{Observations, Outcome, Table, scored_classes};
 use crate::strata::centred;
 
 /// What a series is about.
@@ -11,6 +11,8 @@ pub(super) struct Subject {
     pub target: usize,
     /// A class, and its share of the rows.
     pub class: Option<(usize, f64)>,
+    /// Whether it is the order of the classes.
+    pub is_order: bool,
 }
 
 pub(super) struct Series {
@@ -45,10 +47,28 @@ impl Series {
             let strata = design.cells().unwrap_or_else(|| observations.strata());
             let values = relabelled.values(output).into_iter().map(|value| sign * value).collect();
             let class = class.map(|class| (class, sizes[class] / table.rows() as f64));
-            let subject = Subject { target: outcome.target, class };
+            let subject = Subject { target: outcome.target, class, is_order: false };
             Self { subject, values: centred(values, weights.as_deref(), &strata), weights, strata, design }
         };
         (0..outputs).map(series)
+    }
+
+    /// The scores of a target's classes in these rows, if they have an order.
+    pub fn of_order(table: &Table, target: usize, rows: &[u32]) -> Option<Self> {
+        let scores = table.targets[target].class_scores()?;
+        let outcomes = table.outcomes.iter().filter(|outcome| outcome.target == target);
+        let outcomes: Vec<Observations> = outcomes.map(|outcome| outcome.observations.take(rows)).collect();
+        let Observations { weights, design, .. } = outcomes[0].clone();
+        let strata = design.cells().unwrap_or_else(|| outcomes[0].strata());
+        let values =
+            centred(scored_classes(&Vec::from_iter(&outcomes), &scores), weights.as_deref(), &strata);
+        Some(Self {
+            subject: Subject { target, class: None, is_order: true },
+            values,
+            weights,
+            strata,
+            design,
+        })
     }
 
     /// Each row's value times its weight.

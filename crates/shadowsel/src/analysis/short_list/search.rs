@@ -9,7 +9,7 @@ use super::curve::{Curve, Point};
 use super::elimination::{Elimination, eliminate, lengths};
 use super::own_judge::OwnJudge;
 use crate::analysis::correlated::without_copies;
-use crate::analysis::validation::{Folds, HeldOut, model_columns};
+use crate::analysis::validation::{Folds, HeldOut, Reselect, model_columns};
 use crate::dataset::Table;
 use crate::options::Plan;
 use crate::threads::{Cancellation, cancellable};
@@ -18,20 +18,22 @@ use crate::{BinnedColumn, Error, Observer, ScoreChoice};
 pub(crate) fn short_list(
     (table, plan): (&Table, &Plan),
     results: &Results,
-    own_judge: Option<OwnJudge>,
+    (select, own_judge): (Reselect, Option<OwnJudge>),
     observer: &dyn Observer,
 ) -> Result<Minimal, Error> {
     let accepted = results.accepted_names();
     let features = cancellable(plan.threads, observer, |_| without_copies(table, &accepted))?;
     let lengths = lengths(features.len(), plan.top);
     let folds = Folds::new(table, plan.score, plan.rule.seed())?;
+    let mut candidates = folds.select_in_each(table, (select, features.len()), plan.threads)?;
+    candidates.push(features);
     // A few wild values would decide the order, so it is found on the target's ranks, and then scored afresh.
     let ranks = table.has_heavy_tails().then(|| Folds::for_ranks(table, plan.score, plan.rule.seed()));
     let is_rescored = own_judge.is_some() || ranks.is_some();
     let fits = lengths.len() * (folds.count() + 1 + if is_rescored { folds.count() } else { 0 });
     let progress = Progress { fitted: AtomicUsize::new(0), total: fits };
     let (search, observer) =
-        (Search { table, accepted, features, lengths, progress: &progress }, &progress.of(observer));
+        (Search { table, candidates, lengths, progress: &progress }, &progress.of(observer));
 
     let (mut folds, mut ranks) = (folds, ranks.transpose()?);
     let ordering = ranks.as_mut().unwrap_or(&mut folds);
@@ -44,7 +46,7 @@ pub(crate) fn short_list(
             false => judge.predict(&folds, fold, columns),
         })?,
         None if is_rescored => cancellable(plan.threads, observer, |stop| {
-            folds.choose_judge(&model_columns(table, &search.accepted)?, stop)?;
+            folds.choose_judge(&search.columns()?, stop)?;
             search.rescore(&folds, &by_fold, |fold, columns| {
                 stop.check()?;
                 Ok(folds.predict(fold, columns, &folds.fit(fold, columns)?))
@@ -64,14 +66,17 @@ type Ranking<'a> = Vec<&'a str>;
 
 struct Search<'a> {
     table: &'a Table,
-    accepted: Vec<&'a str>,
-    /// The accepted features that are no copies.
-    features: Vec<&'a str>,
+    /// What each fold ranks, and then the accepted features that are no copies.
+    candidates: Vec<Vec<&'a str>>,
     lengths: Vec<usize>,
     progress: &'a Progress,
 }
 
 impl<'a> Search<'a> {
+    fn columns(&self) -> Result<Vec<Vec<&'a BinnedColumn>>, Error> {
+        self.candidates.iter().map(|features| model_columns(self.table, features)).collect()
+    }
+
     /// Ranks the features on all rows, and again on each fold's training rows. A fold's held-out rows thus have
     /// no say in the lists that they score, which would flatter the short ones.
     fn order(
@@ -79,10 +84,10 @@ impl<'a> Search<'a> {
         folds: &mut Folds,
         cancellation: &Cancellation,
     ) -> Result<(Ranking<'a>, Vec<Ranking<'a>>, Curve), Error> {
-        let all_accepted = folds.choose_judge(&model_columns(self.table, &self.accepted)?, cancellation)?;
+        folds.choose_judge(&self.columns()?, cancellation)?;
         let (folds, kept) = (&*folds, model_columns(self.table, &[])?);
-        let run = |fold| {
-            eliminate(self.table, (folds, fold), &self.features, &self.lengths, || {
+        let run = |fold: usize| {
+            eliminate(self.table, (folds, fold), &self.candidates[fold], &self.lengths, || {
                 self.progress.count_fit();
                 cancellation.check()
             })
@@ -94,7 +99,7 @@ impl<'a> Search<'a> {
         runs.reverse();
         let at_length = |index: usize| runs.iter().map(|run| run.held_out[index].clone()).collect();
         let by_length = (0..self.lengths.len()).map(at_length).collect();
-        let curve = self.curve(folds, &folds.held_out(|_| &kept, cancellation)?, &all_accepted, by_length);
+        let curve = self.curve(folds, &folds.held_out(|_| &kept, cancellation)?, by_length);
         Ok((whole.ranking, runs.into_iter().map(|run| run.ranking).collect(), curve))
     }
 
@@ -106,8 +111,6 @@ impl<'a> Search<'a> {
         predict: impl Fn(usize, &[&BinnedColumn]) -> Result<HeldOut, Error>,
     ) -> Result<Curve, Error> {
         let with = |fold, features: &[&str]| predict(fold, &model_columns(self.table, features)?);
-        let in_every_fold =
-            |features| (0..folds.count()).map(|fold| with(fold, features)).collect::<Result<Vec<_>, _>>();
         let at_length = |&length: &usize| {
             let in_fold = |(fold, ranking): (usize, &Ranking)| {
                 self.progress.count_fit();
@@ -116,21 +119,18 @@ impl<'a> Search<'a> {
             rankings.iter().enumerate().map(in_fold).collect()
         };
         let by_length: Vec<Vec<HeldOut>> = self.lengths.iter().map(at_length).collect::<Result<_, _>>()?;
-        let all_accepted = match by_length.first().filter(|_| self.features.len() == self.accepted.len()) {
-            Some(longest) => longest.clone(),
-            None => in_every_fold(&self.accepted)?,
-        };
-        Ok(self.curve(folds, &in_every_fold(&[])?, &all_accepted, by_length))
+        let none: Vec<HeldOut> = (0..folds.count()).map(|fold| with(fold, &[])).collect::<Result<_, _>>()?;
+        Ok(self.curve(folds, &none, by_length))
     }
 
-    fn curve(&self, folds: &Folds, none: &[HeldOut], all: &[HeldOut], by_length: Vec<Vec<HeldOut>>) -> Curve {
+    fn curve(&self, folds: &Folds, none: &[HeldOut], by_length: Vec<Vec<HeldOut>>) -> Curve {
         let familiar = ScoreChoice::familiar(self.table);
         let point =
             |(&length, held_out): (&usize, Vec<HeldOut>)| Point::new(folds, familiar, length, &held_out);
         Curve {
             score: folds.score,
             baseline: folds.score_of(folds.score, none),
-            all_accepted: folds.score_of(folds.score, all),
+            all_accepted: folds.score_of(folds.score, by_length.first().map_or(none, Vec::as_slice)),
             points: self.lengths.iter().zip(by_length).map(point).collect(),
         }
     }

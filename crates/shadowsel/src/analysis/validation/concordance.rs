@@ -5,9 +5,10 @@ use shadowsel_core::Target;
 use crate::strata::members;
 
 /// The weighted share of comparable pairs in which the row with the higher risk has its event first. Equal risks
-/// count for half. A pair is comparable if it is in one stratum, and one row is known to outlive the other's event.
+/// count for half. A pair is comparable if it is in one stratum, and one row is known to outlive the other's event,
+/// and had entered by then.
 pub(super) fn concordance(
-    (times, events): (&Target, &[bool]),
+    (times, events, entries): (&Target, &[bool], Option<&[f64]>),
     risks: &[f64],
     weights: &[f64],
     strata: &[usize],
@@ -22,7 +23,13 @@ pub(super) fn concordance(
         rows.sort_by(|&a, &b| end(b).partial_cmp(&end(a)).expect("times are finite"));
 
         let mut outliving = PrefixSums(vec![0.0; rows.len() + 1]);
+        let mut entered: Vec<(f64, usize)> =
+            entries.iter().flat_map(|it| rows.iter().map(|&row| (it[row], row))).collect();
+        entered.sort_by(|a, b| a.0.total_cmp(&b.0));
         for tied in rows.chunk_by(|&a, &b| end(a) == end(b)) {
+            while let Some((_, row)) = entered.pop_if(|last| last.0 >= end(tied[0]).0) {
+                outliving.add(rank(row), -weights[row]);
+            }
             for &row in tied.iter().filter(|&&row| events[row]) {
                 concordant +=
                     weights[row] * outliving.below(rank(row)).midpoint(outliving.below(rank(row) + 1));
@@ -31,7 +38,11 @@ pub(super) fn concordance(
             tied.iter().for_each(|&row| outliving.add(rank(row), weights[row]));
         }
     }
-    if pairs > 0.0 { concordant / pairs } else { 0.5 }
+    if pairs > 1e-9 * weights.iter().map(|weight| weight * weight).sum::<f64>() {
+        concordant / pairs
+    } else {
+        0.5
+    }
 }
 
 /// Fenwick's tree: the weight at all ranks below any one.
@@ -62,7 +73,12 @@ mod tests {
     fn it_equals_rs_with_ties_weights_and_strata() {
         for case in cases() {
             let times = Target::numbers(case.times).unwrap();
-            let found = concordance((&times, &case.events), &case.log_risks, &case.weights, &case.strata);
+            let found = concordance(
+                (&times, &case.events, case.entries.as_deref()),
+                &case.log_risks,
+                &case.weights,
+                &case.strata,
+            );
             assert!((found - case.concordance).abs() < 1e-12, "{found} against {}", case.concordance);
         }
     }

@@ -1,6 +1,6 @@
 use super::folds::Folds;
 use crate::threads::cancellable;
-use crate::{Data, Error, Observer, ScoreChoice};
+use crate::{Data, Error, Observer, Role, ScoreChoice};
 
 /// Five-fold cross-validation of an ordinary random forest.
 ///
@@ -71,8 +71,11 @@ impl CrossValidation {
             if observer.is_cancelled() {
                 return Err(Error::Cancelled.into());
             }
-            let rows = data.given_rows(rows);
-            columns.push(data.table.kept_and(&select(&data.subset_rows(&rows)?, &rows)?)?);
+            let given = data.given_rows(rows);
+            // A fold may hold only some of the rows that a count stands for.
+            let part =
+                if data.table.roles.has(Role::Counts) { data.take(rows) } else { data.subset_rows(&given) };
+            columns.push(data.table.kept_and(&select(&part?, &given)?)?);
         }
         let held_out =
             cancellable(self.threads, observer, |stop| folds.held_out(|fold| &columns[fold], stop))?;

@@ -9,14 +9,18 @@ use shadowsel_resample::{Design, Draw, Fold};
 use super::held_out::{FoldedTarget, HeldOut};
 use super::judge::Judge;
 use super::model::RowSample;
+use crate::analysis::correlated::without_copies;
 use crate::dataset::{Observations, Table};
-use crate::threads::Cancellation;
-use crate::{BinnedColumn, Error, ScoreChoice};
+use crate::threads::{Cancellation, cancellable};
+use crate::{BinnedColumn, Error, Results, ScoreChoice};
 
 const FOLDS: usize = 5;
 /// A wide table is judged on fewer rows, so that a fit holds about this many cells, but never on fewer than `FEWEST_ROWS`.
 const MOST_CELLS: usize = 40_000_000;
 const FEWEST_ROWS: usize = 1000;
+
+/// Runs the selection again on these ascending rows of the table. It gives `None` if they are too few or too alike.
+pub(crate) type Reselect<'a> = &'a dyn Fn(&[u32]) -> Result<Option<Results>, Error>;
 
 /// The most rows that a score or a chart rests on, and the trees of its forest.
 pub(crate) const MOST_ROWS: usize = 20_000;
@@ -91,17 +95,17 @@ impl Folds {
         Self::of_targets(table, &targets, score, seed)
     }
 
-    /// Takes the judge that scores best with these columns, and returns its predictions.
+    /// Takes the judge that scores best with each fold's columns, and returns its predictions.
     pub fn choose_judge(
         &mut self,
-        columns: &[&BinnedColumn],
+        columns: &[Vec<&BinnedColumn>],
         cancellation: &Cancellation,
     ) -> Result<Vec<HeldOut>, Error> {
         let outputs = self.training(0).map(|training| training.target.outputs()).max().unwrap_or(1);
         let mut best: Option<(f64, Judge, Vec<HeldOut>)> = None;
         for &judge in Judge::candidates(outputs) {
             self.judge = judge;
-            let held_out = self.held_out(|_| columns, cancellation)?;
+            let held_out = self.held_out(|fold| &columns[fold], cancellation)?;
             let merit = self.score.merit(self.score_of(self.score, &held_out));
             if best.as_ref().is_none_or(|(best, ..)| merit > *best) {
                 best = Some((merit, judge, held_out));
@@ -125,6 +129,47 @@ impl Folds {
     /// Each fold's training rows, by their numbers in the table.
     pub fn training_rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.samples[0][..self.count()].iter().map(|sample| &sample.rows[..])
+    }
+
+    /// For each fold, the `count` features that come first in a selection on its own rows. A fold has fewer rows and may
+    /// accept fewer, so its list is filled up. Copies come last.
+    pub fn select_in_each<'a>(
+        &self,
+        table: &'a Table,
+        (select, count): (Reselect, usize),
+        threads: Option<usize>,
+    ) -> Result<Vec<Vec<&'a str>>, Error> {
+        let of_fold = |fold| {
+            let selection = if count == 0 { None } else { select(&self.visible_rows(table, fold))? };
+            let known: HashSet<&str> = table.features.iter().map(|it| it.name.as_str()).collect();
+            let mut names: Vec<&str> = match &selection {
+                Some(results) => results
+                    .best_first()
+                    .iter()
+                    .filter_map(|it| known.get(it.name.as_str()).copied())
+                    .collect(),
+                None => table.features.iter().map(|it| it.name.as_str()).collect(),
+            };
+            names.truncate(2 * count);
+            let mut list = cancellable(threads, &(), |_| without_copies(table, &names))?;
+            list.extend(Vec::from_iter(names.into_iter().filter(|name| !list.contains(name))));
+            list.truncate(count);
+            Ok(list)
+        };
+        (0..self.count()).map(of_fold).collect()
+    }
+
+    /// All the rows of the table that a selection may see in a fold. A long table has more than the folds use.
+    fn visible_rows(&self, table: &Table, fold: usize) -> Vec<u32> {
+        let (design, test) = (table.design(), self.test_rows(fold));
+        let time = |row: u32| table.times.as_ref().map_or(row, |times| times[row as usize]);
+        let first_tested = test.iter().map(|&row| time(row)).min().unwrap_or(u32::MAX);
+        let tested_units: HashSet<usize> = test.iter().map(|&row| design.unit_of(row)).collect();
+        let is_visible = |&row: &u32| match self.is_forward {
+            true => time(row) < first_tested,
+            false => !tested_units.contains(&design.unit_of(row)),
+        };
+        (0..table.rows() as u32).filter(is_visible).collect()
     }
 
     /// A fold's held-out rows, by their numbers in the table.
@@ -168,19 +213,31 @@ impl Folds {
         Ok(self.score_of(self.score, &self.held_out(|_| columns, cancellation)?))
     }
 
-    /// The score of all folds' predictions together, which exists even if a fold lacks a class.
+    /// The score of all folds' predictions together, which exists even if a fold lacks a class. But a score that
+    /// compares rows does so within a fold, since each fold's model has a level of its own.
     pub fn score_of(&self, score: ScoreChoice, held_out: &[HeldOut]) -> f64 {
-        self.mean_score(score, &self.folds, held_out)
+        let compares_rows = matches!(score, ScoreChoice::Auc | ScoreChoice::Concordance);
+        let within = compares_rows.then(|| mean_and_error(self.by_fold(score, held_out)).0);
+        within
+            .filter(|mean| mean.is_finite())
+            .unwrap_or_else(|| self.mean_score(score, &self.folds, held_out))
     }
 
     /// The standard error of that score, from the folds' own scores, if two have one.
     pub fn standard_error(&self, held_out: &[HeldOut]) -> Option<f64> {
+        mean_and_error(self.by_fold(self.score, held_out)).1
+    }
+
+    /// By how much the first predictions beat the second on average, and the standard error of that.
+    pub fn advantage(&self, score: ScoreChoice, [first, second]: [&[HeldOut]; 2]) -> (f64, Option<f64>) {
+        mean_and_error(
+            self.by_fold(score, first).zip(self.by_fold(score, second)).map(|(a, b)| score.merit(a - b)),
+        )
+    }
+
+    fn by_fold(&self, score: ScoreChoice, held_out: &[HeldOut]) -> impl Iterator<Item = f64> {
         let folds = self.folds.chunks(1).zip(held_out.chunks(1));
-        let scores = folds.map(|(fold, held_out)| self.mean_score(self.score, fold, held_out));
-        let scores: Vec<f64> = scores.filter(|score| score.is_finite()).collect();
-        let (count, mean) = (scores.len() as f64, scores.iter().sum::<f64>() / scores.len() as f64);
-        let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();
-        (count > 1.0).then(|| (squares / (count - 1.0) / count).sqrt())
+        folds.map(move |(fold, held_out)| self.mean_score(score, fold, held_out))
     }
 
     fn mean_score(&self, score: ScoreChoice, folds: &[Fold], held_out: &[HeldOut]) -> f64 {
@@ -190,6 +247,13 @@ impl Folds {
         };
         self.targets.iter().enumerate().map(of_target).sum::<f64>() / self.targets.len() as f64
     }
+}
+
+fn mean_and_error(scores: impl Iterator<Item = f64>) -> (f64, Option<f64>) {
+    let scores: Vec<f64> = scores.filter(|score| score.is_finite()).collect();
+    let (count, mean) = (scores.len() as f64, scores.iter().sum::<f64>() / scores.len() as f64);
+    let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();
+    (mean, (count > 1.0).then(|| (squares / (count - 1.0) / count).sqrt()))
 }
 
 pub(super) fn varying_columns(table: &Table) -> usize {

@@ -39,7 +39,12 @@ impl FoldedTarget {
         let weight = |row: usize| tested.weights.as_ref().map_or(1.0, |weights| weights[row]);
         let weights: Vec<f64> = (0..tested.rows()).map(|row| weight(row) * multiple(row)).collect();
         match tested.response.events() {
-            Some(events) => concordance((target, events), &predictions, &weights, &tested.strata()),
+            Some(events) => concordance(
+                (target, events, tested.response.entries()),
+                &predictions,
+                &weights,
+                &tested.strata(),
+            ),
             None => score.of(target, &predictions, &weights),
         }
     }

@@ -9,7 +9,7 @@ mod model;
 mod score;
 
 pub use cross_validation::CrossValidation;
-pub(crate) use folds::{Folds, MOST_ROWS, TREES, model_columns};
+pub(crate) use folds::{Folds, MOST_ROWS, Reselect, TREES, model_columns};
 pub(crate) use held_out::HeldOut;
 pub(crate) use judge::{Judge, soften_votes};
 pub(crate) use model::RowSample;

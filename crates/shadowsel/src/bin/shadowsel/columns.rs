@@ -89,7 +89,10 @@ impl Columns {
     /// The columns of strata that no other role needs as numbers.
     pub fn strata_alone(&self) -> impl Iterator<Item = &String> {
         let is_needed = |name: &String| {
-            self.kept().any(|kept| kept.1 == name) || self.roles.get(Role::Weights) == Some(name)
+            self.kept().any(|kept| kept.1 == name)
+                || [Role::Weights, Role::Counts, Role::Entry]
+                    .iter()
+                    .any(|&role| self.roles.get(role) == Some(name))
         };
         self.roles.all(Role::Strata).filter(move |name| !is_needed(name))
     }

@@ -56,8 +56,12 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
         roles.sets = sets::read(path, table.names())?;
     }
     if let (Some((time, times)), Some((event, events))) = (roles.get(Role::Target), roles.get(Role::Event)) {
-        check_survival((time, times), table.kind(table.find(time)?), (event, events))?;
+        let holds_dates = table.kind(table.find(time)?) == Kind::Date && !roles.has(Role::Entry);
+        check_survival((time, times), holds_dates, (event, events))?;
     }
+    let order =
+        |(name, _): &(String, Column)| Some((name.clone(), table.order(table.find(name).ok()?)?.to_vec()));
+    roles.orders = roles.all(Role::Target).filter_map(order).collect();
 
     let outcomes = || roles.all(Role::Target).chain(roles.all(Role::Event));
     let is_complete = |&row: &u32| outcomes().all(|(_, column)| !column.is_missing(row as usize));
@@ -115,7 +119,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     let place = |name: &str, row: usize| Some(table.place(table.find(name).ok()?, rows[row] as usize));
     let data = data.map_err(|error| wording::of_data(error, &given.roles, place))?;
     Ok(Loaded {
-        weightless_rows: data.rows() - data.counted_rows() - data.rows_without_covariates(),
+        weightless_rows: data.weightless_rows(),
         data,
         kinds: columns.iter().map(|&column| (name(column), table.kind(column))).collect(),
         dropped_rows: table.rows() - rows.len(),
@@ -127,13 +131,13 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
 /// Refuses what would pass for survival data once it is numbers, and the rows without an event are gone.
 fn check_survival(
     (time, times): (&str, &Column),
-    kind: Kind,
+    holds_dates: bool,
     (event, events): (&str, &Column),
 ) -> Result<()> {
     /// Hours and minutes are read as dates too, within the first days of 1970.
     const SECONDS_OF_TIMES: std::ops::Range<f64> = 0.0..3e7;
     let is_date = |seconds: &f64| !seconds.is_nan() && !SECONDS_OF_TIMES.contains(seconds);
-    if kind == Kind::Date && matches!(times, Column::Numbers(seconds) if seconds.iter().any(is_date)) {
+    if holds_dates && matches!(times, Column::Numbers(seconds) if seconds.iter().any(is_date)) {
         return Err(wording::of_run(Error::DatesAsSurvivalTimes { column: time.to_owned() }));
     }
     let has_blanks = (0..events.rows()).any(|row| events.is_missing(row) && !times.is_missing(row));

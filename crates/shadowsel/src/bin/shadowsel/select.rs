@@ -1,6 +1,7 @@
 //! `select`: from checked arguments to a printed result and its files.
 
 use std::collections::HashSet;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -43,6 +44,7 @@ impl Job {
         let mut roles = Roles {
             columns: Vec::new(),
             task: flags.task,
+            orders: Vec::new(),
             event_value: flags.event_value,
             keep: lists::names("--keep", &flags.keep)?,
             adjust: lists::names("--adjust", &flags.adjust)?,
@@ -52,6 +54,8 @@ impl Job {
         for (role, names) in [
             (Role::Target, flags.target),
             (Role::Event, Vec::from_iter(flags.event)),
+            (Role::Entry, Vec::from_iter(flags.entry)),
+            (Role::Counts, Vec::from_iter(flags.counts)),
             (Role::Weights, Vec::from_iter(flags.weights)),
             (Role::Groups, Vec::from_iter(flags.groups)),
             (Role::Strata, flags.strata),
@@ -117,7 +121,12 @@ impl Job {
             }
             run.warnings().iter().for_each(console::warning);
             let results = self.decide(run, &loaded)?;
+            results.leaks.iter().for_each(|leak| console::warning(leak.sentence()));
             let printed = console::print(match self.format {
+                // On one screen, the warnings stand just above the table.
+                Format::Table if io::stdout().is_terminal() && io::stderr().is_terminal() => {
+                    results.to_table().split_inclusive('\n').skip(results.leaks.len()).collect()
+                }
                 Format::Table => results.to_table(),
                 Format::Csv => results.to_csv(),
                 Format::Json => results.to_json(),

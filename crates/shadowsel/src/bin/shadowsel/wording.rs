@@ -25,7 +25,7 @@ pub fn of_data(
         }
         Error::Missing { column, row } => {
             anyhow!(
-                "{}: weights, groups, strata and times can have no missing values; fill it in or remove the row",
+                "{}: weights, counts, groups, strata and times can have no missing values; fill it in or remove the row",
                 at(&column, row)
             )
         }
@@ -36,6 +36,12 @@ pub fn of_data(
         }
         Error::SurvivalTime { column, row, time, .. } => {
             anyhow!("{}: the survival time is {time}, but must be finite and at least 0", at(&column, row))
+        }
+        Error::Entry { column, row, entry, time, .. } => {
+            anyhow!("{}: the entry is {entry}, but must be before the row's time, {time}", at(&column, row))
+        }
+        Error::Count { column, row, count, .. } => {
+            anyhow!("{}: the count is {count}, but must be whole and at least 0", at(&column, row))
         }
         Error::Data(DataError::Weight { row, weight }) => {
             let place = at(roles.get(Role::Weights).map_or("", String::as_str), row);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use shadowsel_boruta::Settings;
 
-use super::{copies, drift, duplicates};
+use super::{drift, duplicates};
 use crate::dataset::Table;
 use crate::{BinnedColumn, Role};
 
@@ -27,13 +27,7 @@ pub(crate) fn warnings(table: &Table, rule: &Settings, is_examined: bool) -> Vec
             "an ID or a row counter. If the rows are sorted or were numbered over time, such a column may be \
              accepted and still be useless on new rows; name it as the ID, or drop it",
         ),
-        about(
-            &named(&|feature| {
-                table.targets.iter().any(|target| copies::is_copy(&feature.codes, target.response.columns()))
-            }),
-            "a copy of the target. Such a column can hide the others; drop it unless it is known in advance",
-        ),
-        if is_examined { None } else { duplicates::warning(table) },
+        if is_examined || table.roles.has(Role::Counts) { None } else { duplicates::warning(table) },
         if rule.method().has_error_rate() { None } else { drift::warning(table) },
         few_units(table),
         few_events(table),

@@ -14,6 +14,7 @@ use crate::strata::stratum_count;
 pub(super) struct Classes {
     pub labels: Target,
     pub names: Arc<[String]>,
+    pub grades: Option<Arc<[f64]>>,
 }
 
 impl Response for Classes {
@@ -25,6 +26,10 @@ impl Response for Classes {
         &self.names
     }
 
+    fn grades(&self) -> Option<&[f64]> {
+        self.grades.as_deref()
+    }
+
     fn scores(&self) -> &'static [ScoreChoice] {
         &[ScoreChoice::LogLoss, ScoreChoice::Auc, ScoreChoice::Accuracy]
     }
@@ -34,7 +39,11 @@ impl Response for Classes {
     }
 
     fn take(&self, rows: &[u32]) -> Arc<dyn Response> {
-        Arc::new(Self { labels: self.labels.take(rows), names: Arc::clone(&self.names) })
+        Arc::new(Self {
+            labels: self.labels.take(rows),
+            names: Arc::clone(&self.names),
+            grades: self.grades.clone(),
+        })
     }
 
     fn less(

@@ -58,6 +58,7 @@ impl Events {
     pub fn survival(
         &self,
         (name, times): (&str, &Column),
+        entry: Option<&(String, Column)>,
         counted: Option<&[u32]>,
         weights: Option<&[f64]>,
         design: &Design,
@@ -67,16 +68,28 @@ impl Events {
             Some(rows) => rows.iter().map(|&row| row as usize).collect(),
             None => (0..all.len()).collect(),
         };
-        if let Some(&row) = rows.iter().find(|&&row| !(0.0..f64::INFINITY).contains(&all[row])) {
+        // With entries, both may be dates, or any other times on one clock.
+        let earliest = if entry.is_some() { f64::MIN } else { 0.0 };
+        if let Some(&row) = rows.iter().find(|&&row| !(earliest..f64::INFINITY).contains(&all[row])) {
             return Err(Error::SurvivalTime { column: name.to_owned(), row, time: all[row] });
         }
+        let read_entries = |(column, values): &(String, Column)| {
+            let entries = read_numbers(column, values)?;
+            match rows.iter().find(|&&row| !(f64::MIN..all[row]).contains(&entries[row])) {
+                Some(&row) => {
+                    Err(Error::Entry { column: column.clone(), row, entry: entries[row], time: all[row] })
+                }
+                None => Ok(rows.iter().map(|&row| entries[row]).collect()),
+            }
+        };
+        let entries: Option<Vec<f64>> = entry.map(read_entries).transpose()?;
         let (times, events): (Vec<f64>, Vec<bool>) =
             rows.iter().map(|&row| (all[row], self.flags[row])).unzip();
         if times.iter().all(|&time| time == times[0]) {
             return Err(Error::OneSurvivalTime { column: name.to_owned(), event: self.name.clone() });
         }
         let survival =
-            Survival::new((Target::numbers(times)?, events), vec![0.0; rows.len()], weights, design);
+            Survival::new((Target::numbers(times)?, events, entries), vec![0.0; rows.len()], weights, design);
         if survival.plain(None).values(0).iter().all(|ratio| ratio.abs() < 1e-9) {
             return Err(Error::NothingOutlived { column: self.name.clone() });
         }

@@ -13,9 +13,9 @@ pub(super) struct Counts {
 /// A row's counts in each third of follow-up. The thirds hold equally many events.
 pub(super) type ByThird = [Counts; 3];
 
-/// Each stratum has a hazard of its own, which a row's `log_risk` multiplies.
+/// Each stratum has a hazard of its own, which a row's `log_risk` multiplies. A row is at risk after its entry.
 pub(super) fn counts(
-    (times, events): (&[f64], &[bool]),
+    (times, events, entries): (&[f64], &[bool], Option<&[f64]>),
     log_risks: &[f64],
     weights: Option<&[f64]>,
     strata: &[usize],
@@ -26,18 +26,29 @@ pub(super) fn counts(
     for mut rows in members(strata) {
         rows.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
         let ties: Vec<&[usize]> = rows.chunk_by(|&a, &b| times[a] == times[b]).collect();
+        let risk = |row: usize| weight(row) * log_risks[row].exp();
+        // The number of a row's first time at risk.
+        let first =
+            |row: usize| entries.map_or(0, |it| ties.partition_point(|tied| times[tied[0]] <= it[row]));
+        let mut entering = vec![0.0; ties.len()];
+        rows.iter().for_each(|&row| entering[first(row)] += risk(row));
         let (mut at_risk, mut hazards) = (0.0, vec![0.0; ties.len()]);
-        for (hazard, tied) in hazards.iter_mut().zip(&ties).rev() {
-            at_risk += tied.iter().map(|&row| weight(row) * log_risks[row].exp()).sum::<f64>();
+        for ((hazard, tied), entering) in hazards.iter_mut().zip(&ties).zip(entering).rev() {
+            let ending: f64 = tied.iter().map(|&row| risk(row)).sum();
+            // Rounding in the subtraction must not leave fewer at risk than those who end here.
+            at_risk = f64::max(at_risk + ending, ending);
             *hazard = tied.iter().filter(|&&row| events[row]).map(|&row| weight(row)).sum::<f64>() / at_risk;
+            at_risk -= entering;
         }
-        let mut cumulative = [0.0; 3];
-        for (hazard, tied) in hazards.into_iter().zip(ties) {
-            let third = third_of(times[tied[0]]);
-            cumulative[third] += hazard;
-            for &row in tied {
-                counts[row] =
-                    cumulative.map(|sum| Counts { observed: 0.0, expected: sum * log_risks[row].exp() });
+        let mut cumulative = vec![[0.0; 3]];
+        for (hazard, tied) in hazards.into_iter().zip(&ties) {
+            let (third, mut so_far) = (third_of(times[tied[0]]), cumulative[cumulative.len() - 1]);
+            so_far[third] += hazard;
+            cumulative.push(so_far);
+            for &row in *tied {
+                let (before, factor) = (cumulative[first(row)], log_risks[row].exp());
+                counts[row] = [0, 1, 2]
+                    .map(|it| Counts { observed: 0.0, expected: (so_far[it] - before[it]) * factor });
                 counts[row][third].observed = f64::from(events[row]);
             }
         }
@@ -69,8 +80,12 @@ mod tests {
     #[test]
     fn residuals_equal_those_of_rs_coxph() {
         for case in cases() {
-            let counts =
-                counts((&case.times, &case.events), &case.log_risks, Some(&case.weights), &case.strata);
+            let counts = counts(
+                (&case.times, &case.events, case.entries.as_deref()),
+                &case.log_risks,
+                Some(&case.weights),
+                &case.strata,
+            );
             for (counts, expected) in counts.iter().map(total).zip(case.martingale) {
                 assert!((counts.observed - counts.expected - expected).abs() < 1e-9);
             }

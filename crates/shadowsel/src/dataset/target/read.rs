@@ -15,12 +15,12 @@ const MOST_LONE_CLASSES: usize = 3;
 /// Far outside these ranges of a target, its squares overflow or vanish, and every score is zero.
 const SPREADS: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 
-/// The target of the `counted` rows, or of all. The column must be complete.
+/// The target of the `counted` rows, or of all. The column must be complete. `order` is that of its classes, if declared.
 pub(crate) fn read_target(
     name: &str,
     all: &Column,
     counted: Option<&[u32]>,
-    task: TaskChoice,
+    (task, order): (TaskChoice, Option<&[String]>),
 ) -> Result<Arc<dyn Response>, Error> {
     let column = counted.map_or_else(|| all.clone(), |rows| all.take(rows));
     let one_class = |class: String| Error::OneClass { target: name.to_owned(), class };
@@ -56,14 +56,24 @@ pub(crate) fn read_target(
             return Err(Error::LoneRows { target: name.to_owned(), count });
         }
     }
-    Ok(Arc::new(Classes { labels, names: classes.levels().into() }))
+    let grade = |class: &String| match order {
+        Some(order)
+            if order.iter().any(|it| it.parse::<f64>().is_err())
+                || !order.is_sorted_by_key(|it| it.parse::<f64>().ok()) =>
+        {
+            order.iter().position(|it| it == class).map(|place| place as f64 + 1.0)
+        }
+        _ => class.parse().ok().filter(|number: &f64| number.is_finite()),
+    };
+    let grades = classes.levels().iter().map(grade).collect::<Option<Arc<[f64]>>>().filter(|it| it.len() > 2);
+    Ok(Arc::new(Classes { labels, names: classes.levels().into(), grades }))
 }
 
 /// A quantity or, if it has their names, classes.
 pub(crate) fn plain_response(values: Target, classes: &[String]) -> Arc<dyn Response> {
     match classes {
         [] => Arc::new(Numbers::new(values)),
-        names => Arc::new(Classes { labels: values, names: names.into() }),
+        names => Arc::new(Classes { labels: values, names: names.into(), grades: None }),
     }
 }
 

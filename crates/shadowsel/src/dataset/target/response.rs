@@ -17,6 +17,16 @@ pub(crate) trait Response: Debug + Send + Sync {
         &[]
     }
 
+    /// If its classes have an order, the value of each: its number, or else its place from 1.
+    fn grades(&self) -> Option<&[f64]> {
+        None
+    }
+
+    /// When each row came under observation, if it is a survival time with late entry.
+    fn entries(&self) -> Option<&[f64]> {
+        None
+    }
+
     /// Whether each row's time ended in the event, if it is a survival time.
     fn events(&self) -> Option<&[bool]> {
         None

@@ -15,6 +15,7 @@ use crate::strata::strata_of;
 pub(super) struct Survival {
     times: Target,
     events: Vec<bool>,
+    entries: Option<Vec<f64>>,
     /// What covariates say of each row's risk.
     log_risks: Vec<f64>,
     counts: Vec<ByThird>,
@@ -22,22 +23,27 @@ pub(super) struct Survival {
 
 impl Survival {
     pub fn new(
-        (times, events): (Target, Vec<bool>),
+        (times, events, entries): (Target, Vec<bool>, Option<Vec<f64>>),
         log_risks: Vec<f64>,
         weights: Option<&[f64]>,
         design: &Design,
     ) -> Self {
         let values: Vec<f64> = (0..times.rows()).map(|row| times.value(row, 0)).collect();
         let strata = strata_of(design);
-        let counts = hazard::counts((&values, &events), &log_risks, weights, &strata);
-        Self { times, events, log_risks, counts }
+        let counts = hazard::counts((&values, &events, entries.as_deref()), &log_risks, weights, &strata);
+        Self { times, events, entries, log_risks, counts }
     }
 
     fn with_risks(&self, more: &[f64], weights: Option<&[f64]>, design: &Design) -> Self {
         /// A model that extrapolates must not make a risk overflow.
         const MOST_LOG_RISK: f64 = 20.0;
         let sums = self.log_risks.iter().zip(more).map(|(a, b)| (a + b).clamp(-MOST_LOG_RISK, MOST_LOG_RISK));
-        Self::new((self.times.clone(), self.events.clone()), sums.collect(), weights, design)
+        Self::new(
+            (self.times.clone(), self.events.clone(), self.entries.clone()),
+            sums.collect(),
+            weights,
+            design,
+        )
     }
 
     fn totals(&self) -> impl Iterator<Item = Counts> {
@@ -52,6 +58,10 @@ impl Response for Survival {
 
     fn events(&self) -> Option<&[bool]> {
         Some(&self.events)
+    }
+
+    fn entries(&self) -> Option<&[f64]> {
+        self.entries.as_deref()
     }
 
     fn scores(&self) -> &'static [ScoreChoice] {
@@ -70,6 +80,7 @@ impl Response for Survival {
         Arc::new(Self {
             times: self.times.take(rows),
             events: taken(&self.events, rows),
+            entries: self.entries.as_ref().map(|entries| taken(entries, rows)),
             log_risks: taken(&self.log_risks, rows),
             counts: taken(&self.counts, rows),
         })

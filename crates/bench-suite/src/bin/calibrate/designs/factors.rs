@@ -7,7 +7,19 @@ pub const FACTORS: &[(&str, &[&str])] = &[
     ("rule", &["default", "fdr", "strict"]),
     ("rows", &["120", "400", "1500"]),
     ("row order", &["sorted", "shuffled"]),
-    ("target", &["number", "two classes", "rare class", "three classes", "survival", "two targets"]),
+    (
+        "target",
+        &[
+            "number",
+            "two classes",
+            "rare class",
+            "three classes",
+            "seven grades",
+            "survival",
+            "late entry",
+            "two targets",
+        ],
+    ),
     ("location", &["0", "100"]),
     ("errors", &["normal", "skewed", "growing", "on a log scale"]),
     ("covariates", &["none", "normal", "skewed", "outlier", "missing cells", "levels and flags", "five"]),
@@ -16,7 +28,7 @@ pub const FACTORS: &[(&str, &[&str])] = &[
     ("within groups", &["intercepts", "waves", "memory", "constant target"]),
     ("strata", &["none", "of four rows", "around groups", "across groups", "within groups", "two columns"]),
     ("weights", &["none", "mild", "heavy"]),
-    ("columns", &["generated", "real"]),
+    ("columns", &["generated", "real", "counted flags"]),
     ("sets", &["none", "some"]),
 ];
 

@@ -1,5 +1,7 @@
 //! A table in which no column adds anything to the covariates and strata, though each follows those or the groups.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use shadowsel::forest::Random;
 use shadowsel::{Column, Data, Labels, Role, Roles};
@@ -28,7 +30,10 @@ pub fn draw(levels: &Levels, real: &[Dataset], random: &mut Random) -> Result<Da
         let rows = Rows::draw(wanted_rows, levels, random);
         let covariates: Vec<Vec<f64>> =
             (0..covariate_count).map(|_| covariate(&rows, levels, random)).collect();
-        let columns = followers(&rows, &covariates, random);
+        let mut columns = followers(&rows, &covariates, random);
+        if levels.of("columns") == "counted flags" {
+            columns.retain(|column| numbers(column).iter().all(|value| [0.0, 1.0].contains(value)));
+        }
         (rows, covariates, columns)
     };
     let mut roles = targets(&rows, &covariates, levels, random);
@@ -62,6 +67,12 @@ pub fn draw(levels: &Levels, real: &[Dataset], random: &mut Random) -> Result<Da
     if levels.of("row order") == "shuffled" {
         random.shuffle(&mut order);
     }
+    if levels.of("target") == "late entry" {
+        enter_late(&mut roles, &columns, levels, &mut order);
+    }
+    if levels.of("columns") == "counted flags" {
+        count_equal_rows(&mut roles, &columns, &mut order);
+    }
     let mut names = (0..).map(|index| format!("role{index}"));
     let roles =
         roles.try_map(|_, column| anyhow::Ok((names.next().unwrap_or_default(), column.take(&order))))?;
@@ -70,6 +81,38 @@ pub fn draw(levels: &Levels, real: &[Dataset], random: &mut Random) -> Result<Da
     let features =
         columns.iter().enumerate().map(|(index, it)| binner.feature(name(index), &it.take(&order)));
     Ok(builder.features(features).build()?)
+}
+
+fn numbers(column: &Column) -> Vec<f64> {
+    match column {
+        Column::Numbers(values) => values.clone(),
+        Column::Categories(labels) => labels.codes().iter().map(|&code| code.into()).collect(),
+        _ => unreachable!("designs have no other columns"),
+    }
+}
+
+/// One column moves the entry, and the rows that ended before theirs are never seen.
+fn enter_late(roles: &mut Roles<Column>, columns: &[Column], levels: &Levels, order: &mut Vec<u32>) {
+    let location: f64 = levels.of("location").parse().unwrap_or_default();
+    let entry = |value: f64| location + 0.4 * (1.0 + value.tanh());
+    let entries = Vec::from_iter(standardised(numbers(&columns[2])).into_iter().map(entry));
+    let times = numbers(roles.get(Role::Target).expect("there is a target"));
+    order.retain(|&row| times[row as usize] > entries[row as usize]);
+    roles.give(Role::Entry, Column::Numbers(entries));
+}
+
+/// Keeps the first of each set of equal rows, with their number.
+fn count_equal_rows(roles: &mut Roles<Column>, columns: &[Column], order: &mut Vec<u32>) {
+    let mut all = Vec::from_iter(columns.iter().map(numbers));
+    all.extend(roles.columns.iter().map(|(_, column)| numbers(column)));
+    let (mut firsts, mut counts) = (HashMap::new(), vec![0.0; all[0].len()]);
+    order.retain(|&row| {
+        let cells = Vec::from_iter(all.iter().map(|values| values[row as usize].to_bits()));
+        let first = *firsts.entry(cells).or_insert(row);
+        counts[first as usize] += 1.0;
+        first == row
+    });
+    roles.give(Role::Counts, Column::Numbers(counts));
 }
 
 /// Complete rows of a real table, with its columns in a random order. The rows are sorted by the last, so that
@@ -182,7 +225,10 @@ fn targets(rows: &Rows, covariates: &[Vec<f64>], levels: &Levels, random: &mut R
         "two classes" => classes(first, &[0.5]),
         "rare class" => classes(first, &[0.92]),
         "three classes" => classes(first, &[0.5, 0.85]),
-        "survival" => {
+        "seven grades" => {
+            Column::Numbers(first.iter().map(|it| location + (1.5 * it).round().clamp(-3.0, 3.0)).collect())
+        }
+        "survival" | "late entry" => {
             let times = first.iter().map(|risk| [(-risk).exp(), (0.5 + normal(random)).exp()]);
             let (times, events) =
                 times.map(|[end, exit]| (location + end.min(exit), f64::from(end <= exit))).unzip();

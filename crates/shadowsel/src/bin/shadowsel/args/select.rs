@@ -43,6 +43,9 @@ pub struct Columns {
     /// The value that counts as the event; all others are censored
     #[arg(long, value_name = "VALUE", requires = "event")]
     pub event_value: Option<String>,
+    /// With --event, the time at which each row came under observation. With --groups, a subject may have a row for each interval
+    #[arg(long, value_name = "COLUMN", requires = "event")]
+    pub entry: Option<String>,
     /// auto takes text, two values, or up to 10 whole numbers as classes
     #[arg(long, default_value = "auto")]
     pub task: TaskChoice,
@@ -67,6 +70,9 @@ pub struct Columns {
     /// The column of sampling weights. They are no counts: each row stays one observation
     #[arg(long, value_name = "COLUMN")]
     pub weights: Option<String>,
+    /// Each row stands for this many independent rows, as in a contingency table
+    #[arg(long, value_name = "COLUMN")]
+    pub counts: Option<String>,
     /// The column of subjects, whose rows may depend on each other in any way
     #[arg(long, value_name = "COLUMN")]
     pub groups: Option<String>,
