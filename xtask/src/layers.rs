@@ -12,7 +12,7 @@ mod tests {
     use crate::shell::{cargo, output};
 
     /// Each library, with those that it may use.
-    const LIBRARIES: [(&str, &[&str]); 11] = [
+    const LIBRARIES: [(&str, &[&str]); 12] = [
         ("core", &[]),
         ("resample", &["core"]),
         ("forest", &["core", "resample"]),
@@ -20,6 +20,7 @@ mod tests {
         ("importance", &["core", "resample", "treeshap"]),
         ("sampling", &["core"]),
         ("scan", &["core", "resample"]),
+        ("signals", &["core", "scan"]),
         ("boruta", &["core", "resample"]),
         ("import", &["core"]),
         ("table", &["core"]),

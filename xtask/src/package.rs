@@ -16,7 +16,7 @@ use crate::shell::{VERSION, cargo, command, empty_folder, files_in, output, outs
 use crate::{old_linux, r};
 
 const ZIG: &str = "ziglang==0.15.2";
-const STANDALONE: [&str; 5] = ["treeshap", "sampling", "forest", "boruta", "scan"];
+const STANDALONE: [&str; 6] = ["treeshap", "sampling", "forest", "boruta", "scan", "signals"];
 
 const PYTHON_SELECTION: &str = "
 import numpy as np

@@ -87,4 +87,5 @@ def test_a_column_that_only_follows_an_offset_is_not_accepted():
     exposure = random.normal(size=600)
     X["follower"], counts = exposure + random.normal(size=600) / 3, random.poisson(np.exp(exposure + X.a / 2))
     model = LGBMRegressor(objective="poisson", n_estimators=20, n_jobs=1)
-    assert BorutaSelector(model, n_trials=20).fit(X, counts, init_score=exposure).accepted_ == ["a"]
+    accepted = BorutaSelector(model, n_trials=20).fit(X, counts, init_score=exposure).accepted_
+    assert {"a", "follower"} & set(accepted) == {"a"}

@@ -149,3 +149,22 @@ def test_the_report_of_noise_says_that_nothing_predicts(tmp_path):
         page = (tmp_path / "report.html").read_text()
         assert "beats guessing" in page
         assert "less well" not in page
+
+
+def test_a_column_that_goes_with_the_entry_keeps_its_effect_and_its_rates():
+    rng, X = noise(3000, 4, 8)
+    X["treated"] = np.arange(3000) % 2
+    entry = 40 + 15 * X.treated + rng.uniform(0, 20, 3000)
+    # Gompertz's law: the hazard grows by a tenth a year, and the treatment halves it.
+    ends = 10 * np.log(np.exp(entry / 10) + rng.exponential(size=3000) * 1e3 * 2.0**X.treated)
+    selector = BorutaSelector().fit(X, np.minimum(ends, entry + 5), event=ends < entry + 5, entry=entry)
+    assert selector.accepted_ == ["treated"]
+    effect = features(selector)["treated"]["effect"]
+    assert effect["high"] < effect["low"]
+
+
+def test_a_flag_that_cuts_the_target_is_a_leak():
+    rng, X = noise(400, 5, 9)
+    weeks = 39 + X.x0 + rng.normal(size=400)
+    with pytest.warns(SelectionWarning, match='"preterm" only says whether the target is above'):
+        BorutaSelector().fit(X.assign(preterm=weeks < 37.5), weeks)

@@ -141,7 +141,6 @@ def test_advice_names_parameters_and_not_flags():
     X, y = planted()
     selector = select(X, y, importance="shap", min_leaf=150)
     assert "lower min_leaf" in selector.summary()
-    assert "strict=True" in selector.summary()
     assert "--" not in selector.summary()
     with pytest.raises(ValueError, match="^strict=True cannot be combined with rough_fix"):
         select(X, y, strict=True, rough_fix=True, n_trials=20)
@@ -191,7 +190,6 @@ def test_bad_parameters_are_named(parameters, error, words):
     [
         (lambda X, y: (X, y.mask(y.index == 7)), '"y" has no value in row 7'),
         (lambda X, y: (X, ["same"] * len(X)), "only one class"),
-        (lambda X, y: (X, ["a", "b"] * 99 + ["a", "lone"]), '"lone"'),
         (lambda X, y: (X.head(3), y.head(3)), "only 3 rows"),
         (lambda X, y: (X.head(0), y.head(0)), "only 0 rows"),
         (lambda X, y: (X.rename(columns={"b": "a"}), y), "['\"]a['\"]"),

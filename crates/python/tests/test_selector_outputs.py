@@ -92,7 +92,7 @@ def test_files(fitted, tmp_path):
     selector.save_report(tmp_path / "full.html", X, y)
     short, full = (Path(tmp_path, name).read_text("utf-8") for name in ("short.html", "full.html"))
     assert "$&lt;a$" in short
-    assert "optimistic" in full.lower() and "optimistic" not in short.lower()
+    assert "selected anew in each fold" in full and "selected anew in each fold" not in short
     with pytest.raises(ValueError, match=".json or .csv"):
         selector.save(tmp_path / "result.txt")
     assert len(list(tmp_path.iterdir())) == 4

@@ -22,6 +22,7 @@ print.shadowsel <- function(x, ...) {
     if (was_edited(x)) list_of("Confirmed after changes to finalDecision", getSelectedAttributes(x)),
     list_of("Kept without a test", fields$kept),
     list_of("Set aside without a test", field_of(fields$set_aside, "name", "")),
+    list_of("Leads of the signals", x$signals$lead),
     list_of("Short list", field_of(fields$minimal$steps, "feature", ""))
   )
   writeLines(strwrap(paragraphs, width = getOption("width"), exdent = 2))

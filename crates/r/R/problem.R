@@ -81,7 +81,9 @@ read_roles <- function(table, targets, given) {
   )
   if (!is_word(roles$task)) refuse("`task` must be \"auto\", \"classification\" or \"regression\"")
   if (length(roles$event_value) > 1) refuse("`event_value` must be one value")
-  if (!is.null(given[["event"]]) && is.null(given[["entry"]]) && inherits(targets[[1]], c("Date", "POSIXt"))) {
+  is_dates <- function(values) inherits(values, c("Date", "POSIXt"))
+  entry <- if (is_word(given[["entry"]])) table[[given[["entry"]]]] else given[["entry"]]
+  if (!is.null(given[["event"]]) && is_dates(targets[[1]]) && !is_dates(entry)) {
     refuse("the target holds dates, but a survival time is a duration; subtract the date on which follow-up began")
   }
   if (any(vapply(targets, inherits, NA, "Surv"))) {

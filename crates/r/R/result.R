@@ -28,7 +28,14 @@ new_result <- function(json, columns) {
     mcAdj = !identical(settings$correction, "none"), roughfixed = settings[["rough-fix"]],
     impSource = describe_source(fields), json = json, format_version = object_version
   )
+  if (!is.null(fields$signals)) result$signals <- signals_of(fields)
   structure(result, class = c("shadowsel", "Boruta"))
+}
+
+signals_of <- function(fields) {
+  signals <- data.frame(lead = field_of(fields$signals, "lead", ""), p_value = field_of(fields$signals, "p_value", 1))
+  signals$stand_ins <- lapply(fields$signals, function(signal) as.character(unlist(signal$stand_ins)))
+  signals
 }
 
 describe_source <- function(fields) {

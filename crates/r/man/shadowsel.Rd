@@ -63,7 +63,8 @@ These are the flags of the command line, with underscores for dashes.
     decide nothing.}
   \item{\code{minimal}, \code{top}, \code{score}}{Find the shortest list that predicts about as well as all confirmed
     columns, or the best of this length, by \code{"log-loss"}, \code{"auc"}, \code{"accuracy"}, \code{"rmse"},
-    \code{"r2"} or \code{"c-index"}.}
+    \code{"average-precision"}, \code{"r2"}, \code{"mae"} or \code{"c-index"}.}
+  \item{\code{signals}}{Also find the separate signals among the confirmed columns.}
   \item{\code{repeats}}{Repeat the selection on this many half-samples, to measure its stability.}
   \item{\code{preset}}{\code{"r"}, \code{"borutapy"}, \code{"borutashap"} or \code{"borutashap-train"}:
     that tool's method.}
@@ -85,6 +86,8 @@ A list of the classes \code{shadowsel} and \code{Boruta}, which holds no rows of
   set. Columns that are dropped, or only have a role, are absent.}
 \item{ImpHistory}{The model's scores, with a row for each trial and \code{-Inf} where a column took no part. One that
   could not be tested has a 0 in the first row. The last three columns are \code{shadowMax}, \code{shadowMean} and \code{shadowMin}.}
+\item{signals}{With \code{signals = TRUE}, a data frame of each signal's \code{lead}, the \code{p_value} of what that adds
+  to the other leads, and a list of the \code{stand_ins} that the data cannot tell from it.}
 \item{json}{The whole result, as \code{shadowsel select --save} writes it.}
 \item{timeTaken, impSource, call}{The time, how the columns were scored, and the call.}
 }

@@ -87,7 +87,13 @@ impl Results {
             measured().any(|it| it.through == Some(Through::Missing)).then_some("from present to missing"),
         ];
         let parts: Vec<&str> = parts.into_iter().flatten().collect();
-        let unit = if self.task == Task::Survival { " Rates are events per unit of time." } else { "" };
+        let unit = match self.task {
+            Task::Survival if self.settings.contains_key("entry") => {
+                " Rates are events per unit of time (for dates, a second), standardised to the same times at risk."
+            }
+            Task::Survival => " Rates are events per unit of time.",
+            _ => "",
+        };
         (!parts.is_empty())
             .then(|| format!("Arrows go {}, with no model behind them.{unit}", parts.join(", or ")))
     }

@@ -67,7 +67,11 @@ impl Results {
             |it: &Feature| json!(Vec::from_iter(it.found_by.iter().map(|it| it.as_str())).join(" "));
         let groups = self.correlated.iter().flatten().zip(1..);
         let group_of: HashMap<&String, usize> =
-            groups.flat_map(|(group, number)| group.iter().map(move |name| (name, number))).collect();
+            first_numbers(groups.flat_map(|(group, number)| group.iter().map(move |name| (name, number))));
+        let signals = || self.signals.iter().flatten().zip(1..);
+        let stand_ins =
+            signals().flat_map(|(it, number)| it.stand_ins.iter().map(move |name| (name, number)));
+        let signal_of = first_numbers(signals().map(|(it, number)| (&it.lead, number)).chain(stand_ins));
         let has_groups = !group_of.is_empty() || (has_evidence && self.correlated.is_some());
         let steps = self.minimal.iter().flat_map(|list| &list.steps);
         let rank_of: HashMap<&String, usize> = steps.map(|step| &step.feature).zip(1..).collect();
@@ -92,7 +96,15 @@ impl Results {
             column("effect_missing", Number, has_directions, &|it| {
                 json!(it.effect).get("missing").cloned().into()
             }),
+            column("signal", Count, self.signals.is_some(), &|it| {
+                json!(it.column_names().iter().filter_map(|name| signal_of.get(name)).min())
+            }),
         ]);
         table
     }
+}
+
+/// A name may come with several numbers.
+fn first_numbers<'a>(numbered: impl Iterator<Item = (&'a String, usize)>) -> HashMap<&'a String, usize> {
+    Vec::from_iter(numbered).into_iter().rev().collect()
 }

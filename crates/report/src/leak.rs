@@ -12,7 +12,7 @@ pub struct Leak {
     pub column: String,
     /// What makes it suspect.
     pub kind: LeakKind,
-    /// The share of the target's variation that it explains by itself, from 0 to 1.
+    /// The share of the target's variation that it explains by itself, from 0 to 1. A threshold's is not measured, and is 0.
     pub explains: f64,
 }
 
@@ -27,6 +27,8 @@ pub enum LeakKind {
     Missing,
     /// It explains several times as much as any column that is unlike it.
     Towering,
+    /// It is a flag that says whether the target is above some value.
+    Threshold,
 }
 
 impl Leak {
@@ -47,6 +49,7 @@ impl Leak {
                     "whether {column} is missing is nearly a copy of the target, and explains {share} of it"
                 )
             }
+            LeakKind::Threshold => format!("{column} only says whether the target is above some value"),
             LeakKind::Towering => {
                 format!("{column} alone explains {share} of the target, far more than any column unlike it")
             }

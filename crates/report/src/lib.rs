@@ -47,6 +47,7 @@ mod plot;
 mod reliance;
 mod results;
 mod short_list;
+mod signal;
 mod spelling;
 mod spreadsheet;
 mod stored;
@@ -69,6 +70,7 @@ pub use results::{
     Task,
 };
 pub use short_list::{Minimal, MinimalStep};
+pub use signal::Signal;
 pub use spelling::{Mention, Spelling};
 pub use spreadsheet::spreadsheet_safe;
 pub use text::{quoted_list, terminal_safe};

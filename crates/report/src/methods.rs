@@ -27,8 +27,15 @@ impl Results {
             "After {}, the numbers accepted, tentative and rejected were {accepted}, {tentative} and {rejected}.",
             counted(self.trials, "trial")
         );
+        let signals = self.signals.as_ref().map(|signals| {
+            format!(
+                "Stepwise regression on curves and products of the accepted columns, with Bonferroni's correction for all \
+                 columns, gave {}. A column was counted among a signal's stand-ins if the lead added nothing to it at 1%.",
+                counted(signals.len(), "separate signal")
+            )
+        });
         let sentences = [opening, self.evidence_in_words()].into_iter().chain(self.design_in_words());
-        Vec::from_iter(sentences.chain([self.rule_in_words(), outcome])).join(" ")
+        Vec::from_iter(sentences.chain([self.rule_in_words(), outcome]).chain(signals)).join(" ")
     }
 
     fn setting(&self, key: &str) -> Option<&str> {
@@ -41,8 +48,10 @@ impl Results {
             (Some(event), _) => {
                 let entry = self.setting("entry").map(|entry| format!(", at risk from {}", quoted(entry)));
                 format!(
-                    "the survival time {target} ({}{})",
+                    "the survival time {target} ({} where {} is {}, all else censored{})",
                     counted(event.count, "event"),
+                    quoted(&event.column),
+                    quoted(&event.value),
                     entry.unwrap_or_default()
                 )
             }
@@ -65,9 +74,13 @@ impl Results {
             return format!("Each was scored by {metric} in {learner}.");
         }
         let trend = if self.has_ordered_classes { ", for a trend over the ordered classes too" } else { "" };
+        let (fitted, kind) = match self.event {
+            Some(_) => (" of observed against expected events", " log-rank"),
+            None => ("", ""),
+        };
         format!(
-            "Each was scored by {metric} in {learner}, and by permutation tests of the column alone{trend}, against \
-             residuals and in pairs."
+            "Each was scored by {metric} in {learner}{fitted}, and by{kind} permutation tests of the column \
+             alone{trend}, against residuals and in pairs."
         )
     }
 
@@ -88,6 +101,11 @@ impl Results {
             named(self.weights.as_deref(), |it| format!("Rows were weighted by {it}.")),
             named(self.setting("counts"), |it| format!("The rows were expanded from the counts in {it}.")),
             self.dependence_in_words(block.is_some()),
+            (self.features.iter().any(|it| it.observed.is_some_and(|rows| rows < self.rows)))
+                .then(|| "Missing cells were not imputed, and being missing counted as a value.".into()),
+            listed(self.leaks.iter().map(|it| it.column.as_str()).collect(), |it| {
+                format!("Flagged as possibly made from the target, and tested all the same: {it}.")
+            }),
         ];
         sentences.into_iter().flatten()
     }
@@ -96,8 +114,12 @@ impl Results {
         let is_undeclared =
             |found: &&Dependence| found.column.is_none() || found.column.as_deref() != self.setting("time");
         let in_words = |found: &Dependence| {
-            let kind =
-                if found.kind == DependenceKind::Groups { "groups of rows" } else { found.kind.in_words() };
+            let kind = match (found.kind, &found.column) {
+                (DependenceKind::Groups, _) => "groups of rows",
+                (DependenceKind::Copies, _) => "duplicates or near duplicates",
+                (DependenceKind::Order, None) => "serial correlation in the file's order",
+                (other, _) => other.in_words(),
+            };
             found.column.as_ref().map_or(kind.to_owned(), |column| format!("{kind} by {}", quoted(column)))
         };
         let found: Vec<String> = self.dependence.iter().filter(is_undeclared).map(in_words).collect();

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 
 use crate::stored::{CurrentVersion, FORMAT_VERSION, number_or_nan, numbers_or_nan, write_by_key};
 use crate::{
-    Dependence, DependenceKind, Drift, EffectSize, Evidence, Leak, Method, Minimal, Reason, Spelling, Through,
+    Dependence, DependenceKind, Drift, EffectSize, Evidence, Leak, Method, Minimal, Reason, Signal, Spelling,
+    Through,
 };
 
 /// What a selection found and how it was run. It holds aggregates, never rows of data.
@@ -105,6 +106,9 @@ pub struct Results {
     /// in a group are related by at least [`Self::CORRELATED_FROM`]. `None` if they were not sought.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correlated: Option<Vec<Vec<String>>>,
+    /// The separate signals among the accepted columns, the strongest first. `None` if they were not sought.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signals: Option<Vec<Signal>>,
     /// The tested features, in the file's column order.
     pub features: Vec<Feature>,
     /// The shadows' scores in each trial.

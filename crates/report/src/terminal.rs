@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::columns::Columns;
 use crate::number::{counted, figure};
 use crate::text::{listed, shortened};
-use crate::{Decision, Feature, Leak, Mention, MinimalStep, Results, Stop};
+use crate::{Decision, Feature, Leak, Mention, MinimalStep, Results, Signal, Stop, signal};
 
 /// Up to this many rejected features are all listed.
 const FULL_LIST: usize = 1000;
@@ -28,7 +28,7 @@ impl Results {
             self.leaks.iter().map(Leak::sentence).collect(),
             self.ranking_lines(),
             self.advice_lines(),
-            self.correlated_lines(),
+            self.signals.as_deref().map_or_else(|| self.correlated_lines(), signal_lines),
             self.minimal_lines(),
             outcome,
         ];
@@ -100,6 +100,21 @@ impl Results {
         }
         lines
     }
+}
+
+fn signal_lines(signals: &[Signal]) -> Vec<String> {
+    let row = |signal: &Signal| {
+        let columns = listed(signal.columns().map(|it| shortened(it, NAME_WIDTH)));
+        let verdict = if signal.stand_ins.is_empty() {
+            signal.verdict().into()
+        } else {
+            format!("{}: {columns}", signal.verdict())
+        };
+        vec![indented(&signal.lead), signal.p_value_text(), verdict]
+    };
+    let lines = aligned(&Vec::from_iter(signals.iter().map(row)), &[0, 2]);
+    let caveat = (!signals.is_empty()).then(|| signal::CAVEAT.into());
+    [signal::heading(signals)].into_iter().chain(lines).chain(caveat).collect()
 }
 
 fn indented(name: &str) -> String {

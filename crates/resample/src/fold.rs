@@ -10,6 +10,13 @@ pub struct Fold {
 }
 
 impl Fold {
+    /// From the rows of each side, in any order.
+    pub fn new(mut train: Vec<u32>, mut test: Vec<u32>) -> Self {
+        train.sort_unstable();
+        test.sort_unstable();
+        Self { train, test }
+    }
+
     /// The rows to train on, ascending.
     pub fn train(&self) -> &[u32] {
         &self.train

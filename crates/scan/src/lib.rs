@@ -31,7 +31,7 @@ mod response;
 mod sandwich;
 mod scan;
 mod series;
-mod tails;
+pub mod tails;
 mod working_model;
 
 pub use alone::{Alone, Sums};

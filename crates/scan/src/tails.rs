@@ -7,23 +7,24 @@ use statrs::function::gamma::ln_gamma;
 /// The upper tail of a chi-square distribution. It is taken as a logarithm throughout, since the p-value of a
 /// strong column is far too small for a float.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct ChiSquare {
+pub struct ChiSquare {
     half_degrees: f64,
     ln_gamma: f64,
 }
 
 impl ChiSquare {
+    /// With so many degrees of freedom.
     pub fn new(degrees: usize) -> Self {
         let half_degrees = degrees as f64 / 2.0;
         Self { half_degrees, ln_gamma: if degrees == 0 { 0.0 } else { ln_gamma(half_degrees) } }
     }
 
-    pub fn degrees(&self) -> f64 {
+    pub(crate) fn degrees(&self) -> f64 {
         2.0 * self.half_degrees
     }
 
     /// A number that the [score](Self::score) never exceeds, at almost no cost.
-    pub fn score_bound(&self, statistic: f64) -> f64 {
+    pub(crate) fn score_bound(&self, statistic: f64) -> f64 {
         // With two degrees of freedom the score is half of the statistic, and with more it is less.
         if self.half_degrees < 1.0 { 0.6 * statistic + 1.0 } else { 0.51 * statistic }
     }
@@ -109,7 +110,7 @@ impl TabulatedChiSquare {
 /// A rare flag meets a rare class like a Poisson count, so this is that count's deviance. Without it, chance
 /// meetings of the two would outscore real effects in other columns.
 #[inline]
-pub(crate) fn shrunk_square(z: f64, skewness: f64) -> f64 {
+pub fn shrunk_square(z: f64, skewness: f64) -> f64 {
     /// Up to here, the first terms of the series give five digits, and spare a logarithm.
     const SMALL: f64 = 0.25;
     const SERIES: [f64; 6] = [1.0, -1.0 / 3.0, 1.0 / 6.0, -1.0 / 10.0, 1.0 / 15.0, -1.0 / 21.0];

@@ -11,6 +11,12 @@ pub(crate) fn stratum_count(strata: &[usize]) -> usize {
     strata.iter().max().map_or(0, |last| last + 1)
 }
 
+/// Whether the strata are too small for a model to learn each one's level, as matched sets are.
+pub(crate) fn has_small_strata(strata: &[usize]) -> bool {
+    const ROWS_A_STRATUM: usize = 20;
+    stratum_count(strata) > (strata.len() / ROWS_A_STRATUM).max(1)
+}
+
 /// The ascending rows of each stratum.
 pub(crate) fn members(strata: &[usize]) -> Vec<Vec<usize>> {
     let mut members = vec![Vec::new(); stratum_count(strata)];

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use numpy::ToPyArray;
 use pyo3::prelude::*;
-use shadowsel::binding::{select_on, set_judge};
+use shadowsel::binding::{OwnValidation, select_on, set_judge, set_validation};
 
 use super::cluster::Cluster;
 use super::data::Data;
@@ -41,6 +43,26 @@ impl Run {
     fn set_judge(&mut self, judge: &Bound<'_, PyAny>) -> PyResult<()> {
         set_judge(&mut self.0, read_estimator(judge)?);
         Ok(())
+    }
+
+    /// Has the short list use these folds, and the score if it has a name.
+    fn set_validation(
+        &mut self,
+        folds: Option<Vec<(Vec<u32>, Vec<u32>)>>,
+        name: Option<String>,
+        score: Py<PyAny>,
+    ) {
+        let score = move |rows: &[u32], predictions: &[f64], weights: &[f64]| {
+            Python::attach(|py| {
+                let arguments = (rows.to_pyarray(py), predictions.to_pyarray(py), weights.to_pyarray(py));
+                score.call1(py, arguments).and_then(|it| it.extract(py)).unwrap_or(f64::NAN)
+            })
+        };
+        let folds = folds.map(|folds| folds.into_iter().map(Into::into).collect());
+        set_validation(
+            &mut self.0,
+            OwnValidation { folds, score: name.map(|name| (name, Arc::new(score) as _)) },
+        );
     }
 
     /// Runs the remaining trials and all that follows them, here or through a queue, calling `show` with the counts.

@@ -123,7 +123,8 @@ test_that("every name of the original is here, and its results and adapters work
   expect_identical(rows_of(srx_of("shadowsel")), rows_of(srx_of("Boruta")))
 
   table <- planted(100)
-  theirs <- Boruta::Boruta(y ~ ., table, maxRuns = 12, num.trees = 30, num.threads = 1)
+  # Called from within this package, the original's generic would find this package's methods.
+  theirs <- eval(bquote(Boruta::Boruta(y ~ ., .(table), maxRuns = 12, num.trees = 30, num.threads = 1)), baseenv())
   expect_identical(getSelectedAttributes(theirs, TRUE), Boruta::getSelectedAttributes(theirs, TRUE))
   expect_identical(attStats(theirs), Boruta::attStats(theirs))
   expect_identical(getNonRejectedFormula(theirs)[[3]], Boruta::getNonRejectedFormula(theirs)[[3]])

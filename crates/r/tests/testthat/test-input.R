@@ -139,7 +139,7 @@ test_that("every role and option is in the help page", {
   expect_identical(Filter(function(name) !grepl(paste0("\\code{", name, "}"), page, fixed = TRUE), names), character())
 })
 
-test_that("competing risks need the event's name, and late entry is refused", {
+test_that("competing risks need the event's name, and left censoring is refused", {
   skip_if_not_installed("survival")
   table <- survival::pbc[c("time", "status", "bili", "trt")]
   x <- table[3:4]
@@ -149,7 +149,7 @@ test_that("competing risks need the event's name, and late entry is refused", {
     figures(shadowsel(x, states, event_value = "death", seed = 1)),
     figures(shadowsel(time ~ ., table, event = "status", event_value = 2, seed = 1))
   )
-  expect_error(shadowsel(x, survival::Surv(table$time - 1, table$time, table$status > 0)), "\"counting\"")
+  expect_error(shadowsel(x, survival::Surv(table$time, table$status > 0, type = "left")), "\"left\"")
 })
 
 test_that("dates give the order of shuffled rows, and the verdict says so", {

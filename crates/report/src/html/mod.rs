@@ -11,6 +11,7 @@ mod left_out;
 mod pairs;
 mod parts;
 mod scores;
+mod signals;
 mod table;
 mod take_away;
 
@@ -50,7 +51,10 @@ impl Results {
                 classes::importances(self),
             ),
             ("Sets", sets(self)),
-            ("Correlated features", groups::correlated(self, details)),
+            match &self.signals {
+                Some(signals) => ("Signals", signals::section(signals)),
+                None => ("Correlated features", groups::correlated(self, details)),
+            },
             ("How each feature acts", details.map(|_| charts.section(self)).unwrap_or_default()),
             ("Strongest pairs", details.map(pairs::strongest).unwrap_or_default()),
             ("Tentative features", advice(self)),

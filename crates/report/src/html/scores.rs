@@ -34,10 +34,10 @@ fn described(validation: &Validation) -> (String, &'static str) {
 fn lines(results: &Results, validation: &Validation) -> [(String, Option<f64>); 4] {
     let accepted = results.accepted_names().len();
     let listed = results.minimal.as_ref().map_or(0, |list| list.steps.len());
-    let baseline = if results.kept.is_empty() {
-        "No columns (the baseline)"
-    } else {
-        "Kept columns only (the baseline)"
+    let baseline = match (results.kept.is_empty(), &results.strata) {
+        (false, _) => "Kept columns only (the baseline)",
+        (_, Some(_)) => "Strata only (the baseline)",
+        _ => "No columns (the baseline)",
     };
     [
         (format!("All {} tested", count(results.features.len())), Some(validation.all)),
@@ -55,8 +55,12 @@ pub(super) fn cost(results: &Results, details: Option<&Details>) -> String {
             );
     };
     let is_scored = |it: &&Validation| it.all.is_finite() && it.selected.is_finite();
-    let Some(validation) = details.familiar_validation.iter().chain(&details.validation).find(is_scored)
-    else {
+    // Accuracy may not show what a model knows of a rare class.
+    let shows_a_gain = |it: &&Validation| {
+        it.is_guessing || it.baseline.is_none_or(|none| (it.all > none) == it.higher_is_better)
+    };
+    let scored = || details.familiar_validation.iter().chain(&details.validation).filter(is_scored);
+    let Some(validation) = scored().find(shows_a_gain).or(scored().next()) else {
         return element("p", "That could not be measured, since these rows gave no cross-validated score.");
     };
     let (name, meaning) = described(validation);

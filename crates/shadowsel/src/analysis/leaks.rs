@@ -31,10 +31,43 @@ pub(crate) fn possible_leaks(table: &Table, results: &Results) -> Vec<Leak> {
     let aspects = table.targets.iter().filter(|_| !columns.is_empty()).flat_map(Aspect::all_of);
     let mut leaks: Vec<Leak> =
         aspects.flat_map(|aspect| aspect.leaks(&columns, table.tested.len())).collect();
+    leaks.extend(table.targets.iter().flat_map(|target| thresholds(target, &columns)));
     leaks.sort_by(|a, b| b.explains.total_cmp(&a.explains));
     let mut seen = std::collections::HashSet::new();
     leaks.retain(|leak| seen.len() < MOST_NAMED && seen.insert(leak.column.clone()));
     leaks
+}
+
+/// Flags that only say whether a number or a grade is above some value, as "preterm" does of the weeks at birth.
+fn thresholds(target: &Observations, columns: &[&BinnedColumn]) -> Vec<Leak> {
+    const FEWEST_ROWS_A_SIDE: usize = 20;
+    let response = &target.response;
+    let value = |row: u32| match (response.columns().labels(), response.grades()) {
+        (Some(labels), grades) => grades.map(|grades| grades[labels[row as usize] as usize]),
+        (None, _) => response.events().is_none().then(|| response.columns().value(row as usize, 0)),
+    };
+    let rows = (0..target.rows() as u32).step_by(target.rows().div_ceil(MOST_ROWS));
+    let mut rows = Vec::from_iter(rows.filter_map(|row| Some((value(row)?, row))));
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let as_leak = |column: &&BinnedColumn| {
+        let cells = rows.iter().map(|&(value, row)| (value, column.codes.code(row as usize)));
+        let (mut cells, mut other) = (cells.filter(|it| it.1 != Codes::MISSING).peekable(), None);
+        let first = cells.peek()?.1;
+        let flag = |(value, code)| {
+            (code == first || *other.get_or_insert(code) == code).then_some((value, code == first))
+        };
+        let flags: Vec<(f64, bool)> = cells.map(flag).collect::<Option<_>>()?;
+        let (mut errors, set) =
+            (flags.iter().filter(|it| it.1).count(), flags.iter().filter(|it| it.1).count());
+        let (rarer, mut fewest) = (set.min(flags.len() - set), usize::MAX);
+        for tied in flags.chunk_by(|a, b| a.0 == b.0) {
+            errors = errors + tied.len() - 2 * tied.iter().filter(|it| it.1).count();
+            fewest = fewest.min(errors).min(flags.len() - errors);
+        }
+        (rarer >= FEWEST_ROWS_A_SIDE && 100 * fewest <= flags.len().min(10 * rarer))
+            .then(|| Leak::new(column.name.clone(), LeakKind::Threshold, 0.0))
+    };
+    columns.par_iter().filter_map(as_leak).collect()
 }
 
 /// Something that a column could give away, in a sample of the rows.

@@ -12,7 +12,7 @@ pub use shadowsel_core::{DataError, memory};
 
 pub use self::partitioned::{PartitionedScorer, build_sample};
 pub use self::partitions::{DrawnRows, PartitionDraw, Partitions, Unit};
-pub use crate::analysis::rough_fixed;
+pub use crate::analysis::{OwnScore, OwnValidation, rough_fixed};
 pub use crate::dataset::TextMeaning;
 use crate::dataset::target_number;
 pub use crate::options::MOST_THREADS;
@@ -49,6 +49,11 @@ pub fn target(data: &Data) -> impl Iterator<Item = (u32, f64)> {
 /// Has a user's estimator score the short list, in place of the built-in model.
 pub fn set_judge(run: &mut Run, judge: OwnEstimator) {
     run.judge = Some(judge);
+}
+
+/// Has the short list use a user's folds or score.
+pub fn set_validation(run: &mut Run, validation: OwnValidation) {
+    run.validation = validation;
 }
 
 /// Runs the remaining trials on the executor, and then those of each half-sample.

@@ -30,5 +30,5 @@ pub(crate) use observations::{
 };
 pub(crate) use reading::Reading;
 pub(crate) use table::{Table, TestedFeature};
-pub(crate) use target::{Relabelled, plain_response};
+pub(crate) use target::{Relabelled, Response, plain_response};
 pub use text::TextMeaning;

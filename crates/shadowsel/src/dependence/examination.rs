@@ -8,7 +8,7 @@ use super::rows::{Retest, Rows, retests};
 use super::{subjects, time};
 use crate::dataset::{Table, outlasting_blocks};
 use crate::options::Plan;
-use crate::{Error, Role};
+use crate::{BinnedColumn, Error, Role};
 
 /// A table may have many dates. So many are examined.
 const MOST_DATES: usize = 3;
@@ -21,9 +21,20 @@ pub(crate) struct Examination {
     pub found: Vec<Dependence>,
     /// What could not be sought.
     pub unexamined: Vec<DependenceKind>,
+    pub structure: Structure,
     /// The numbers of the tested features, and the second tests of each.
     pub(super) features: Vec<u32>,
     pub(super) retests: Vec<Vec<Retest>>,
+}
+
+/// What was found, for analyses that make tests of their own.
+#[derive(Debug, Default)]
+pub(crate) struct Structure {
+    /// The table without its synthetic rows and copies, if it has any and signals are sought.
+    pub table: Option<Table>,
+    /// For each kind of group, a label for each of those rows. For each order, a time.
+    pub groups: Vec<Vec<u32>>,
+    pub orders: Vec<Vec<u32>>,
 }
 
 impl Examination {
@@ -37,7 +48,7 @@ impl Examination {
         }
         if outlasting_blocks(table).contains(&table.roles.target(0)) {
             // No block is long enough for a trend or a random walk.
-            examination.add_order(None, time::test(&Rows::new(table, plan, &features), None, &[])?);
+            examination.add_order(&Rows::new(table, plan, &features), None, &[])?;
         } else if plan.independent || table.roles.block.is_some() || table.roles.has(Role::Counts) {
             if table.times.is_some() {
                 examination.add_times(&Rows::new(table, plan, &features))?;
@@ -74,6 +85,10 @@ impl Examination {
             real.as_ref().map(|_| f64::INFINITY).or(distinct.as_ref().map(|&(_, inflation)| inflation));
         self.add_retests(retests(&vec![inflation; features.len()], || rows.scanned(Ok))?);
 
+        if plan.signals && rows.table.rows() < table.rows() {
+            self.structure.table = Some(rows.table.take(&Vec::from_iter(0..rows.table.rows() as u32)));
+        }
+
         if rows.subjects.is_some() {
             return self.add_times(&rows);
         }
@@ -86,10 +101,10 @@ impl Examination {
             && let Some((column, periods)) =
                 rows.subjects.as_ref().and_then(|it| subjects::periods_of(&rows, it))
         {
-            self.add_order(Some(&column.name), time::test(&rows, Some(periods.labels()), &[column])?);
+            self.add_order(&rows, Some((&column.name, periods.labels())), &[column])?;
         }
         if has_own_order {
-            self.add_order(None, time::test(&rows, None, &[])?);
+            self.add_order(&rows, None, &[])?;
         }
         Ok(())
     }
@@ -106,7 +121,9 @@ impl Examination {
                 continue;
             }
             let column = subjects.column.map(|column| column.name.clone());
-            self.add(Dependence::new(DependenceKind::Groups, column, None), subjects.test(rows)?);
+            let retests = subjects.test(rows)?;
+            self.structure.groups.extend((!retests.is_empty()).then(|| subjects.grouping.labels().to_vec()));
+            self.add(Dependence::new(DependenceKind::Groups, column, None), retests);
             if rows.subjects.as_ref().is_none_or(|earlier| earlier.count() < subjects.grouping.count()) {
                 rows.subjects = Some(subjects.grouping);
             }
@@ -117,13 +134,24 @@ impl Examination {
     fn add_times(&mut self, rows: &Rows) -> Result<(), Error> {
         for (name, times) in times(rows.table) {
             let own = Vec::from_iter(rows.table.tested.iter().filter(|column| column.name == *name));
-            self.add_order(Some(name), time::test(rows, Some(times), &own)?);
+            self.add_order(rows, Some((name, times)), &own)?;
         }
         Ok(())
     }
 
-    fn add_order(&mut self, column: Option<&String>, retests: Vec<Option<Retest>>) {
+    /// Without a named time, the order is the file's. `own` is the column that the times come from.
+    fn add_order(
+        &mut self,
+        rows: &Rows,
+        time: Option<(&String, &[u32])>,
+        own: &[&BinnedColumn],
+    ) -> Result<(), Error> {
+        let (column, times) = time.unzip();
+        let retests = time::test(rows, times, own)?;
+        let order = || times.map_or_else(|| (0..rows.table.rows() as u32).collect(), <[u32]>::to_vec);
+        self.structure.orders.extend((!retests.is_empty()).then(order));
         self.add(Dependence::new(DependenceKind::Order, column.cloned(), None), retests);
+        Ok(())
     }
 
     /// Dependence that could mislead no feature's test is not worth a word.

@@ -7,7 +7,7 @@ use crate::dataset::{BinnedColumn, Reading, Table};
 /// The rows by their exact value in a column whose values repeat, if it has at least so many.
 pub(super) fn grouping_by(column: &BinnedColumn, fewest: usize) -> Option<Grouping> {
     let has_exact_codes = match &column.reading {
-        Reading::Levels(levels) => *levels >= fewest,
+        Reading::Levels(levels) => (fewest..usize::from(u8::MAX)).contains(levels),
         Reading::Discrete { exact, .. } => exact.len() > fewest && !column.reading.has_merged_whole_numbers(),
         // Dates have an order, which is examined by itself.
         Reading::Dates => return None,

@@ -16,4 +16,4 @@ mod subjects;
 mod time;
 
 pub(crate) use drift::add_drift;
-pub(crate) use examination::Examination;
+pub(crate) use examination::{Examination, Structure};

@@ -48,9 +48,9 @@ impl Alone {
                 let shuffles = shuffles(scanner, task, 0);
                 let scan = |response: &Response| scanner.tests.scan(&scanner.columns, response, shuffles);
                 let (best, first) = (best_scan(&scanner.responses, scan)?, scanner.outcomes[0]);
-                let crossing = first.response.crossing(first.weights.as_deref(), &first.design)?;
+                let views = first.response.other_views(first.weights.as_deref(), &first.design)?;
                 let best =
-                    crossing.iter().try_fold(best, |best, it| Ok::<_, Error>(best.best_of(&scan(it)?)))?;
+                    views.iter().try_fold(best, |best, it| Ok::<_, Error>(best.best_of(&scan(it)?)))?;
                 match &trends(scanner)?[..] {
                     [] => best,
                     trends => with_trends(best, best_scan(trends, scan)?),

@@ -147,6 +147,10 @@ choice! {
         Accuracy = "accuracy",
         /// For numbers: the share of the variance that is explained. With several targets, its mean.
         R2 = "r2",
+        /// For classes: the area under the precision-recall curve of the rarer of two, or its mean over several.
+        AveragePrecision = "average-precision",
+        /// For numbers: the mean absolute error.
+        Mae = "mae",
         /// For survival: Harrell's C, the chance that of two rows the one with the higher risk has its event first.
         Concordance = "c-index",
     }
@@ -155,7 +159,7 @@ choice! {
 impl ScoreChoice {
     /// Whether a higher score is a better one.
     pub fn higher_is_better(self) -> bool {
-        !matches!(self, Self::LogLoss | Self::Rmse)
+        !matches!(self, Self::LogLoss | Self::Rmse | Self::Mae)
     }
 
     /// The choice if it is one of those that suit the target, and by default the first of them.

@@ -93,6 +93,9 @@ pub(crate) struct Options {
     /// Repeat the selection on this many half-samples, to measure its stability
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = heading::SEQUEL))]
     pub repeats: Option<usize>,
+    /// Find the separate signals among the accepted features, each with the columns that could be behind it
+    #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::SEQUEL))]
+    pub signals: Option<bool>,
     /// Find the shortest list of accepted features that predicts about as well as all of them
     #[cfg_attr(feature = "cli", arg(long, action = clap::ArgAction::SetTrue, help_heading = heading::SEQUEL))]
     pub minimal: Option<bool>,

@@ -42,6 +42,7 @@ pub(crate) struct Plan {
     /// Whether the user vouches for the rows, so that they are not examined.
     pub independent: bool,
     pub repeats: usize,
+    pub signals: bool,
     pub minimal: bool,
     pub top: Option<usize>,
     /// The measure in cross-validation, if one was named or a short list needs one.
@@ -80,6 +81,7 @@ impl Plan {
             recipe,
             independent: options.independent == Some(true),
             repeats: options.repeats.unwrap_or(0),
+            signals: options.signals == Some(true),
             minimal,
             top: options.top,
             score: (minimal || options.top.is_some() || options.score.is_some()).then_some(score),
@@ -92,6 +94,7 @@ impl Plan {
         Self {
             rule: self.rule.clone().with_seed(seed),
             repeats: 0,
+            signals: false,
             minimal: false,
             top: None,
             ..self.clone()
@@ -142,6 +145,7 @@ impl Plan {
             rough_fix: Some(rule.rough_fix()),
             patience: rule.patience(),
             repeats: (self.repeats > 0).then_some(self.repeats),
+            signals: self.signals.then_some(true),
             minimal: Some(self.minimal),
             top: self.top,
             score: self.score,

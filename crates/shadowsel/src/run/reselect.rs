@@ -45,7 +45,7 @@ pub(super) fn reselect(
     }
     let is_repeatable = |(key, _): &(&String, &Value)| {
         Options::names().any(|name| name == *key)
-            && !["repeats", "minimal", "top", "score"].contains(&key.as_str())
+            && !["repeats", "signals", "minimal", "top", "score"].contains(&key.as_str())
             && Options::from_stored(&results.settings, &[key]).is_ok()
     };
     let settings: Map<String, Value> =

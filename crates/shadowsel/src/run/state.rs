@@ -6,6 +6,7 @@ use shadowsel_report::{Decision, Dependence};
 
 use super::checkpoint::Checkpoint;
 use super::results::{assemble, describe};
+use crate::analysis::OwnValidation;
 use crate::dataset::warnings;
 use crate::dependence::Examination;
 use crate::threads::thread_pool;
@@ -17,10 +18,11 @@ use crate::{Error, Results};
 pub struct Run {
     pub(super) selection: Selection,
     pub(super) scorer: Scorer,
-    examination: Examination,
+    pub(super) examination: Examination,
     pub(super) checkpoint: Option<Checkpoint>,
     /// A user's estimator that scores the short list.
     pub(crate) judge: Option<OwnEstimator>,
+    pub(crate) validation: OwnValidation,
     warnings: OnceLock<Vec<String>>,
 }
 
@@ -33,7 +35,8 @@ impl Run {
             numbered.filter(|(_, it)| table.obstacle(it).is_some()).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
         let examination = scorer.on_rayon_threads(|| Examination::new(table, &scorer.plan))?;
-        Ok(Self { selection, examination, scorer, checkpoint: None, judge: None, warnings: OnceLock::new() })
+        let (checkpoint, judge, validation, warnings) = Default::default();
+        Ok(Self { selection, examination, scorer, checkpoint, judge, validation, warnings })
     }
 
     /// What is decided so far.

@@ -165,7 +165,10 @@ impl Piece for Part {
 
     fn is_ordered(&self, column: usize) -> bool {
         let Content::Stored(leaf) = self.contents[column] else { return false };
-        self.arrow_field(leaf).and_then(Field::dict_is_ordered) == Some(true)
+        // The library cannot read every category of numbers, and their order is that of their values anyway.
+        let is_text = self.metadata.file_metadata().schema_descr().column(leaf).physical_type()
+            == parquet::basic::Type::BYTE_ARRAY;
+        is_text && self.arrow_field(leaf).and_then(Field::dict_is_ordered) == Some(true)
     }
 
     fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem> {

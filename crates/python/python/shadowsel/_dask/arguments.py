@@ -6,7 +6,7 @@ from typing import Any
 from .._optional import is_instance
 from .._trials.targets import has_several_columns, is_survival_array
 
-_NEED_EVERY_ROW = ("block", "repeats", "minimal", "max_features", "checkpoint")
+_NEED_EVERY_ROW = ("block", "repeats", "signals", "cv", "minimal", "max_features", "checkpoint")
 
 
 def is_dask_frame(X: object) -> bool:

@@ -49,6 +49,7 @@ class FittedSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.minimal_: list[Hashable] | None = found.minimal()
         self.curve_: dict[str, NDArray[Any]] | None = found.curve()
         self.dependence_: list[dict[str, Any]] = result.get("dependence", [])
+        self.signals_: list[dict[str, Any]] | None = found.signals()
         self.correlated_: list[list[Hashable]] = found.correlated()
         self.feature_importances_: NDArray[np.float64] = np.nan_to_num(self.results_["median_importance"])
 

@@ -110,6 +110,15 @@ class Found:
             "standard_error": np.array([step.get("standard_error") for step in scored.values()], float),
         }
 
+    def signals(self) -> list[dict[str, Any]] | None:
+        if "signals" not in self.result:
+            return None
+        label = {name: self.labels[index] for name, index in self._index_of.items()}
+        return [
+            {**signal, "lead": label[signal["lead"]], "stand_ins": [label[it] for it in signal["stand_ins"]]}
+            for signal in self.result["signals"]
+        ]
+
     def correlated(self) -> list[list[Hashable]]:
         groups = self.result.get("correlated", [])
         return [[self.labels[position] for position in self._indices_of(group)] for group in groups]

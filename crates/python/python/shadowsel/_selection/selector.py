@@ -21,6 +21,7 @@ from .._trials.targets import is_survival_array
 from .fitted import FittedSelector, SelectionWarning
 from .found import FilePath, Found
 from .progress import Progress, progress
+from .validation import Validation, is_foreign
 
 
 class BorutaSelector(FittedSelector):
@@ -94,6 +95,8 @@ class BorutaSelector(FittedSelector):
         Stop when this many trials in a row decide nothing, once a decision is possible.
     repeats
         Repeat the selection on this many half-samples, to measure its stability.
+    signals
+        Also find the separate signals among the accepted columns.
     minimal
         Also seek the shortest list of accepted features that predicts about as well as all of them.
     max_features
@@ -106,7 +109,10 @@ class BorutaSelector(FittedSelector):
         The estimator whose cross-validated scores decide a short list's length, or "built-in". By default,
         `estimator` if it can, and otherwise the built-in model.
     scoring
-        The measure in cross-validation: "log-loss", "rmse", "auc", "accuracy", "r2" or "c-index".
+        The measure in cross-validation: "log-loss", "auc", "accuracy", "average-precision", "rmse", "r2", "mae"
+        or "c-index". A short list also takes any of scikit-learn's names or scorers.
+    cv
+        A short list's folds, as for scikit-learn: a count, a splitter, or pairs of training and test rows.
     checkpoint
         A file that records each trial, and from which a run of the same data and settings carries on.
     include_tentative
@@ -134,6 +140,8 @@ class BorutaSelector(FittedSelector):
         For each column, its median score over the trials; 0 if it was not tested.
     dependence_
         What was found among the rows: dictionaries with a "kind", and a "column" or a count of "rows".
+    signals_
+        With `signals`, dictionaries of a "lead", its "stand_ins" and a "p_value", strongest first; or else None.
     correlated_
         Lists of accepted columns that can stand in for one another, each with its best first.
     stability_
@@ -182,11 +190,13 @@ class BorutaSelector(FittedSelector):
         rough_fix: bool = False,
         patience: int | None = None,
         repeats: int | None = None,
+        signals: bool = False,
         minimal: bool = False,
         max_features: int | None = None,
         min_features: int | None = None,
         judge: Any = None,
-        scoring: str | None = None,
+        scoring: str | Callable[[Any, Any, Any], float] | None = None,
+        cv: Any = None,
         checkpoint: FilePath | None = None,
         include_tentative: bool = False,
         verbose: bool | str = "auto",
@@ -224,11 +234,13 @@ class BorutaSelector(FittedSelector):
         self.rough_fix = rough_fix
         self.patience = patience
         self.repeats = repeats
+        self.signals = signals
         self.minimal = minimal
         self.max_features = max_features
         self.min_features = min_features
         self.judge = judge
         self.scoring = scoring
+        self.cv = cv
         self.checkpoint = checkpoint
         self.include_tentative = include_tentative
         self.verbose = verbose
@@ -265,11 +277,13 @@ class BorutaSelector(FittedSelector):
         )
         job = Job(problem, options, self._own_estimator(problem, fit_params))
         judge = self._judge(job)
+        validation = Validation(problem, self.scoring, self.cv, groups)
         validate_data(self, problem.X, skip_check_array=True)
         run = job.start(self.checkpoint)
         try:
             if judge is not None:
                 run.set_judge(judge)
+            run.set_validation(validation.folds, validation.name, validation)
             for warning in run.warnings():
                 warnings.warn(warning, SelectionWarning, stacklevel=2)
             with progress(self.verbose) as show:
@@ -280,6 +294,7 @@ class BorutaSelector(FittedSelector):
         finally:
             # A traceback keeps the run alive, and with it the lock.
             run.close_checkpoint()
+        validation.raise_any_failure()
         self._adopt(Found.of(results, problem))
         for warning in self._found.result["warnings"]:
             if warning not in run.warnings():
@@ -299,7 +314,7 @@ class BorutaSelector(FittedSelector):
         write_whole(path, results.to_html(data, threads).encode())
 
     def _options(self, fit_params: Mapping[str, Any]) -> Options:
-        parameters = dict(vars(self))
+        parameters = {**vars(self), "scoring": None if is_foreign(self.scoring) else self.scoring}
         fewest = self._fewest_columns()
         if self.max_features is not None and 0 < count("max_features", self.max_features) < fewest:
             raise ValueError(

@@ -84,6 +84,7 @@ class Problem:
     ) -> None:
         targets, events = split_targets(y, event)
         self.X, self.y, self.threads = X, targets[0][1], threads
+        self.has_compound_target = len(targets) > 1 or events is not None
         table = self.table
         if table.width == 0:
             raise ValueError(
@@ -97,10 +98,6 @@ class Problem:
             other = "adjust" if min(both) in covariates else "keep"
             raise ValueError(f"column {table.names[min(both)]!r} is in both {other} and drop")
         columns = [("target", _as_target(self._role(vector, name), task)) for name, vector in targets]
-        if events is not None and entry is None and columns[0][1].shown_as == "dates":
-            raise ValueError(
-                "y holds dates, but a survival time is a duration; subtract the date on which follow-up began"
-            )
         for role, argument, given in [
             ("event", *(events or ("event", None))),
             ("weights", "sample_weight", weights),
@@ -120,6 +117,11 @@ class Problem:
             else:
                 column = self._role(given, argument)
             columns.append((role, as_identities(column) if role in ("groups", "strata") else column))
+        dated = {role for role, column in columns if column.shown_as == "dates"}
+        if events is not None and "target" in dated and "entry" not in dated:
+            raise ValueError(
+                "y holds dates, but a survival time is a duration; subtract the date on which follow-up began"
+            )
         self.roles = Roles(
             columns=columns,
             event_value=None if event_value is None else str(event_value),

@@ -47,7 +47,7 @@ def check_has_classes(classifier: Any, y: Any) -> None:
         )
 
 
-def obstacle_to_judging(estimator: Any, roles: Roles, scoring: str | None) -> str | None:
+def obstacle_to_judging(estimator: Any, roles: Roles, scoring: object) -> str | None:
     """Why the estimator cannot score a short list, if it cannot."""
     if roles.obstacle_to_classifiers is not None:
         return f"only the built-in model can with {roles.obstacle_to_classifiers}"

@@ -44,7 +44,16 @@ pub(crate) fn correlated_groups(table: &Table, results: &Results) -> Result<Vec<
         group.correlation = strengths.iter().sum::<f64>() / strengths.len() as f64;
         group
     };
-    let groups = groups(&compared, Results::CORRELATED_FROM, |_, _| true);
+    let (mut groups, alone): (Vec<_>, Vec<_>) = groups(&compared, Results::CORRELATED_FROM, |_, _| true)
+        .into_iter()
+        .partition(|members| members.len() > 1);
+    // A column that is related to only some of a group has stand-ins all the same, so it gets a group with those.
+    let grouped = groups.concat();
+    groups.extend(
+        alone
+            .iter()
+            .map(|it| group_around(&compared, (it[0], &grouped), Results::CORRELATED_FROM, |_, _| true)),
+    );
     Ok(groups.into_par_iter().filter(|members| members.len() > 1).map(describe).collect())
 }
 
@@ -82,31 +91,35 @@ fn compared(table: &Table, columns: &[&BinnedColumn]) -> Vec<Compared> {
     columns.par_iter().map(|column| Compared::new(column.codes.take(drawn.rows()))).collect()
 }
 
-/// The first column that has no group starts one. The others join it, the closest first, if they are related to
-/// all who have joined. Each group is then ascending.
-fn groups(
-    columns: &[Compared],
-    least: f64,
-    may_join: impl Fn(&Compared, &Compared) -> bool,
-) -> Vec<Vec<usize>> {
+/// The first column that has no group starts one.
+fn groups(columns: &[Compared], least: f64, may_join: fn(&Compared, &Compared) -> bool) -> Vec<Vec<usize>> {
     let (mut groups, mut unplaced) = (Vec::new(), Vec::from_iter(0..columns.len()));
     while let Some((&first, others)) = unplaced.split_first() {
-        let measured = others
-            .par_iter()
-            .with_min_len(16)
-            .map(|&other| (columns[first].association(&columns[other]), other));
-        let mut related: Vec<(f64, usize)> = measured.filter(|&(strength, _)| strength >= least).collect();
-        related.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut members = vec![first];
-        for (_, other) in related {
-            let is_related = |&member: &usize| columns[member].association(&columns[other]) >= least;
-            if may_join(&columns[first], &columns[other]) && members[1..].iter().all(is_related) {
-                members.push(other);
-            }
-        }
-        members.sort_unstable();
+        let members = group_around(columns, (first, others), least, may_join);
         unplaced.retain(|column| members.binary_search(column).is_err());
         groups.push(members);
     }
     groups
+}
+
+/// The others join the first, the closest first, if they are related to all who have joined. The group is ascending.
+fn group_around(
+    columns: &[Compared],
+    (first, others): (usize, &[usize]),
+    least: f64,
+    may_join: fn(&Compared, &Compared) -> bool,
+) -> Vec<usize> {
+    let measured =
+        others.par_iter().with_min_len(16).map(|&other| (columns[first].association(&columns[other]), other));
+    let mut related: Vec<(f64, usize)> = measured.filter(|&(strength, _)| strength >= least).collect();
+    related.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut members = vec![first];
+    for (_, other) in related {
+        let is_related = |&member: &usize| columns[member].association(&columns[other]) >= least;
+        if may_join(&columns[first], &columns[other]) && members[1..].iter().all(is_related) {
+            members.push(other);
+        }
+    }
+    members.sort_unstable();
+    members
 }

@@ -41,7 +41,7 @@ impl Data {
             table.design().clone().ungrouped().bag(Draw::without_replacement(rows), derive_seed(seed, 3))
         };
 
-        let reselected = scores::reselect(table, results, select, threads)?;
+        let reselected = scores::reselect(self, results, select, threads)?;
         cancellable(threads, observer, |cancellation| {
             let mut details = Details::default();
             details.weightless_rows = self.weightless_rows();

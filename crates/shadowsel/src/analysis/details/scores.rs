@@ -6,7 +6,7 @@ use crate::analysis::validation::{Folds, HeldOut, Reselect, model_columns};
 use crate::dataset::Table;
 use crate::options::Options;
 use crate::threads::Cancellation;
-use crate::{BinnedColumn, Error, ScoreChoice};
+use crate::{BinnedColumn, Data, Error, ScoreChoice};
 
 /// Folds, and the columns that a selection chose in each.
 pub(super) struct Reselected<'a> {
@@ -16,16 +16,17 @@ pub(super) struct Reselected<'a> {
 
 /// `None` for one group, which cannot be divided into folds.
 pub(super) fn reselect<'a>(
-    table: &'a Table,
+    data: &'a Data,
     results: &Results,
     select: Reselect,
     threads: Option<usize>,
 ) -> Result<Option<Reselected<'a>>, Error> {
+    let table = &*data.table;
     if table.design().units() < 2 {
         return Ok(None);
     }
     let Options { seed, score, .. } = Options::from_stored(&results.settings, &["seed", "score"])?;
-    let folds = Folds::new(table, score, seed.unwrap_or(0))?;
+    let folds = Folds::new(data, score, seed.unwrap_or(0))?;
     let lists = folds.select_in_each(table, (select, results.accepted_names().len()), threads)?;
     let columns = lists.iter().map(|list| model_columns(table, list)).collect::<Result<_, _>>()?;
     Ok(Some(Reselected { folds, columns }))
@@ -59,6 +60,7 @@ pub(super) fn add(
     };
     // The scores of a user's own judge, and those of stepwise selection, are of another model.
     let list = results.minimal.as_ref().filter(|list| list.judge.is_none() && list.baseline.is_some());
+    let list = list.filter(|list| list.score == folds.score.to_string());
     details.validation =
         in_measure(folds.score, list.and_then(|list| list.steps.last()).map(|step| step.score));
     details.familiar_validation =

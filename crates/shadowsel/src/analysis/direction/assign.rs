@@ -99,6 +99,13 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
             effect.class = class.map(|class| classes[class].clone());
             effect
         });
+        // Two levels always have a direction, but one that is not clear must not overrule their plain figures.
+        if let Some(effect) =
+            feature.effect.as_ref().filter(|_| trend.direction != Direction::Neither && !trend.is_clear())
+        {
+            feature.direction =
+                Some(if effect.high > effect.low { Direction::Higher } else { Direction::Lower });
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use shadowsel_core::Codes;
 use shadowsel_report::{Direction, EffectSize, Through};
 
 use super::trend::Trend;
-use crate::dataset::Observations;
+use crate::dataset::{Observations, Response};
 
 /// A figure on fewer rows would mean little, and might give one away.
 const FEWEST_ROWS: f64 = 5.0;
@@ -34,10 +34,9 @@ impl Measure {
     /// Classes without a `class` must have an order.
     pub fn new(Observations { response, weights, design }: &Observations, class: Option<usize>) -> Self {
         let target = response.columns();
-        let parts = |row: usize| match (response.events(), target.labels()) {
-            (Some(events), _) => {
-                [events[row].into(), target.value(row, 0) - response.entries().map_or(0.0, |it| it[row])]
-            }
+        let times_at_risk = response.events().map(|events| times_at_risk(&**response, events));
+        let parts = |row: usize| match (response.events().zip(times_at_risk.as_ref()), target.labels()) {
+            (Some((events, times)), _) => [events[row].into(), times[row]],
             (_, None) => [target.value(row, 0), 1.0],
             (_, Some(labels)) => match (class, response.grades()) {
                 (None, Some(grades)) => [grades[labels[row] as usize], 1.0],
@@ -76,6 +75,17 @@ impl Measure {
         effect.missing = missing.ratio().filter(|_| through.is_some_and(|it| it != Through::Values));
         Some(effect)
     }
+}
+
+/// With late entry, rows are at risk at different times, such as ages. Their time is then weighted by the hazard of
+/// those times, which is the indirect standardisation of epidemiology.
+fn times_at_risk(response: &dyn Response, events: &[bool]) -> Vec<f64> {
+    let ends = (0..events.len()).map(|row| response.columns().value(row, 0));
+    let Some(entries) = response.entries() else { return ends.collect() };
+    let expected = Vec::from_iter(response.event_counts().into_iter().map(|[_, expected]| expected));
+    let time_an_event =
+        ends.zip(entries).map(|(end, entry)| end - entry).sum::<f64>() / expected.iter().sum::<f64>();
+    expected.iter().map(|expected| expected * time_an_event).collect()
 }
 
 /// The parts at each end that come nearest to a third of the rows, and those between them.

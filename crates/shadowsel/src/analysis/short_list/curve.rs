@@ -19,17 +19,14 @@ pub(super) struct Point {
 
 impl Point {
     pub fn new(folds: &Folds, familiar: ScoreChoice, length: usize, held_out: &[HeldOut]) -> Self {
-        Self {
-            length,
-            score: folds.score_of(folds.score, held_out),
-            standard_error: folds.standard_error(held_out),
-            familiar: folds.score_of(familiar, held_out),
-        }
+        let (score, standard_error) = folds.main_score(held_out);
+        Self { length, score, standard_error, familiar: folds.score_of(familiar, held_out) }
     }
 }
 
 pub(super) struct Curve {
-    pub score: ScoreChoice,
+    /// 1 if a higher score is better, and otherwise −1.
+    pub sign: f64,
     pub baseline: f64,
     pub all_accepted: f64,
     /// The longest list comes first.
@@ -39,7 +36,7 @@ pub(super) struct Curve {
 impl Curve {
     /// The length of the minimal list, which is 0 if no list beats the baseline.
     pub fn enough(&self) -> usize {
-        let merit = |score| self.score.merit(score);
+        let merit = |score: f64| self.sign * score;
         let scored = || self.points.iter().filter(|point| point.score.is_finite());
         let Some(best) = scored().max_by(|a, b| merit(a.score).total_cmp(&merit(b.score))) else { return 0 };
         let (baseline, best_merit) = (merit(self.baseline), merit(best.score));
@@ -67,7 +64,7 @@ mod tests {
             |(&score, length)| Point { length, score, standard_error: Some(standard_error), familiar: 0.0 };
         let mut points: Vec<Point> = scores.iter().zip(1..).map(point).collect();
         points.reverse();
-        Curve { score: ScoreChoice::Rmse, baseline: 10.0, all_accepted: points[0].score, points }.enough()
+        Curve { sign: -1.0, baseline: 10.0, all_accepted: points[0].score, points }.enough()
     }
 
     #[test]

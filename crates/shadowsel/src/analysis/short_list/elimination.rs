@@ -48,7 +48,11 @@ pub(super) fn eliminate<'a>(
                 columns.iter().filter_map(|it| position_of.get(it.name.as_str()).copied()).collect()
             })
             .collect();
-        let contributions = Contributions::measure(folds.training(fold).zip(&models), &columns, &members);
+        let contributions = Contributions::measure(
+            folds.training(fold).zip(&models),
+            &folds.encoded(fold, &columns),
+            &members,
+        );
         let mut cheapest = contributions.cheapest(left.len(), left.len() - shorter);
         dropped.extend(cheapest.iter().map(|&position| left[position]));
         cheapest.sort_unstable();

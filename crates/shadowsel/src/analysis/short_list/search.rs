@@ -9,26 +9,27 @@ use super::curve::{Curve, Point};
 use super::elimination::{Elimination, eliminate, lengths};
 use super::own_judge::OwnJudge;
 use crate::analysis::correlated::without_copies;
-use crate::analysis::validation::{Folds, HeldOut, Reselect, model_columns};
+use crate::analysis::validation::{Folds, HeldOut, OwnValidation, Reselect, model_columns};
 use crate::dataset::Table;
 use crate::options::Plan;
 use crate::threads::{Cancellation, cancellable};
-use crate::{BinnedColumn, Error, Observer, ScoreChoice};
+use crate::{BinnedColumn, Data, Error, Observer, ScoreChoice};
 
 pub(crate) fn short_list(
-    (table, plan): (&Table, &Plan),
+    (data, plan): (&Data, &Plan),
     results: &Results,
-    (select, own_judge): (Reselect, Option<OwnJudge>),
+    (select, own_judge, own): (Reselect, Option<OwnJudge>, &OwnValidation),
     observer: &dyn Observer,
 ) -> Result<Minimal, Error> {
-    let accepted = results.accepted_names();
+    let (table, accepted) = (&*data.table, results.accepted_names());
     let features = cancellable(plan.threads, observer, |_| without_copies(table, &accepted))?;
     let lengths = lengths(features.len(), plan.top);
-    let folds = Folds::new(table, plan.score, plan.rule.seed())?;
+    let folds_of = |as_ranks| Folds::with_own(data, (plan.score, own), plan.rule.seed(), as_ranks);
+    let folds = folds_of(false)?;
     let mut candidates = folds.select_in_each(table, (select, features.len()), plan.threads)?;
     candidates.push(features);
     // A few wild values would decide the order, so it is found on the target's ranks, and then scored afresh.
-    let ranks = table.has_heavy_tails().then(|| Folds::for_ranks(table, plan.score, plan.rule.seed()));
+    let ranks = table.has_heavy_tails().then(|| folds_of(true));
     let is_rescored = own_judge.is_some() || ranks.is_some();
     let fits = lengths.len() * (folds.count() + 1 + if is_rescored { folds.count() } else { 0 });
     let progress = Progress { fitted: AtomicUsize::new(0), total: fits };
@@ -57,6 +58,7 @@ pub(crate) fn short_list(
     let enough = if own_judge.is_some() { curve.enough() } else { curve.enough().max(enough_for_order) };
     let length = if plan.minimal { enough } else { ranking.len() }.min(plan.top.unwrap_or(usize::MAX));
     let mut minimal = describe(&curve, &ranking, length);
+    minimal.score = own.score.as_ref().map_or_else(|| folds.score.to_string(), |(name, _)| name.clone());
     (minimal.top, minimal.judge) = (plan.top, own_judge.map(|judge| judge.own.name.clone()));
     Ok(minimal)
 }
@@ -128,9 +130,9 @@ impl<'a> Search<'a> {
         let point =
             |(&length, held_out): (&usize, Vec<HeldOut>)| Point::new(folds, familiar, length, &held_out);
         Curve {
-            score: folds.score,
-            baseline: folds.score_of(folds.score, none),
-            all_accepted: folds.score_of(folds.score, by_length.first().map_or(none, Vec::as_slice)),
+            sign: folds.sign(),
+            baseline: folds.main_score(none).0,
+            all_accepted: folds.main_score(by_length.first().map_or(none, Vec::as_slice)).0,
             points: self.lengths.iter().zip(by_length).map(point).collect(),
         }
     }
@@ -146,7 +148,6 @@ fn describe(curve: &Curve, ranking: &[&str], length: usize) -> Minimal {
         step
     };
     let mut minimal = Minimal::default();
-    minimal.score = curve.score.to_string();
     minimal.steps = ranking.iter().zip(1..).map(step).collect();
     minimal.further_steps = minimal.steps.split_off(length);
     (minimal.all_accepted, minimal.baseline) =

@@ -83,6 +83,6 @@ impl CrossValidation {
     }
 
     fn folds(&self, data: &Data) -> Result<Folds, Error> {
-        Folds::new(&data.table, self.score, self.seed)
+        Folds::new(data, self.score, self.seed)
     }
 }

@@ -1,20 +1,25 @@
 //! Scores sets of columns, all on the same folds.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use shadowsel_core::{Fitted, derive_seed};
-use shadowsel_resample::{Design, Draw, Fold};
+use shadowsel_report::Task;
+use shadowsel_resample::{Draw, Fold};
 
+use super::division::Division;
+use super::encodings::Encodings;
 use super::held_out::{FoldedTarget, HeldOut};
 use super::judge::Judge;
 use super::model::RowSample;
+use super::own::{OwnScore, OwnValidation};
 use crate::analysis::correlated::without_copies;
 use crate::dataset::{Observations, Table};
+use crate::strata::{centred, has_small_strata};
 use crate::threads::{Cancellation, cancellable};
-use crate::{BinnedColumn, Error, Results, ScoreChoice};
+use crate::{BinnedColumn, Data, Error, Results, ScoreChoice};
 
-const FOLDS: usize = 5;
 /// A wide table is judged on fewer rows, so that a fit holds about this many cells, but never on fewer than `FEWEST_ROWS`.
 const MOST_CELLS: usize = 40_000_000;
 const FEWEST_ROWS: usize = 1000;
@@ -31,6 +36,11 @@ pub(crate) struct Folds {
     /// Whether each fold lies after its training rows.
     pub is_forward: bool,
     judge: Judge,
+    encodings: Encodings,
+    /// The user's score, and the user's number of each of the rows that are used.
+    own_score: Option<(Arc<OwnScore>, Vec<u32>)>,
+    /// For each fold, all the rows of the table that it may learn from. A long table has more than its models use.
+    visible: Vec<Vec<u32>>,
     /// The table's rows that are used. The folds number them by their indices here.
     rows: Vec<u32>,
     folds: Vec<Fold>,
@@ -41,32 +51,32 @@ pub(crate) struct Folds {
 }
 
 impl Folds {
-    pub fn new(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
-        Self::of_targets(table, &table.targets, score, seed)
+    pub fn new(data: &Data, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
+        Self::with_own(data, (score, &OwnValidation::default()), seed, false)
     }
 
-    fn of_targets(
-        table: &Table,
-        targets: &[Observations],
-        score: Option<ScoreChoice>,
+    /// `as_ranks` puts ranks in place of the targets' numbers, in the same folds.
+    pub fn with_own(
+        data: &Data,
+        (score, own): (Option<ScoreChoice>, &OwnValidation),
         seed: u64,
+        as_ranks: bool,
     ) -> Result<Self, Error> {
+        let table = &*data.table;
         let score = ScoreChoice::among(score, table.scores())?;
+        let targets: Vec<Observations> =
+            table.targets.iter().map(|it| modelled(it, as_ranks)).collect::<Result<_, _>>()?;
         let rows = (MOST_CELLS / varying_columns(table).max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
         // Rows that suit one target's classes would be a biased sample for another.
         let draw = Draw::without_replacement(rows);
         let draw = if table.targets.len() == 1 { draw.balanced() } else { draw };
         let RowSample { rows, design, .. } =
             RowSample::draw(table.observations(), draw, derive_seed(seed, 0));
-        let times = table.times.as_ref().map(|all| Vec::from_iter(rows.iter().map(|&row| all[row as usize])));
-        let forward = times.map(|times| Design::forward_folds_by(&times, FOLDS));
-        let forward =
-            forward.or(table.roles.block.map(|_| design.forward_folds(FOLDS))).filter(|it| !it.is_empty());
-        let is_forward = forward.is_some();
-        let folds = match forward {
-            Some(folds) => folds,
-            None => design.folds(design.units().clamp(2, FOLDS), derive_seed(seed, 1))?,
+        let Division { folds, mut visible, is_forward } = match &own.folds {
+            Some(folds) => Division::given(data, &rows, folds)?,
+            None => Division::drawn(table, (&rows, &design), derive_seed(seed, 1))?,
         };
+        visible.push((0..table.rows() as u32).collect());
         let samples_of = |all: &Observations| {
             let whole = RowSample::of(all, rows.clone());
             let mut samples: Vec<RowSample> = folds.iter().map(|fold| whole.take(fold.train())).collect();
@@ -77,22 +87,19 @@ impl Folds {
             score,
             is_forward,
             judge: Judge::Forest { trees: TREES },
+            encodings: Encodings::new(table, &visible),
+            own_score: own
+                .score
+                .as_ref()
+                .filter(|_| !as_ranks)
+                .map(|(_, it)| (Arc::clone(it), data.given_rows(&rows))),
             targets: targets.iter().map(|all| FoldedTarget::new(all, &rows)).collect(),
             samples: targets.iter().map(samples_of).collect(),
+            visible,
             rows,
             folds,
             seed: derive_seed(seed, 2),
         })
-    }
-
-    /// The same folds, with ranks in place of the targets' numbers.
-    pub fn for_ranks(table: &Table, score: Option<ScoreChoice>, seed: u64) -> Result<Self, Error> {
-        let ranked = |target: &Observations| {
-            let response = target.response.ranked()?.unwrap_or_else(|| target.response.clone());
-            Ok(Observations { response, ..target.clone() })
-        };
-        let targets: Vec<Observations> = table.targets.iter().map(ranked).collect::<Result<_, Error>>()?;
-        Self::of_targets(table, &targets, score, seed)
     }
 
     /// Takes the judge that scores best with each fold's columns, and returns its predictions.
@@ -106,7 +113,7 @@ impl Folds {
         for &judge in Judge::candidates(outputs) {
             self.judge = judge;
             let held_out = self.held_out(|fold| &columns[fold], cancellation)?;
-            let merit = self.score.merit(self.score_of(self.score, &held_out));
+            let merit = self.sign() * self.main_score(&held_out).0;
             if best.as_ref().is_none_or(|(best, ..)| merit > *best) {
                 best = Some((merit, judge, held_out));
             }
@@ -139,8 +146,8 @@ impl Folds {
         (select, count): (Reselect, usize),
         threads: Option<usize>,
     ) -> Result<Vec<Vec<&'a str>>, Error> {
-        let of_fold = |fold| {
-            let selection = if count == 0 { None } else { select(&self.visible_rows(table, fold))? };
+        let of_fold = |fold: usize| {
+            let selection = if count == 0 { None } else { select(self.visible[fold].as_slice())? };
             let known: HashSet<&str> = table.features.iter().map(|it| it.name.as_str()).collect();
             let mut names: Vec<&str> = match &selection {
                 Some(results) => results
@@ -159,19 +166,6 @@ impl Folds {
         (0..self.count()).map(of_fold).collect()
     }
 
-    /// All the rows of the table that a selection may see in a fold. A long table has more than the folds use.
-    fn visible_rows(&self, table: &Table, fold: usize) -> Vec<u32> {
-        let (design, test) = (table.design(), self.test_rows(fold));
-        let time = |row: u32| table.times.as_ref().map_or(row, |times| times[row as usize]);
-        let first_tested = test.iter().map(|&row| time(row)).min().unwrap_or(u32::MAX);
-        let tested_units: HashSet<usize> = test.iter().map(|&row| design.unit_of(row)).collect();
-        let is_visible = |&row: &u32| match self.is_forward {
-            true => time(row) < first_tested,
-            false => !tested_units.contains(&design.unit_of(row)),
-        };
-        (0..table.rows() as u32).filter(is_visible).collect()
-    }
-
     /// A fold's held-out rows, by their numbers in the table.
     pub fn test_rows(&self, fold: usize) -> Vec<u32> {
         let indices = self.folds.get(fold).map_or(&[][..], Fold::test);
@@ -186,13 +180,19 @@ impl Folds {
     pub fn fit(&self, fold: usize, columns: &[&BinnedColumn]) -> Result<Vec<Fitted>, Error> {
         // The models of all rows choose the list that the user gets, and no other fold evens out their luck.
         let judge = if fold == self.count() { self.judge.steadier() } else { self.judge };
-        self.training(fold).map(|training| judge.fit(training, columns, self.seed(fold))).collect()
+        let columns = self.encoded(fold, columns);
+        self.training(fold).map(|training| judge.fit(training, &columns, self.seed(fold))).collect()
+    }
+
+    /// What those models read: the columns in their order, and perhaps one more.
+    pub fn encoded<'a>(&'a self, fold: usize, columns: &[&'a BinnedColumn]) -> Vec<&'a BinnedColumn> {
+        self.encodings.of(fold, columns)
     }
 
     /// What those models make of the fold's held-out rows.
     pub fn predict(&self, fold: usize, columns: &[&BinnedColumn], models: &[Fitted]) -> HeldOut {
-        let rows = self.test_rows(fold);
-        let predict = |(training, model)| self.judge.predict(training, model, columns, &rows);
+        let (rows, columns) = (self.test_rows(fold), self.encoded(fold, columns));
+        let predict = |(training, model)| self.judge.predict(training, model, &columns, &rows);
         HeldOut(self.training(fold).zip(models).map(predict).collect())
     }
 
@@ -223,9 +223,28 @@ impl Folds {
             .unwrap_or_else(|| self.mean_score(score, &self.folds, held_out))
     }
 
-    /// The standard error of that score, from the folds' own scores, if two have one.
-    pub fn standard_error(&self, held_out: &[HeldOut]) -> Option<f64> {
-        mean_and_error(self.by_fold(self.score, held_out)).1
+    /// The score that decides, and its standard error if two folds have one.
+    pub fn main_score(&self, held_out: &[HeldOut]) -> (f64, Option<f64>) {
+        let Some((own, given_rows)) = &self.own_score else {
+            return (
+                self.score_of(self.score, held_out),
+                mean_and_error(self.by_fold(self.score, held_out)).1,
+            );
+        };
+        mean_and_error(self.folds.iter().zip(held_out).map(|(fold, HeldOut(predictions))| {
+            let (_, predictions, weights) =
+                self.targets[0].tested([(fold.test(), &predictions[0][..])].into_iter());
+            own(
+                &Vec::from_iter(fold.test().iter().map(|&index| given_rows[index as usize])),
+                &predictions,
+                &weights,
+            )
+        }))
+    }
+
+    /// 1 if a higher main score is better, and otherwise −1.
+    pub fn sign(&self) -> f64 {
+        if self.own_score.is_some() { 1.0 } else { self.score.merit(1.0) }
     }
 
     /// By how much the first predictions beat the second on average, and the standard error of that.
@@ -247,6 +266,19 @@ impl Folds {
         };
         self.targets.iter().enumerate().map(of_target).sum::<f64>() / self.targets.len() as f64
     }
+}
+
+/// A number is predicted within small strata, whose levels no model could learn.
+fn modelled(target: &Observations, as_ranks: bool) -> Result<Observations, Error> {
+    let ranked = if as_ranks { target.response.ranked()? } else { None };
+    let (mut response, strata) = (ranked.unwrap_or_else(|| target.response.clone()), target.strata());
+    if response.task() == Task::Regression && has_small_strata(&strata) {
+        let (values, weights) = (response.plain(None).values(0), target.weights.as_deref());
+        let means =
+            Vec::from_iter(values.iter().zip(centred(values.clone(), weights, &strata)).map(|(a, b)| a - b));
+        response = response.less(0, &means, weights, &target.design)?;
+    }
+    Ok(Observations { response, ..target.clone() })
 }
 
 fn mean_and_error(scores: impl Iterator<Item = f64>) -> (f64, Option<f64>) {

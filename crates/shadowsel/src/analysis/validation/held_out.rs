@@ -24,6 +24,24 @@ impl FoldedTarget {
 
     /// The score of some folds together, each given as its held-out rows and their predictions.
     pub fn score<'a>(&self, score: ScoreChoice, folds: impl Iterator<Item = (&'a [u32], &'a [f64])>) -> f64 {
+        let (tested, predictions, weights) = self.tested(folds);
+        let target = tested.response.columns();
+        match tested.response.events() {
+            Some(events) => concordance(
+                (target, events, tested.response.entries()),
+                &predictions,
+                &weights,
+                &tested.strata(),
+            ),
+            None => score.of(target, &predictions, &weights),
+        }
+    }
+
+    /// Their rows in order, with the predictions and the weights that stand for the whole table.
+    pub fn tested<'a>(
+        &self,
+        folds: impl Iterator<Item = (&'a [u32], &'a [f64])>,
+    ) -> (Observations, Vec<f64>, Vec<f64>) {
         let outputs = self.observations.response.columns().outputs();
         let mut predicted: Vec<(u32, &[f64])> = folds
             .flat_map(|(rows, predictions)| rows.iter().copied().zip(predictions.chunks(outputs)))
@@ -38,15 +56,7 @@ impl FoldedTarget {
             |row: usize| target.labels().map_or(1.0, |labels| self.multiples[labels[row] as usize]);
         let weight = |row: usize| tested.weights.as_ref().map_or(1.0, |weights| weights[row]);
         let weights: Vec<f64> = (0..tested.rows()).map(|row| weight(row) * multiple(row)).collect();
-        match tested.response.events() {
-            Some(events) => concordance(
-                (target, events, tested.response.entries()),
-                &predictions,
-                &weights,
-                &tested.strata(),
-            ),
-            None => score.of(target, &predictions, &weights),
-        }
+        (tested, predictions, weights)
     }
 
     /// Turns chances among the sample's rows into chances among the table's, by Bayes's rule.

@@ -2,10 +2,13 @@
 
 mod concordance;
 mod cross_validation;
+mod division;
+mod encodings;
 mod folds;
 mod held_out;
 mod judge;
 mod model;
+mod own;
 mod score;
 
 pub use cross_validation::CrossValidation;
@@ -13,3 +16,4 @@ pub(crate) use folds::{Folds, MOST_ROWS, Reselect, TREES, model_columns};
 pub(crate) use held_out::HeldOut;
 pub(crate) use judge::{Judge, soften_votes};
 pub(crate) use model::RowSample;
+pub use own::{OwnScore, OwnValidation};

@@ -38,6 +38,7 @@ impl ScoreChoice {
         };
         match self {
             Self::Rmse => squared_error().sqrt(),
+            Self::Mae => mean(&|row| (target.value(row, 0) - predictions[row]).abs()),
             Self::R2 => {
                 let (mut error, mut variance) = (0.0, 0.0);
                 for output in 0..outputs {
@@ -56,14 +57,16 @@ impl ScoreChoice {
                     |best, class| if chance(row, class) > chance(row, best) { class } else { best };
                 f64::from((1..classes).fold(0, likelier) == labels[row] as usize)
             }),
-            Self::Auc => {
+            Self::Auc | Self::AveragePrecision => {
                 let area = |class| {
                     let case = |row: usize| (chance(row, class), labels[row] as usize == class, weights[row]);
-                    area_under_curve((0..labels.len()).map(case).collect())
+                    let cases = (0..labels.len()).map(case).collect();
+                    if self == Self::Auc { area_under_curve(cases) } else { average_precision(cases) }
                 };
+                let rarer = usize::from(mean(&|row| labels[row].into()) <= 0.5);
+                let scored = if outputs == 1 { rarer..rarer + 1 } else { 0..classes };
                 // A class without rows has no area.
-                let areas: Vec<f64> =
-                    (classes - outputs..classes).map(area).filter(|a| !a.is_nan()).collect();
+                let areas: Vec<f64> = scored.map(area).filter(|a| !a.is_nan()).collect();
                 areas.iter().sum::<f64>() / areas.len() as f64
             }
         }
@@ -81,6 +84,18 @@ fn area_under_curve(mut cases: Vec<(f64, bool, f64)>) -> f64 {
         negatives += weight(false);
     }
     pairs / (positives * negatives)
+}
+
+/// The mean, over the positives, of the precision at each one's rank.
+fn average_precision(mut cases: Vec<(f64, bool, f64)>) -> f64 {
+    cases.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut positives, mut all, mut sum) = (0.0, f64::MIN_POSITIVE, 0.0);
+    for tied in cases.chunk_by(|a, b| a.0 == b.0) {
+        let found: f64 = tied.iter().filter(|case| case.1).map(|case| case.2).sum();
+        (positives, all) = (positives + found, all + tied.iter().map(|case| case.2).sum::<f64>());
+        sum += found * positives / all;
+    }
+    sum / positives
 }
 
 #[cfg(test)]

@@ -55,9 +55,15 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     if let Some(path) = &given.sets {
         roles.sets = sets::read(path, table.names())?;
     }
+    let is_dates = |role| {
+        roles.get(role).is_some_and(|(it, _)| table.find(it).is_ok_and(|it| table.kind(it) == Kind::Date))
+    };
     if let (Some((time, times)), Some((event, events))) = (roles.get(Role::Target), roles.get(Role::Event)) {
-        let holds_dates = table.kind(table.find(time)?) == Kind::Date && !roles.has(Role::Entry);
-        check_survival((time, times), holds_dates, (event, events))?;
+        let lacks_a_start = is_dates(Role::Target) && !is_dates(Role::Entry);
+        check_survival((time, times), lacks_a_start, (event, events))?;
+    }
+    if is_dates(Role::Counts) || (is_dates(Role::Entry) && !is_dates(Role::Target)) {
+        bail!("--counts cannot be dates, and --entry only if the target is too; give a column of numbers");
     }
     let order =
         |(name, _): &(String, Column)| Some((name.clone(), table.order(table.find(name).ok()?)?.to_vec()));

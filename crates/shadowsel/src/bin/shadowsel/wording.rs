@@ -25,7 +25,7 @@ pub fn of_data(
         }
         Error::Missing { column, row } => {
             anyhow!(
-                "{}: weights, counts, groups, strata and times can have no missing values; fill it in or remove the row",
+                "{}: weights, counts, groups, strata, times and entries can have no missing values; fill it in or remove the row",
                 at(&column, row)
             )
         }

@@ -31,7 +31,7 @@ impl Response for Classes {
     }
 
     fn scores(&self) -> &'static [ScoreChoice] {
-        &[ScoreChoice::LogLoss, ScoreChoice::Auc, ScoreChoice::Accuracy]
+        &[ScoreChoice::LogLoss, ScoreChoice::Auc, ScoreChoice::Accuracy, ScoreChoice::AveragePrecision]
     }
 
     fn columns(&self) -> &Target {

@@ -51,7 +51,7 @@ impl Response for Numbers {
     }
 
     fn scores(&self) -> &'static [ScoreChoice] {
-        &[ScoreChoice::Rmse, ScoreChoice::R2]
+        &[ScoreChoice::Rmse, ScoreChoice::R2, ScoreChoice::Mae]
     }
 
     fn columns(&self) -> &Target {

@@ -6,7 +6,7 @@ use shadowsel_report::Task;
 use shadowsel_resample::Design;
 use shadowsel_scan::{Response as Scanned, ScanError};
 
-use crate::ScoreChoice;
+use crate::{Error, ScoreChoice};
 
 /// A kind of target. Trials and analyses see only the columns that it gives them.
 pub(crate) trait Response: Debug + Send + Sync {
@@ -30,6 +30,11 @@ pub(crate) trait Response: Debug + Send + Sync {
     /// Whether each row's time ended in the event, if it is a survival time.
     fn events(&self) -> Option<&[bool]> {
         None
+    }
+
+    /// Each row's observed and expected events, if it is a survival time.
+    fn event_counts(&self) -> Vec<[f64; 2]> {
+        Vec::new()
     }
 
     /// The measures of a model that suit it, with the default first.
@@ -76,9 +81,9 @@ pub(crate) trait Response: Debug + Send + Sync {
         Scanned::new(self.columns(), weights, design)
     }
 
-    /// The same, for an effect that changes its sign over time, if it has times.
-    fn crossing(&self, _weights: Option<&[f64]>, _design: &Design) -> Result<Option<Scanned>, ScanError> {
-        Ok(None)
+    /// The same, for effects that this would miss.
+    fn other_views(&self, _weights: Option<&[f64]>, _design: &Design) -> Result<Vec<Scanned>, Error> {
+        Ok(Vec::new())
     }
 
     /// The same, for what predictions of the `fitted` columns leave unexplained.

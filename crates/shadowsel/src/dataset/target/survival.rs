@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use shadowsel_core::{DataError, Target};
 use shadowsel_report::Task;
-use shadowsel_resample::Design;
-use shadowsel_scan::{Response as Scanned, ScanError};
+use shadowsel_resample::{Design, Term};
+use shadowsel_scan::{Response as Scanned, ScanError, normal_scores};
 
 use super::hazard::{self, ByThird, Counts};
 use super::response::{Relabelled, Response};
-use crate::ScoreChoice;
 use crate::strata::strata_of;
+use crate::{Error, ScoreChoice};
 
 /// A time that ended in the event, or was censored.
 #[derive(Debug)]
@@ -62,6 +62,10 @@ impl Response for Survival {
 
     fn entries(&self) -> Option<&[f64]> {
         self.entries.as_deref()
+    }
+
+    fn event_counts(&self) -> Vec<[f64; 2]> {
+        self.totals().map(|it| [it.observed, it.expected]).collect()
     }
 
     fn scores(&self) -> &'static [ScoreChoice] {
@@ -125,14 +129,24 @@ impl Response for Survival {
         Scanned::of_events(&observed, &expected, weights, design)
     }
 
-    /// The excess of events in the first third of follow-up, less that in the last.
-    fn crossing(&self, weights: Option<&[f64]>, design: &Design) -> Result<Option<Scanned>, ScanError> {
+    /// Hazards that cross show in the excess of events in the first third of follow-up, less that in the last. And a
+    /// column that goes with the entry varies less among the rows at risk together than among all, which a shuffle
+    /// would not allow for, so it is also tested by what the entry leaves of it.
+    fn other_views(&self, weights: Option<&[f64]>, design: &Design) -> Result<Vec<Scanned>, Error> {
+        const SEGMENTS: usize = 3;
+        const FEWEST_ROWS: usize = 50;
         let contrast = |[early, _, late]: &ByThird| {
             let excess = |counts: &Counts| counts.observed - counts.expected;
             (excess(early) - excess(late), early.expected + late.expected)
         };
         let (contrasts, variances): (Vec<f64>, Vec<f64>) = self.counts.iter().map(contrast).unzip();
-        Ok(Some(Scanned::unranked(&contrasts, weights, design)?.with_variances(&variances)?))
+        let mut views = vec![Scanned::unranked(&contrasts, weights, design)?.with_variances(&variances)?];
+        if let Some(entries) = self.entries.as_ref().filter(|entries| entries.len() >= FEWEST_ROWS) {
+            let design =
+                design.clone().with_covariates([Term::broken_line(&normal_scores(entries), SEGMENTS)])?;
+            views.push(self.scanned(weights, &design)?);
+        }
+        Ok(views)
     }
 
     fn unexplained(

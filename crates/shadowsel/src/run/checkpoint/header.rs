@@ -12,7 +12,7 @@ use crate::trial::Scorer;
 use crate::trial::TrialModel;
 
 /// Options for what follows the trials, which may change from run to run.
-const UNRECORDED: [&str; 5] = ["independent", "repeats", "minimal", "top", "score"];
+const UNRECORDED: [&str; 6] = ["independent", "repeats", "signals", "minimal", "top", "score"];
 
 /// The key of the digest of a user's own function.
 const IMPORTANCE_FUNCTION: &str = "importance function";
