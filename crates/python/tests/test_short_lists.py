@@ -9,7 +9,7 @@ from catboost import CatBoostClassifier
 from scipy.stats import spearmanr
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import ShuffleSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from tables import DATASETS, QUICK, mixed, planted
@@ -161,3 +161,46 @@ def test_the_axes_have_plain_ticks_and_the_threshold():
     assert line.get_xdata()[0] == np.median(selector.shadow_history_["threshold"])
     assert [float(label.get_text()) for label in ax.get_xticklabels()] == pytest.approx(ax.get_xticks())
     assert (ax.get_title(), tuple(ax.figure.get_size_inches())) == ("$a$ and b", (4, 3))
+
+
+@pytest.mark.parametrize("scoring", ["neg_brier_score", "balanced_accuracy", "roc_auc"])
+def test_own_folds_and_scorers_give_scikit_learns_score(scoring):
+    X, y = planted(300)
+    y = pd.Series(np.where(y + X.n0.sample(frac=1, random_state=0).to_numpy() > 0, 1, 0))
+    cv, judge = ShuffleSplit(3, test_size=0.3, random_state=0), LogisticRegression()
+    selector = BorutaSelector(max_features=2, judge=judge, scoring=scoring, cv=cv).fit(X, y)
+    expected = cross_val_score(judge, X[["a", "b"]], y, scoring=scoring, cv=cv).mean()
+    assert selector.curve_["score"][1] == pytest.approx(expected, abs=1e-3)
+
+
+def test_bad_folds_and_failing_scorers_are_errors():
+    X, y = planted()
+    with pytest.raises(ValueError, match="cv"):
+        BorutaSelector(minimal=True, cv=[(np.arange(150), np.arange(100, 200))]).fit(X, y)
+    with pytest.raises(ZeroDivisionError):
+        BorutaSelector(minimal=True, scoring=lambda *_: 1 / 0).fit(X, y)
+
+
+def test_a_category_of_many_levels_is_worth_what_its_levels_tell():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"shop": rng.integers(0, 800, 8000), "a": rng.normal(size=8000)})
+    X["code"] = X.a.round(1).astype(str) + pd.Series(rng.integers(0, 20, 8000)).map(" of {}".format)
+    y = rng.normal(size=800)[X.shop] + X.a + rng.normal(size=8000)
+    selector = BorutaSelector(minimal=True, scoring="r2", categorical=["shop"], independent=True).fit(X, y)
+    assert selector.minimal_ == ["a", "shop"]
+    # The true model has 2/3. Six training rows a shop, with `a` among their noise, leave 0.59.
+    assert 0.56 < selector.curve_["score"][1] < 0.67
+
+
+def test_matched_pairs_are_scored_within_their_strata():
+    rng = np.random.default_rng(0)
+    pair, is_case = np.arange(600) // 2, np.arange(600) % 2
+    X = pd.DataFrame(rng.normal(size=(600, 4))).add_prefix("x")
+    X["x0"] += 30 * rng.normal(size=300)[pair] + is_case
+    assert BorutaSelector(minimal=True).fit(X, is_case, strata=pair).minimal_ == ["x0"]
+
+
+def test_a_column_that_is_related_to_part_of_a_group_has_its_stand_ins_named():
+    X = pd.read_csv(DATASETS / "boston.csv")
+    groups = BorutaSelector().fit(X.drop(columns="medv"), X.medv).correlated_
+    assert any({"indus", "nox"} <= set(group) for group in groups)

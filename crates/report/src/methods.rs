@@ -30,7 +30,7 @@ impl Results {
         let signals = self.signals.as_ref().map(|signals| {
             format!(
                 "Stepwise regression on curves and products of the accepted columns, with Bonferroni's correction for all \
-                 columns, gave {}. A column was counted among a signal's stand-ins if the lead added nothing to it at 1%.",
+                 columns, gave {}. A column was counted among a signal's stand-ins if the lead added nothing to it at 0.3%.",
                 counted(signals.len(), "separate signal")
             )
         });

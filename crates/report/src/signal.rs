@@ -40,6 +40,7 @@ impl Signal {
 pub(crate) fn heading(signals: &[Signal]) -> String {
     match signals.len() {
         0 => "No signal is clear enough to name.".into(),
+        1 => "1 signal, with the p-value of its lead.".into(),
         count => format!(
             "{}, the strongest first. Each p-value is for what the lead adds to the other leads.",
             counted(count, "separate signal")
@@ -47,4 +48,5 @@ pub(crate) fn heading(signals: &[Signal]) -> String {
     }
 }
 
-pub(crate) const CAVEAT: &str = "An accepted column that is in no signal may still add a little.";
+pub(crate) const CAVEAT: &str =
+    "A column that is in no signal may still add something, and a rejected one was not compared.";

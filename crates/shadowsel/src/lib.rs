@@ -51,4 +51,5 @@ pub use shadowsel_report::{Decision, Results};
 pub use {
     ndarray, shadowsel_boruta as boruta, shadowsel_forest as forest, shadowsel_importance as importance,
     shadowsel_report as report, shadowsel_sampling as sampling, shadowsel_scan as scan,
+    shadowsel_signals as signals,
 };

@@ -12,7 +12,7 @@
 //! let study = Study::new(&columns, vec![Outcome::Numbers(target)], Rows::new(600))?;
 //!
 //! assert!(study.adds(0, &[2]) < 1e-10 && study.adds(2, &[0]) > 0.01);
-//! let signals = study.signals(&[], 0.05 / 3.0, &|| false).expect("nothing stops it");
+//! let signals = study.signals((&[], &[]), 0.05 / 3.0, &|| false).expect("nothing stops it");
 //! assert_eq!((signals.len(), signals[0].stand_ins.len()), (1, 1));
 //! # Ok::<(), shadowsel_signals::StudyError>(())
 //! ```

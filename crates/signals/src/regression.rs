@@ -15,7 +15,7 @@ use crate::variable::Variable;
 use crate::variance::Spread;
 
 /// −ln p from which a term enters.
-const WORTH_A_TERM: f64 = 4.0;
+const WORTH_A_TERM: f64 = 2.3;
 const MOST_ROUNDS: usize = 8;
 const ROWS_A_TERM: usize = 5;
 const MOST_PARTNERS: usize = 96;
@@ -53,10 +53,9 @@ impl<'a> Regression<'a> {
 
     pub fn add(&mut self, column: usize) {
         self.columns.push(column);
-        let Variable { lines, curve, .. } = &self.variables[column];
-        self.extend(
-            if lines.is_empty() { curve } else { lines }.iter().map(|it| Term::of(column, it)).collect(),
-        );
+        let Variable { lines, curve, fine_curve, .. } = &self.variables[column];
+        let shapes = if lines.is_empty() { [&curve[..], fine_curve].concat() } else { lines.clone() };
+        self.extend(shapes.iter().map(|it| Term::of(column, it)).collect());
         self.refine(column);
     }
 

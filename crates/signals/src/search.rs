@@ -8,8 +8,9 @@ use crate::study::{Model, Study};
 pub const MOST_SIGNALS: usize = 40;
 /// After so many rounds, leads may only be dropped, which ends any cycle.
 const FREE_ROUNDS: usize = 3;
-/// A stand-in is a column to which the lead adds nothing at this level.
-const STAND_IN_LEVEL: f64 = 0.01;
+/// A stand-in is a column to which the lead adds nothing at this level. It is low, since a lead is the
+/// luckiest of its kind.
+const STAND_IN_LEVEL: f64 = 0.003;
 /// A column is tried only if it takes this share of what a stand-in must take from the lead's score.
 const STAND_IN_SHARE: f64 = 0.3;
 /// The best few columns get a second test, against a model that is refined for them.
@@ -36,6 +37,7 @@ pub struct Signal {
 struct Search<'a> {
     candidates: Vec<usize>,
     given: &'a [usize],
+    barred: &'a [usize],
     level: f64,
     /// Only groups can leave a contrast less noise than a glance expects.
     has_groups: bool,
@@ -46,20 +48,27 @@ struct Search<'a> {
 type Review = (usize, f64, Vec<usize>);
 
 impl Study<'_> {
-    /// The signals beyond the `given` columns, the strongest first. The first few leads' p-values are at most `level`, which should be
+    /// The signals beyond the `given` columns, the strongest first. The `barred` ones may stand in, but not lead.
+    /// The first few leads' p-values are at most `level`, which should be
     /// an error rate divided by the number of all columns that were ever in question. `None` once `is_stopped` says so.
     ///
     /// # Panics
     /// If a position is out of range.
     pub fn signals(
         &self,
-        given: &[usize],
+        (given, barred): (&[usize], &[usize]),
         level: f64,
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Option<Vec<Signal>> {
         let candidates = (0..self.variables.len()).filter(|column| !given.contains(column)).collect();
-        let search =
-            Search { candidates, given, level, has_groups: !self.rows.groupings.is_empty(), is_stopped };
+        let search = Search {
+            candidates,
+            given,
+            barred,
+            level,
+            has_groups: !self.rows.groupings.is_empty(),
+            is_stopped,
+        };
         let mut model = self.model(given);
         for round in 0.. {
             let is_free = round < FREE_ROUNDS;
@@ -108,16 +117,19 @@ impl Search<'_> {
     fn with_one_more<'m>(&self, model: &Model<'m>) -> Option<Model<'m>> {
         let bar = self.bar(model);
         let ranked = self.ranked(model).into_iter().filter(|&(_, glance)| glance >= bar || self.has_groups);
-        ranked.filter(|&(column, _)| model.test(column) >= bar).take(TRIED).find_map(|(column, _)| {
-            let model = model.clone().refined_around(column);
-            (model.test(column) >= bar).then(|| model.with(column))
-        })
+        ranked
+            .filter(|(column, _)| !self.barred.contains(column) && model.test(*column) >= bar)
+            .take(TRIED)
+            .find_map(|(column, _)| {
+                let model = model.clone().refined_around(column);
+                (model.test(column) >= bar).then(|| model.with(column))
+            })
     }
 
     /// Two columns may act only together. There are many more pairs than columns, so the bar is higher.
     fn with_a_pair<'m>(&self, model: &Model<'m>) -> Option<Model<'m>> {
         let others = self.candidates.iter().copied().filter(|column| !model.columns.contains(column));
-        let others = Vec::from_iter(others.take(MOST_PAIRED));
+        let others = Vec::from_iter(others.filter(|it| !self.barred.contains(it)).take(MOST_PAIRED));
         let bar = self.bar(model) + (others.len() as f64).ln();
         model.likeliest_pairs(&others, TRIED).into_iter().find_map(|[first, second]| {
             let model = model.with(first).refined_around(second);
@@ -140,7 +152,9 @@ impl Search<'_> {
         let rivals: Vec<_> =
             rivals.into_par_iter().filter(|it| it.1 - model.glance(it.0) >= needed).collect();
         let better = rivals.iter().take_while(|it| may_swap && it.1 > own + NEGLIGIBLE).take(TRIED);
-        if let Some(rival) = better.map(|it| it.0).find(|&rival| rest.test(rival) >= bar) {
+        if let Some(rival) =
+            better.map(|it| it.0).find(|rival| !self.barred.contains(rival) && rest.test(*rival) >= bar)
+        {
             // One score speaks of one contrast, and a lead may act in several ways.
             let swapped = rest.with(rival);
             if model.glance(rival) >= swapped.glance(lead) {
@@ -152,23 +166,29 @@ impl Search<'_> {
     }
 
     fn signal(&self, model: &Model, (lead, score, rivals): Review) -> Option<Signal> {
-        let (rest, bar) = ((!rivals.is_empty()).then(|| model.without(lead)), -STAND_IN_LEVEL.ln());
+        let mut signal = Signal { lead, stand_ins: Vec::new(), p_value: (-score).exp() };
+        if rivals.is_empty() {
+            return Some(signal);
+        }
+        let (rest, bar) = (model.without(lead), -STAND_IN_LEVEL.ln());
         let stands_in = |&rival: &usize| {
-            let Some(swapped) = rest.as_ref().filter(|_| !(self.is_stopped)()).map(|it| it.with(rival))
-            else {
-                return false;
-            };
+            let swapped = rest.with(rival);
             // What the model could not take of the rival itself must not count against it.
-            let added = swapped.test(lead);
-            if added <= bar || added <= swapped.test(rival) + NEGLIGIBLE {
-                return true;
-            }
-            // The lead may be a blend of two causes. Each then adds a little to it, and together they leave it nothing.
-            let other = || self.ranked(&swapped).into_iter().find(|it| it.0 != lead);
-            model.glance(rival) > -BLEND_LEVEL.ln()
-                && other().is_some_and(|(other, _)| swapped.with(other).test(lead) <= bar)
+            swapped.test(lead) <= bar.max(swapped.test(rival) + NEGLIGIBLE)
         };
-        let stand_ins = rivals.into_par_iter().filter(stands_in).collect();
-        (!(self.is_stopped)()).then(|| Signal { lead, stand_ins, p_value: (-score).exp() })
+        let rivals = rivals.into_par_iter().filter(|_| !(self.is_stopped)());
+        let (alone, others): (Vec<usize>, Vec<usize>) = rivals.partition(stands_in);
+
+        // The lead may be a blend of two causes. Each then adds a little to it, and together they leave it nothing.
+        let is_in_a_blend = |&rival: &usize| {
+            let swapped = rest.with(rival);
+            let mut partners = self.ranked(&swapped).into_iter().map(|it| it.0);
+            let partner = partners.find(|column| *column != lead && !alone.contains(column));
+            partner.is_some_and(|partner| swapped.with(partner).test(lead) <= bar)
+        };
+        let adding =
+            others.into_par_iter().filter(|&it| model.glance(it) > -BLEND_LEVEL.ln() && !(self.is_stopped)());
+        signal.stand_ins = [alone.clone(), adding.filter(is_in_a_blend).collect()].concat();
+        (!(self.is_stopped)()).then_some(signal)
     }
 }

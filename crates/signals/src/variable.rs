@@ -11,7 +11,7 @@ pub(crate) type Shape = Arc<[f64; 256]>;
 /// The quantiles at which a broken line bends, and those that a finer one adds.
 const KNOTS: [f64; 3] = [0.25, 0.5, 0.75];
 const FINE_KNOTS: [f64; 6] = [0.04, 0.12, 0.37, 0.63, 0.88, 0.96];
-/// The commonest levels get a coefficient each, and the others share one.
+/// A test gives the commonest levels a coefficient each. A model has one for the others too.
 const MOST_LEVELS: usize = 60;
 const ROWS_A_LEVEL: usize = 10;
 /// A step that cuts off fewer rows would only chase outliers.
@@ -45,8 +45,11 @@ impl Variable {
         let missing = variable.level(Codes::MISSING);
         if !has_order {
             present.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let levels = present.iter().take(MOST_LEVELS.min(codes.rows() / ROWS_A_LEVEL).max(2));
-            variable.curve = levels.filter_map(|&(code, _)| variable.level(code)).collect();
+            let levels =
+                present.iter().take((codes.rows() / 2).max(2)).filter_map(|&(code, _)| variable.level(code));
+            variable.curve = levels.collect();
+            let tested = MOST_LEVELS.min(codes.rows() / ROWS_A_LEVEL).max(2).min(variable.curve.len());
+            variable.fine_curve = variable.curve.split_off(tested);
         } else if present.len() == 2 {
             variable.lines.extend(variable.shape(f64::from));
         } else if present.len() > 2 {

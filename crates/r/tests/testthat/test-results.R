@@ -139,3 +139,12 @@ test_that("a step works on a worker that never loaded the package", {
   code <- sprintf("cat(names(recipes::bake(recipes::prep(readRDS(%s)), NULL)))", deparse(file))
   expect_identical(system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)), stdout = TRUE), "a b y")
 })
+
+test_that("signals name each cause with its stand-ins", {
+  table <- transform(planted(), twin = -a, near = b + rnorm(300))
+  result <- shadowsel(y ~ ., table, signals = TRUE, seed = 1)
+  sets <- Map(function(lead, stand_ins) sort(c(lead, stand_ins)), result$signals$lead, result$signals$stand_ins)
+  expect_setequal(unname(sets), list(c("a", "twin"), "b"))
+  expect_output(print(result), "Leads of the signals")
+  expect_null(shadowsel(y ~ ., table, seed = 1)$signals)
+})

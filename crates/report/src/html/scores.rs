@@ -41,7 +41,7 @@ fn lines(results: &Results, validation: &Validation) -> [(String, Option<f64>); 
     };
     [
         (format!("All {} tested", count(results.features.len())), Some(validation.all)),
-        (format!("Each fold's best {}", count(accepted)), (accepted > 0).then_some(validation.selected)),
+        ("Those selected in each fold".into(), (accepted > 0).then_some(validation.selected)),
         (format!("Each fold's short list of {}", count(listed)), validation.short_list),
         (baseline.into(), validation.baseline),
     ]

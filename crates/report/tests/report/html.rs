@@ -17,7 +17,8 @@ fn sections_appear_when_they_have_content() {
 
     let html = fixture().to_html(Some(&details("depth", 1)));
     assert_eq!(headings(&html).len(), 11);
-    let phrases = ["A tenth of the rows", "Each fold's best", "4.123", "(missing)", ">2001-09-09<"];
+    let phrases =
+        ["A tenth of the rows", "Those selected in each fold", "4.123", "(missing)", ">2001-09-09<"];
     for phrase in phrases {
         assert!(html.contains(phrase), "{phrase}");
     }

@@ -30,7 +30,7 @@ pub(crate) fn possible_leaks(table: &Table, results: &Results) -> Vec<Leak> {
     columns.truncate(MOST_COLUMNS);
     let aspects = table.targets.iter().filter(|_| !columns.is_empty()).flat_map(Aspect::all_of);
     let mut leaks: Vec<Leak> =
-        aspects.flat_map(|aspect| aspect.leaks(&columns, table.tested.len())).collect();
+        aspects.flat_map(|aspect| aspect.leaks(&columns, table.shape().columns)).collect();
     leaks.extend(table.targets.iter().flat_map(|target| thresholds(target, &columns)));
     leaks.sort_by(|a, b| b.explains.total_cmp(&a.explains));
     let mut seen = std::collections::HashSet::new();

@@ -28,11 +28,15 @@ pub(crate) fn add_signals(
 ) -> Result<(), Error> {
     let table = structure.table.as_ref().unwrap_or(table);
     let kept = table.kept_and(&[] as &[&str])?.len();
-    let mut columns = table.kept_and(&results.accepted_names())?;
-    if columns.len() == kept {
+    let mut names = results.accepted_names();
+    let leading = table.kept_and(&names)?.len();
+    if leading == kept {
         results.signals = Some(Vec::new());
         return Ok(());
     }
+    // A tentative column cannot lead, but it may be the true cause all the same.
+    names.extend(results.with_decision(Decision::Tentative).map(|feature| feature.name.as_str()));
+    let mut columns = table.kept_and(&names)?;
     let is_cut = columns.drain((kept + MOST_COLUMNS).min(columns.len())..).count() > 0;
     let outputs =
         table.targets.iter().map(|it| it.response.columns().outputs().min(MOST_CLASSES)).sum::<usize>();
@@ -59,12 +63,14 @@ pub(crate) fn add_signals(
 
     let level = plan.rule.error_rate() / table.shape().columns as f64;
     let found = study
-        .signals(&Vec::from_iter(0..kept), level, &|| cancellation.check().is_err())
+        .signals((&Vec::from_iter(0..kept), &Vec::from_iter(leading..columns.len())), level, &|| {
+            cancellation.check().is_err()
+        })
         .ok_or(Error::Cancelled)?;
     let limits = [
         (rows.len() < table.rows())
             .then(|| format!("Signals were sought in a random {} of the rows.", rows.len())),
-        is_cut.then(|| format!("Signals were sought among the first {MOST_COLUMNS} accepted columns.")),
+        is_cut.then(|| format!("Signals were sought among the first {MOST_COLUMNS} columns.")),
         (found.len() >= MOST_SIGNALS)
             .then(|| "There may be more signals, since the search has a limit.".to_owned()),
     ];

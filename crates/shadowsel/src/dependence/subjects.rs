@@ -44,7 +44,9 @@ pub(super) fn find<'a>(rows: &Rows<'a>, has_order: bool) -> Vec<Subjects<'a>> {
         let grouping = grouping_by(column, fewest)?;
         let is_a_label = is_id || column.codes.is_categorical();
         let is_even = grouping.effective_count() > LEAST_EVENNESS * grouping.count() as f64;
-        (is_a_label || is_even)
+        // A measurement has ties by chance.
+        let repeats = 5 * grouping.count() <= 3 * table.rows();
+        (is_a_label || (is_even && repeats))
             .then(|| candidate(rows, Subjects { column: Some(column), grouping }, fewest))?
     };
     let mut candidates: Vec<_> = Vec::from_iter(columns).into_par_iter().filter_map(named).collect();

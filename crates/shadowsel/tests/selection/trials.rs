@@ -149,8 +149,6 @@ fn constant_columns_change_nothing() {
             |it| it.reason == Some(shadowsel::report::Reason::Constant) && it.median_importance.is_nan()
         ));
         padded.kept.clear();
-        // A column can tower only over enough others.
-        padded.leaks.clone_from(&plain.leaks);
         assert_eq!(padded, plain);
     }
 }

@@ -3,6 +3,7 @@
 mod details;
 mod large;
 mod short_lists;
+mod signals;
 #[cfg(feature = "smartcore")]
 mod smartcore;
 mod stability;

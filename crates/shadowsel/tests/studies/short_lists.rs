@@ -134,7 +134,7 @@ fn a_chain_of_related_columns_is_no_group_and_copied_text_is_one() {
         results.correlated.iter().flatten().partition(|group| group[0].len() == 1);
     assert!(matches!(texts[..], [group] if group.len() == 2));
     let are_neighbours = |group: &&Vec<String>| group[0].as_bytes()[0].abs_diff(group[1].as_bytes()[0]) == 1;
-    assert!(numbers.len() == 2 && numbers.iter().all(|group| group.len() == 2 && are_neighbours(group)));
+    assert!(numbers.len() == 3 && numbers.iter().all(|group| group.len() == 2 && are_neighbours(group)));
     let csv = results.to_csv();
     assert!(csv.lines().next().unwrap().contains(",correlated_group,reason,"));
     assert_eq!(csv.lines().filter(|line| line.contains(",1,,")).count(), 2);

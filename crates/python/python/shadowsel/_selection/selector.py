@@ -109,8 +109,8 @@ class BorutaSelector(FittedSelector):
         The estimator whose cross-validated scores decide a short list's length, or "built-in". By default,
         `estimator` if it can, and otherwise the built-in model.
     scoring
-        The measure in cross-validation: "log-loss", "auc", "accuracy", "average-precision", "rmse", "r2", "mae"
-        or "c-index". A short list also takes any of scikit-learn's names or scorers.
+        The measure in cross-validation: "log-loss", "auc", "accuracy", "average-precision", "rmse", "r2",
+        "mae" or "c-index". A short list also takes any of scikit-learn's names or scorers.
     cv
         A short list's folds, as for scikit-learn: a count, a splitter, or pairs of training and test rows.
     checkpoint
@@ -141,7 +141,7 @@ class BorutaSelector(FittedSelector):
     dependence_
         What was found among the rows: dictionaries with a "kind", and a "column" or a count of "rows".
     signals_
-        With `signals`, dictionaries of a "lead", its "stand_ins" and a "p_value", strongest first; or else None.
+        With `signals`, dictionaries of a "lead", its "stand_ins" and a "p_value"; or else None.
     correlated_
         Lists of accepted columns that can stand in for one another, each with its best first.
     stability_

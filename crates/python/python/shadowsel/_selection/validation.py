@@ -62,7 +62,7 @@ class Validation:
     def __call__(
         self, rows: NDArray[np.uint32], predictions: NDArray[np.float64], weights: NDArray[np.float64]
     ) -> float:
-        """The score of one fold. It may be called from any thread, so a failure waits for `raise_any_failure`."""
+        """One fold's score. Any thread may call it, so a failure waits for `raise_any_failure`."""
         table, model = predictions.reshape(len(rows), -1), _Numbers()
         if self._has_classes:
             table = np.column_stack([1 - table, table]) if table.shape[1] == 1 else table

@@ -2,10 +2,11 @@
 
 use shadowsel_report::{Details, Results, Validation};
 
+use crate::analysis::correlated::without_copies;
 use crate::analysis::validation::{Folds, HeldOut, Reselect, model_columns};
 use crate::dataset::Table;
 use crate::options::Options;
-use crate::threads::Cancellation;
+use crate::threads::{Cancellation, cancellable};
 use crate::{BinnedColumn, Data, Error, ScoreChoice};
 
 /// Folds, and the columns that a selection chose in each.
@@ -27,7 +28,8 @@ pub(super) fn reselect<'a>(
     }
     let Options { seed, score, .. } = Options::from_stored(&results.settings, &["seed", "score"])?;
     let folds = Folds::new(data, score, seed.unwrap_or(0))?;
-    let lists = folds.select_in_each(table, (select, results.accepted_names().len()), threads)?;
+    let count = cancellable(threads, &(), |_| without_copies(table, &results.accepted_names()))?.len();
+    let lists = folds.select_in_each(table, (select, count), threads)?;
     let columns = lists.iter().map(|list| model_columns(table, list)).collect::<Result<_, _>>()?;
     Ok(Some(Reselected { folds, columns }))
 }
