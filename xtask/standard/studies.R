@@ -9,7 +9,8 @@ exceptions <- lapply(c("Solder", "Mask"), function(column) {
   ))
 })
 
-# `kind` is linear, logistic, count, cox, clogit or ordinal. Groups make the first three mixed, and a Cox model clustered.
+# `kind` is linear, logistic, count, cox, clogit or ordinal.
+# Groups make the first three mixed, and a Cox model clustered.
 # `tested` is target ~ terms, and `adjust` is ~ terms. A term reads one column, which shadowsel gets untransformed.
 # `slopes` vary from group to group, and `intercepts` are further random effects, nested or crossed. Both are as in
 # the source, and go to the standard model alone: without them it would overstate the evidence.

@@ -33,7 +33,8 @@ values_read_by <- function(value, callers = list()) {
     return(deparse1(value))
   }
   # What a function assigns to is a log or a count, and no setting.
-  names <- sort(setdiff(suppressWarnings(codetools::findGlobals(value)), assigned_outside(body(value))), method = "radix")
+  globals <- suppressWarnings(codetools::findGlobals(value))
+  names <- sort(setdiff(globals, assigned_outside(body(value))), method = "radix")
   outside <- mget(names, environment(value), inherits = TRUE, ifnotfound = list(NULL))
   is_packages <- vapply(outside, function(it) is.primitive(it) || isNamespace(environment(it)), NA)
   is_packages <- is_packages & !names %in% ls(environment(value))

@@ -76,7 +76,7 @@ fn a_curve_a_step_and_a_pair_are_named_among_their_near_copies() {
     let y = sum(&effect, 0.7, &normals(1500, random));
     let study = Study::new(&columns, vec![Outcome::Numbers(y)], Rows::new(1500)).unwrap();
     let sets = |given: &[usize]| {
-        let signals = study.signals((given, &[]), 0.05 / 9.0, &|| false).unwrap();
+        let signals = study.signals((given, &[]), 0.001, &|| false).unwrap();
         let mut sets = Vec::from_iter(signals.into_iter().map(|it| [vec![it.lead], it.stand_ins].concat()));
         sets.sort();
         sets
