@@ -9,10 +9,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .._catboost import is_catboost
 from .._optional import is_instance
 from .._pickles import without_fitted_models
 from .._selection.found import Found
-from .._trials.fitting import is_catboost
 from .._trials.options import count
 from ._setup import forest_parameters, set_up
 
