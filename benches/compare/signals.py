@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from .bench import ROOT
 
 MOST_ROWS = 3000
 Sets = list[list[str]]
-Values = NDArray[np.float64]
+Values: TypeAlias = NDArray[np.float64]
 
 
 def read(name: str) -> pd.DataFrame:
@@ -120,7 +121,7 @@ def row(name: str, runs: list[tuple[list[str], Sets]]) -> str:
     cells = [
         name,
         len(holds),
-        f"{np.mean(holds or [0]):.1%}",
+        f"{np.mean(holds or [False]):.1%}",
         len(found),
         f"{np.mean(found):.1%}",
         f"{np.median(sizes):g}",
