@@ -78,6 +78,7 @@ impl Study<'_> {
                 };
                 model = longer;
             }
+            (!is_stopped()).then_some(())?;
             let (columns, leads) = (model.columns.clone(), search.leads(&model));
             model = model.refined(&columns);
             let mut reviews = Vec::new();
