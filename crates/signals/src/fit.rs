@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::algebra::{Cholesky, add_sum, dot, lower_products, products};
 use crate::outcome::{Moments, Outcome};
-use crate::rows::{Rows, sums_by};
+use crate::rows::Rows;
 
 const MOST_ITERATIONS: usize = 8;
 /// A step that gains less chi-square than this is the last. The residuals allow for what is left.
@@ -63,7 +63,7 @@ impl Fit {
         );
         let residuals =
             moments.iter().zip(&roots).map(|(it, root)| it.residual / it.variance * root).collect();
-        let stratum_weights = sums_by(&rows.strata, roots.iter().map(|root| root * root));
+        let stratum_weights = rows.strata.sums(roots.iter().map(|root| root * root));
         Self {
             predictor,
             moments,
@@ -116,7 +116,7 @@ impl Fit {
             add_sum(&mut values, [(-mean, &self.roots)]);
             return values;
         }
-        let sums = sums_by(&rows.strata, values.iter().zip(&self.roots).map(|(value, root)| value * root));
+        let sums = rows.strata.sums(values.iter().zip(&self.roots).map(|(value, root)| value * root));
         for ((value, root), &stratum) in values.iter_mut().zip(&self.roots).zip(rows.strata.labels()) {
             *value -= root * sums[stratum as usize] / self.stratum_weights[stratum as usize];
         }

@@ -60,14 +60,3 @@ impl Rows {
         self.weights.len()
     }
 }
-
-/// The sum of the values in each group. Unused labels have 0.
-pub(crate) fn sums_by(grouping: &Grouping, values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let labels = grouping.labels();
-    if grouping.count() == 1 {
-        return vec![values.sum(); labels[0] as usize + 1];
-    }
-    let mut sums = vec![0.0; labels.iter().max().map_or(0, |&last| last as usize + 1)];
-    labels.iter().zip(values).for_each(|(&label, value)| sums[label as usize] += value);
-    sums
-}

@@ -11,7 +11,7 @@ use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 use crate::algebra::dot;
 use crate::fit::Fit;
 use crate::outcome::{Moments, Outcome};
-use crate::rows::{Rows, sums_by};
+use crate::rows::Rows;
 
 /// A row or group that holds nearly all that is known of an effect leaves next to no residual by which to judge it.
 const MOST_LEVERAGE: f64 = 0.99;
@@ -40,9 +40,9 @@ impl Spread {
         let squares = dot(&fit.residuals, &fit.residuals);
         let cubes = || fit.residuals.iter().map(|it| it.powi(3)).sum::<f64>();
         let retained = |(grouping, _): &(Grouping, bool)| {
-            let sizes = sums_by(grouping, fit.roots.iter().map(|root| root * root));
+            let sizes = grouping.sums(fit.roots.iter().map(|root| root * root));
             let between = |vector: &Vec<f64>| {
-                let sums = sums_by(grouping, vector.iter().zip(&fit.roots).map(|(value, root)| value * root));
+                let sums = grouping.sums(vector.iter().zip(&fit.roots).map(|(value, root)| value * root));
                 let squares =
                     sums.iter().zip(&sizes).filter(|it| *it.1 > 0.0).map(|(sum, size)| sum * sum / size);
                 squares.sum::<f64>() / dot(vector, vector).max(f64::MIN_POSITIVE)
@@ -106,9 +106,9 @@ impl Spread {
             if *is_doubtful && grouping.roughness(&errors()).z < CLUSTERED_FROM {
                 return self.score(statistic(variance), degrees);
             }
-            let shares = sums_by(grouping, shares());
+            let shares = grouping.sums(shares());
             let of_groups: f64 =
-                sums_by(grouping, parts()).into_iter().zip(shares.iter().copied()).map(squared).sum();
+                grouping.sums(parts()).into_iter().zip(shares.iter().copied()).map(squared).sum();
             let of_groups = of_groups / retained.min(self.freedom / rows.count() as f64);
             // Satterthwaite's count of the groups that the variance really rests on.
             f_score(statistic(of_groups), degrees, retained / dot(&shares, &shares) - 1.0)

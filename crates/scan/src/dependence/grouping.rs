@@ -50,7 +50,8 @@ impl Grouping {
         self.groups(values).map(|(sum, size)| sum / size).collect()
     }
 
-    fn sums(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+    /// The sum of the values for each label. An unused label has 0.
+    pub fn sums(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.sizes.len()];
         self.labels.iter().zip(values).for_each(|(&label, value)| sums[label as usize] += value);
         sums
