@@ -20,6 +20,8 @@ pub struct Evidence {
     pub(crate) p_values: Vec<f64>,
     adjusted_p_values: Vec<f64>,
     pub(crate) partners: Vec<Option<u32>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    teams: Vec<Vec<u32>>,
     remark: Option<String>,
 }
 
@@ -56,6 +58,7 @@ impl Evidence {
             adjusted_p_values: max_t_p_values(scores, &best),
             thresholds,
             partners: vec![None; scores.len()],
+            teams: Vec::new(),
             remark: None,
         }
     }
@@ -88,6 +91,17 @@ impl Evidence {
     /// Names the feature with which each earned its score.
     pub fn with_partners(self, partners: Vec<Option<u32>>) -> Self {
         Self { partners, ..self }
+    }
+
+    /// Names some sets of features that earned their scores together, the best first.
+    pub fn with_teams(self, teams: Vec<Vec<u32>>) -> Self {
+        Self { teams, ..self }
+    }
+
+    /// The others in a feature's best [team](Self::with_teams).
+    pub fn teammates(&self, feature: u32) -> impl Iterator<Item = u32> {
+        let team = self.teams.iter().find(|team| team.contains(&feature));
+        team.into_iter().flatten().copied().filter(move |&other| other != feature)
     }
 
     /// Adds a sentence for the reader of the outcome, such as what was left out.

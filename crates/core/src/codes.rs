@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use crate::sparse::{RowMap, Sparse};
 
@@ -7,6 +8,8 @@ use crate::sparse::{RowMap, Sparse};
 pub struct Codes {
     cells: Cells,
     categorical: bool,
+    /// A long column keeps its [counts](Self::counts), which many steps ask for.
+    counts: OnceLock<Box<[u32; 256]>>,
 }
 
 #[derive(Debug, Clone)]
@@ -30,18 +33,22 @@ impl Codes {
 
     /// Codes whose order means something.
     pub fn ordered(cells: Vec<u8>) -> Self {
-        Self { cells: Cells::Dense(cells), categorical: false }
+        Self::new(Cells::Dense(cells), false)
     }
 
     /// Codes that only name levels.
     pub fn categorical(cells: Vec<u8>) -> Self {
-        Self { cells: Cells::Dense(cells), categorical: true }
+        Self::new(Cells::Dense(cells), true)
     }
 
     /// Ordered codes, stored as their exceptions.
     #[doc(hidden)]
     pub fn of_sparse(sparse: Sparse) -> Self {
-        Self { cells: Cells::Sparse(Box::new(sparse)), categorical: false }
+        Self::new(Cells::Sparse(Box::new(sparse)), false)
+    }
+
+    fn new(cells: Cells, categorical: bool) -> Self {
+        Self { cells, categorical, counts: OnceLock::new() }
     }
 
     /// The same codes, stored as their exceptions if nearly all rows of a long column share one.
@@ -93,8 +100,12 @@ impl Codes {
 
     /// The number of rows with each code.
     pub fn counts(&self) -> [usize; 256] {
+        const LONG: usize = 1 << 14;
         let mut counts = [0; 256];
         match &self.cells {
+            Cells::Dense(cells) if cells.len() >= LONG => {
+                return self.counts.get_or_init(|| Box::new(count_long(cells))).map(|count| count as usize);
+            }
             Cells::Dense(cells) => cells.iter().for_each(|&code| counts[usize::from(code)] += 1),
             Cells::Sparse(sparse) => {
                 counts[usize::from(sparse.common())] = sparse.rows() - sparse.exceptions().len();
@@ -144,7 +155,7 @@ impl Codes {
     pub fn take(&self, rows: &[u32]) -> Self {
         let all: &[u8] = &self.to_dense();
         let cells = Cells::Dense(rows.iter().map(|&row| all[row as usize]).collect());
-        let taken = Self { cells, categorical: self.categorical };
+        let taken = Self::new(cells, self.categorical);
         if self.sparse().is_some() { taken.compacted() } else { taken }
     }
 
@@ -155,8 +166,18 @@ impl Codes {
     }
 
     fn with_sparse(&self, sparse: Sparse) -> Self {
-        Self { cells: Cells::Sparse(Box::new(sparse)), categorical: self.categorical }
+        Self::new(Cells::Sparse(Box::new(sparse)), self.categorical)
     }
+}
+
+/// Four tallies take turns, since a count cannot rise again until it has been stored.
+fn count_long(cells: &[u8]) -> [u32; 256] {
+    let (mut tallies, (fours, rest)) = ([[0; 256]; 4], cells.as_chunks::<4>());
+    for four in fours {
+        tallies.iter_mut().zip(four).for_each(|(tally, &code)| tally[usize::from(code)] += 1);
+    }
+    rest.iter().for_each(|&code| tallies[0][usize::from(code)] += 1);
+    std::array::from_fn(|code| tallies.iter().map(|tally| tally[code]).sum())
 }
 
 #[cfg(test)]

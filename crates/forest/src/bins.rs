@@ -1,6 +1,7 @@
 //! Turns a column into one byte a row. Bins depend on ranks alone, so a column's scale never matters.
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd_macros::simd;
 use shadowsel_core::sparse::Sparse;
 use shadowsel_core::{Codes, Column, Labels, Random};
 
@@ -221,7 +222,8 @@ fn encode_numbers(edges: &[f64], values: &[f64]) -> Codes {
 }
 
 /// Finds the run of 8 edges that holds each value, and then its index in that run.
-#[inline(always)]
+#[simd]
+#[inline(never)]
 fn count_edges_below<S: Simd>(simd: S, edges: &[f64; VALUE_BINS + 1], values: &[f64], cells: &mut [u8]) {
     let runs = edges.as_chunks::<8>().0;
     let run_ends = f64x8::load_array(simd, std::array::from_fn(|run| runs[run][7]));

@@ -3,8 +3,9 @@
 //! At each node, [`channels`] turns the rows into whole numbers to add up, [`splitter`] finds the best cut of
 //! them, and [`rows`] parts them between the children.
 //!
-//! Vector code below the `dispatch!` is `#[inline(always)]`, as only then is it compiled for each instruction
-//! set. The scalar loops that part a node's rows are `#[inline(never)]`, to have the registers to themselves.
+//! A kernel is `#[simd]`, and `#[inline(never)]` so that a profile shows it by its own name. The vector code that it
+//! calls is `#[inline(always)]`, as only then is it compiled for each instruction set.
+//! The scalar loops that part a node's rows are `#[inline(never)]`, to have the registers to themselves.
 
 mod channels;
 mod input;
@@ -12,6 +13,7 @@ mod rows;
 mod splitter;
 
 use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
 use shadowsel_core::{Codes, ModelError, Random, Tree, TreeBuilder};
 
 use self::channels::Channels;
@@ -82,7 +84,8 @@ impl Grower {
         tree.build()
     }
 
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn grow_nodes<S: Simd>(
         &mut self,
         simd: S,

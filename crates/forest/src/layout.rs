@@ -1,6 +1,7 @@
 //! The columns of one fit, in random order and in tiles of 16, so that one load reads 16 features of a row.
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use shadowsel_core::{Codes, Random, Split, Training};
 
@@ -88,7 +89,8 @@ impl Tile {
         }
     }
 
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn new<S: Simd>(simd: S, columns: &[u32], data: &Training) -> Self {
         let codes: Vec<&Codes> = columns.iter().map(|&column| data.columns()[column as usize]).collect();
         let (sparse, rows) = match codes.iter().map(|codes| codes.sparse()).collect::<Option<Vec<_>>>() {

@@ -3,6 +3,7 @@
 //! The order runs down each lane and then on to the next, so all but six steps compare whole rows.
 
 use fearless_simd::{Level, dispatch, f64x8, mask64x8, prelude::*};
+use fearless_simd_macros::simd;
 
 const LANES: usize = 8;
 /// Steps within this many rows are written out, so that the rows stay in registers.
@@ -35,7 +36,8 @@ pub(crate) fn sorted(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
-#[inline(always)]
+#[simd]
+#[inline(never)]
 fn sort<S: Simd>(simd: S, rows: &mut [Row]) {
     for block in rows.as_chunks_mut::<HELD>().0 {
         mirror(simd, block, 1);

@@ -1,7 +1,7 @@
 //! Three ways to find, for each threshold and lane, the sum of the amounts of the rows at or below it.
 //! They give the same whole numbers, so the choice among them is one of speed alone.
 
-use fearless_simd::{i32x16, prelude::*, u8x16, u8x64};
+use fearless_simd::{i8x64, i32x16, prelude::*, u8x16, u8x64};
 
 use crate::lanes::{LANES, Lanes};
 
@@ -56,27 +56,27 @@ impl Amounts<'_> {
         thresholds: &[Lanes; 16],
         left: &mut [Sums; 16],
     ) {
-        let zeros = [u8x64::splat(simd, 0); VECTORS];
+        let zeros = [i8x64::splat(simd, 0); VECTORS];
         let mut limits = zeros;
         for (limit, four) in limits.iter_mut().zip(thresholds.as_flattened().chunks_exact(4 * LANES)) {
-            *limit = u8x64::from_slice(simd, four);
+            *limit = signed(u8x64::from_slice(simd, four));
         }
         let (mut next, mut is_first) = (0, true);
         while is_first || next < self.codes.len() {
             // Byte sums move to wider ones just before they could overflow.
-            let (mut sums, mut room) = (zeros, i32::from(u8::MAX));
+            let (mut above, mut total) = (zeros, 0);
             for (codes, &amount) in self.codes[next..].iter().zip(&self.amounts[next..]) {
-                room -= amount;
-                if room < 0 {
+                if total + amount > i32::from(u8::MAX) {
                     break;
                 }
-                let codes = u8x64::block_splat(u8x16::load_array_ref(simd, codes));
-                for (sum, limit) in sums.iter_mut().zip(limits) {
-                    *sum = codes.simd_le(limit).select(*sum + amount as u8, *sum);
+                let codes = signed(u8x64::block_splat(u8x16::load_array_ref(simd, codes)));
+                for (sum, limit) in above.iter_mut().zip(limits) {
+                    *sum += codes.simd_gt(limit).to_vector() & amount as i8;
                 }
-                next += 1;
+                (next, total) = (next + 1, total + amount);
             }
-            for (left, sums) in left.chunks_exact_mut(4).zip(&sums) {
+            for (left, above) in left.chunks_exact_mut(4).zip(above) {
+                let sums = u8x64::splat(simd, total as u8) - above.bitcast::<u8x64<S>>();
                 for (left, sums) in left.iter_mut().zip(sums.as_slice().as_chunks::<LANES>().0) {
                     left.0 = *if is_first { widen(simd, sums) } else { left.load(simd) + widen(simd, sums) };
                 }
@@ -135,6 +135,12 @@ impl Amounts<'_> {
             }
         }
     }
+}
+
+/// Not every processor compares bytes without a sign. With the top bit turned over, they keep their order.
+#[inline(always)]
+fn signed<S: Simd>(bytes: u8x64<S>) -> i8x64<S> {
+    (bytes ^ 0x80).bitcast()
 }
 
 #[inline(always)]

@@ -110,6 +110,10 @@ impl<'a> Columns<'a> {
 pub(crate) fn found_by(feature: &Feature) -> String {
     let word = |kind: &Evidence| match (kind, &feature.partner) {
         (Evidence::Pair, Some(partner)) => format!("pair with {}", shortened(partner, PARTNER_WIDTH)),
+        (Evidence::Triple, _) if !feature.triple_with.is_empty() => {
+            let others = feature.triple_with.iter().map(|name| shortened(name, PARTNER_WIDTH / 2));
+            format!("triple with {}", Vec::from_iter(others).join(" and "))
+        }
         _ => kind.as_str().into(),
     };
     feature.found_by.iter().map(word).collect::<Vec<_>>().join(", ")

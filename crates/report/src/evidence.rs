@@ -16,6 +16,10 @@ pub enum Evidence {
     Residual,
     /// What the column and one other tell together, beyond what each tells alone.
     Pair,
+    /// A test of the column against the size of the residuals, for a numeric target.
+    Spread,
+    /// What the column and two others tell together, beyond what any two of them tell.
+    Triple,
 }
 
 impl Evidence {
@@ -26,6 +30,8 @@ impl Evidence {
             Self::Alone => "alone",
             Self::Residual => "residual",
             Self::Pair => "pair",
+            Self::Spread => "spread",
+            Self::Triple => "triple",
         }
     }
 
@@ -36,6 +42,8 @@ impl Evidence {
             Self::Alone => "it is related to the target by itself",
             Self::Residual => "it explains some of what the strong columns leave unexplained",
             Self::Pair => "it and a partner tell more together than apart",
+            Self::Spread => "the target varies more at some of its values than at others",
+            Self::Triple => "it and two partners tell more together than any two of them",
         }
     }
 }

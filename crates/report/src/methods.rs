@@ -78,9 +78,12 @@ impl Results {
             Some(_) => (" of observed against expected events", " log-rank"),
             None => ("", ""),
         };
+        let has = |kind| self.evidence.contains(&kind);
+        let spread = if has(crate::Evidence::Spread) { " and their size," } else { "" };
+        let triples = if has(crate::Evidence::Triple) { " and triples" } else { "" };
         format!(
             "Each was scored by {metric} in {learner}{fitted}, and by{kind} permutation tests of the column \
-             alone{trend}, against residuals and in pairs."
+             alone{trend}, against residuals{spread} and in pairs{triples}."
         )
     }
 

@@ -233,6 +233,9 @@ pub struct Feature {
     /// The other column, if it was found by [`Evidence::Pair`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub partner: Option<String>,
+    /// The two other columns, if it was found by [`Evidence::Triple`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triple_with: Vec<String>,
     /// Which way it acts, if it was accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub direction: Option<Direction>,

@@ -2,6 +2,7 @@
 //! fused and no sum crosses lanes, so every processor gives the same bits.
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
 use rayon::prelude::*;
 
@@ -65,7 +66,8 @@ impl Points {
     }
 }
 
-#[inline(always)]
+#[simd]
+#[inline(never)]
 fn nearest_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &[f32]) -> ([u32; LANES], Lanes) {
     let (mut labels, mut least) = (u32x16::splat(simd, 0), f32x16::splat(simd, f32::INFINITY));
     for (group, centres) in centres.chunks(TOGETHER * block.len()).enumerate() {
@@ -78,7 +80,8 @@ fn nearest_in_block<S: Simd>(simd: S, block: &[Lanes], centres: &[f32]) -> ([u32
     (labels.into(), least.into())
 }
 
-#[inline(always)]
+#[simd]
+#[inline(never)]
 fn all_in_block<S: Simd, const COUNT: usize>(simd: S, block: &[Lanes], centres: &[f32]) -> [Lanes; COUNT] {
     let mut all = [[0.0; LANES]; COUNT];
     for (group, centres) in all.chunks_mut(TOGETHER).zip(centres.chunks(TOGETHER * block.len())) {

@@ -1,4 +1,4 @@
-//! Quick tests of every column of a table against a target: each [alone](Alone), and in [pairs](Pairs).
+//! Quick tests of every column of a table against a target: each [alone](Alone), in [pairs](Pairs), and in [triples](Screen).
 //!
 //! A scan gives each column a score, and then scores all columns again against shuffles of the target. The
 //! shuffles follow a [`Design`], so they show how high luck alone would score with these groups, strata,
@@ -36,8 +36,8 @@ mod working_model;
 
 pub use alone::{Alone, Sums};
 pub use error::ScanError;
-pub use pair::{PairScan, Pairs};
-pub use ranks::normal_scores;
+pub use pair::{PairScan, Pairs, Screen, Screened, Team};
+pub use ranks::{normal_scores, residual_sizes};
 pub use response::Response;
 pub use scan::{Scan, Shuffles};
 pub use shadowsel_core::{Codes, Target};

@@ -13,15 +13,16 @@ pub(crate) fn rank_shares(values: &[f64]) -> Vec<f64> {
     by_rank(values, |share| share)
 }
 
-fn by_rank(values: &[f64], score_of: impl Fn(f64) -> f64) -> Vec<f64> {
+fn by_rank(values: &[f64], score_of: impl Fn(f64) -> f64 + Sync) -> Vec<f64> {
     let mut ascending: Vec<(f64, u32)> = values.iter().copied().zip(0..).collect();
     ascending.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let (mut scores, mut below) = (vec![0.0; values.len()], 0.0);
     for tied in ascending.chunk_by(|a, b| a.0 == b.0) {
-        let score = score_of(mid_rank_share(below, tied.len() as f64, values.len() as f64));
-        tied.iter().for_each(|&(_, row)| scores[row as usize] = score);
+        let share = mid_rank_share(below, tied.len() as f64, values.len() as f64);
+        tied.iter().for_each(|&(_, row)| scores[row as usize] = share);
         below += tied.len() as f64;
     }
+    scores.par_iter_mut().with_min_len(4096).for_each(|score| *score = score_of(*score));
     scores
 }
 
@@ -32,4 +33,9 @@ pub(crate) fn mid_rank_share(below: f64, tied: f64, total: f64) -> f64 {
 
 pub(crate) fn normal_quantile(share: f64) -> f64 {
     Normal::standard().inverse_cdf(share)
+}
+
+/// How far each residual is from the middle one, by rank.
+pub fn residual_sizes(residuals: &[f64]) -> Vec<f64> {
+    rank_shares(residuals).into_iter().map(|share| (share - 0.5).abs()).collect()
 }

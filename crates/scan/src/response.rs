@@ -5,7 +5,7 @@ use shadowsel_resample::Design;
 
 use crate::error::check_shape;
 use crate::scan::Arrangement;
-use crate::series::{Output, Series};
+use crate::series::{LANES, Output, Ring, Series};
 use crate::working_model::{View, WorkingModel};
 use crate::{ScanError, normal_scores};
 
@@ -184,11 +184,18 @@ impl Response {
         self.working_model.as_ref().filter(|_| !self.is_exchangeable())
     }
 
-    /// The series of a few arrangements, in each view that is tested.
-    pub(crate) fn series(&self, arrangements: &[Arrangement]) -> Vec<Series> {
-        match self.null_model() {
-            Some(model) => Series::drawn(model, arrangements),
-            None => vec![Series::shuffled(&self.outputs, &self.design, arrangements)],
+    /// Visits the series of a family of arrangements, a few arrangements at a time, in each view that is tested.
+    pub(crate) fn for_each_batch(&self, family: &[Arrangement], mut visit: impl FnMut(Vec<Series>)) {
+        let is_plain = self.working_model.is_none() && self.design.cells().is_none();
+        let ring =
+            (is_plain && self.rows() >= Ring::FEWEST_ROWS).then(|| Ring::new(&self.outputs, &self.design, family));
+        let at_once = LANES / self.outputs.len();
+        for (batch, first) in family.chunks(at_once).zip((0..).step_by(at_once)) {
+            visit(match (self.null_model(), &ring) {
+                (Some(model), _) => Series::drawn(model, batch),
+                (None, Some(ring)) => vec![ring.series(first..first + batch.len())],
+                (None, None) => vec![Series::shuffled(&self.outputs, &self.design, batch)],
+            });
         }
     }
 }

@@ -1,5 +1,6 @@
 //! From sums to scores.
 
+use std::array::from_fn;
 use std::sync::OnceLock;
 
 use statrs::function::gamma::ln_gamma;
@@ -21,12 +22,6 @@ impl ChiSquare {
 
     pub(crate) fn degrees(&self) -> f64 {
         2.0 * self.half_degrees
-    }
-
-    /// A number that the [score](Self::score) never exceeds, at almost no cost.
-    pub(crate) fn score_bound(&self, statistic: f64) -> f64 {
-        // With two degrees of freedom the score is half of the statistic, and with more it is less.
-        if self.half_degrees < 1.0 { 0.6 * statistic + 1.0 } else { 0.51 * statistic }
     }
 
     /// −ln of the chance of a statistic at least this high. Without degrees of freedom there is no test, and it is 0.
@@ -105,15 +100,27 @@ impl TabulatedChiSquare {
     }
 }
 
+/// Up to this product of a sum and its skewness, the first terms of a series give five digits, and spare a logarithm.
+const SMALL: f64 = 0.25;
+const SERIES: [f64; 6] = [1.0, -1.0 / 3.0, 1.0 / 6.0, -1.0 / 10.0, 1.0 / 15.0, -1.0 / 21.0];
+
+/// [`shrunk_square`] in each lane.
+#[inline]
+pub(crate) fn shrunk_squares<const N: usize>(z: [f32; N], skewness: [f32; N]) -> [f32; N] {
+    let excess: [f32; N] = from_fn(|lane| (z[lane] * skewness[lane]).max(0.0));
+    if excess.iter().fold(false, |any, &excess| any | (excess >= SMALL as f32)) {
+        return from_fn(|lane| shrunk_square(z[lane].into(), skewness[lane].into()) as f32);
+    }
+    let series = |excess: f32| SERIES.iter().rev().fold(0.0, |sum, &coefficient| sum * excess + coefficient as f32);
+    from_fn(|lane| z[lane] * z[lane] * series(excess[lane]))
+}
+
 /// The square of a standardised sum, shrunk where the sum's skewness makes such a value likelier than a normal one.
 ///
 /// A rare flag meets a rare class like a Poisson count, so this is that count's deviance. Without it, chance
 /// meetings of the two would outscore real effects in other columns.
 #[inline]
 pub fn shrunk_square(z: f64, skewness: f64) -> f64 {
-    /// Up to here, the first terms of the series give five digits, and spare a logarithm.
-    const SMALL: f64 = 0.25;
-    const SERIES: [f64; 6] = [1.0, -1.0 / 3.0, 1.0 / 6.0, -1.0 / 10.0, 1.0 / 15.0, -1.0 / 21.0];
     let excess = (z * skewness).max(0.0);
     if excess < SMALL {
         return z * z * SERIES.iter().rev().fold(0.0, |sum, coefficient| sum * excess + coefficient);

@@ -5,7 +5,7 @@ use shadowsel_core::{Fitted, Training};
 use shadowsel_forest::{FitError, Forest, Learner};
 use shadowsel_resample::Design;
 
-use crate::budget;
+use crate::budget::{self, ForestSize};
 
 /// A split tries all of a narrow table's columns. Otherwise a copy of a strong one would improve a score just because one
 /// of the two is then tried more often. Of a wide table it tries this many, or the root of their number.
@@ -15,8 +15,8 @@ const LEAF_PER_ROOT: f64 = 0.1;
 
 /// The largest forest of so many trees that the budget allows. Its thresholds are random, which makes a smooth model
 /// that leaves little of a strong column's effect behind.
-pub(crate) fn helper_forest(rows: usize, columns: usize, outputs: usize, trees: usize) -> Forest {
-    let tree_rows = rows.min(budget::HELPER_FOREST / trees);
+pub(crate) fn helper_forest(rows: usize, columns: usize, outputs: usize, trees: usize, size: ForestSize) -> Forest {
+    let tree_rows = rows.min(size.rows / trees);
     let min_leaf = (LEAF_PER_ROOT * (tree_rows as f64).sqrt()).ceil() as usize;
     let affordable_leaf = (trees * tree_rows * outputs).div_ceil(budget::LEAF_VALUES);
     Forest::random()
@@ -31,10 +31,11 @@ pub(crate) fn helper_forest(rows: usize, columns: usize, outputs: usize, trees: 
 pub(crate) fn out_of_bag_predictions(
     data: &Training,
     design: &Design,
+    size: ForestSize,
     seed: u64,
 ) -> Result<Vec<f64>, FitError> {
-    let trees = (budget::HELPER_FOREST / data.rows()).clamp(20, 300);
-    let forest = helper_forest(data.rows(), data.columns().len(), data.target().outputs(), trees);
+    let trees = (size.rows / data.rows()).clamp(size.trees[0], size.trees[1]);
+    let forest = helper_forest(data.rows(), data.columns().len(), data.target().outputs(), trees, size);
     Ok(out_of_bag(&forest.fit(data, design, seed)?, data))
 }
 

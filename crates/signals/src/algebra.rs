@@ -1,6 +1,7 @@
 //! Least squares, with sums in a fixed order so that every processor gives the same result.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 const LANES: usize = 8;
@@ -25,14 +26,15 @@ pub(crate) fn lower_products(vectors: &[Vec<f64>]) -> Vec<Vec<f64>> {
 fn tile_row(left: &[Vec<f64>], right: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let mut rows = vec![Vec::with_capacity(right.len()); left.len()];
     for right in right.chunks(RIGHT) {
-        let sums = dispatch!(Level::new(), _simd => tile(left, right));
+        let sums = dispatch!(Level::new(), simd => tile(simd, left, right));
         rows.iter_mut().zip(sums).for_each(|(row, sums)| row.extend(&sums[..right.len()]));
     }
     rows
 }
 
-#[inline(always)]
-fn tile(left: &[Vec<f64>], right: &[Vec<f64>]) -> [[f64; RIGHT]; LEFT] {
+#[simd]
+#[inline(never)]
+fn tile<S: Simd>(_: S, left: &[Vec<f64>], right: &[Vec<f64>]) -> [[f64; RIGHT]; LEFT] {
     fn padded<const N: usize>(vectors: &[Vec<f64>]) -> [(&[[f64; TILE_LANES]], &[f64]); N] {
         std::array::from_fn(|index| vectors[index.min(vectors.len() - 1)].as_chunks())
     }

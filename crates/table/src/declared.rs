@@ -1,9 +1,13 @@
 //! What a file with types says of a column. A text file says nothing.
 
+use std::fmt::Debug;
+
 #[cfg(feature = "parquet")]
 use arrow_array::{ArrayRef, UInt64Array};
 #[cfg(feature = "parquet")]
 use arrow_schema::{FieldRef, SchemaRef};
+
+use crate::TableError;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
@@ -19,6 +23,15 @@ pub(crate) enum Type {
     Values,
 }
 
+/// Some rows of a column of plain numbers, which are still in their file.
+pub(crate) trait Unread: Debug + Send + Sync {
+    /// Whether they are doubles, which show that the file's decimal mark is a point.
+    fn are_doubles(&self) -> bool;
+
+    /// Appends them, with NaN for a null.
+    fn read(&self, numbers: &mut Vec<f64>) -> Result<(), TableError>;
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Declared {
     pub cell_type: Type,
@@ -26,6 +39,8 @@ pub(crate) struct Declared {
     pub is_index: bool,
     /// If it is an ordered category, its levels from the lowest up.
     pub order: Option<Box<[String]>>,
+    /// If its cells have been left in the file, its parts.
+    pub unread: Vec<Box<dyn Unread>>,
     /// Only if the column is to be copied to a Parquet file.
     #[cfg(feature = "parquet")]
     pub original: Option<Box<Original>>,

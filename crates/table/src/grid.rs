@@ -30,6 +30,9 @@ pub(crate) struct Plan<'a> {
     pub first_may_be_id: bool,
     /// Whether this is the second file, whose rows count only if they have a partner in the first.
     pub is_labels: bool,
+    /// Whether a typed file's plain numbers may stay in it until their column is taken.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    pub is_lazy: bool,
 }
 
 impl Plan<'_> {

@@ -138,15 +138,26 @@ impl Reader {
 
     /// Reads the table.
     pub fn read(&self) -> Result<Table, TableError> {
+        self.table(false)
+    }
+
+    /// As [`read`](Self::read), but the plain numbers of Parquet and Feather stay in the file until their column is
+    /// [taken](Table::try_take), so that only one is held at a time. Call [`check_unchanged`](Self::check_unchanged)
+    /// after the last.
+    pub fn read_lazily(&self) -> Result<Table, TableError> {
+        self.table(self.labels.is_none() && !self.options.transpose)
+    }
+
+    fn table(&self, is_lazy: bool) -> Result<Table, TableError> {
         self.last_read.record(self.sources());
-        let grid = self.grid(Purpose::Values);
+        let grid = self.grid(Purpose::Values, is_lazy);
         self.check_unchanged()?;
         Table::new(grid?, &self.options)
     }
 
     /// The names that the table's columns would have, whatever their cells hold. This parses the whole source.
     pub fn names(&self) -> Result<Vec<String>, TableError> {
-        Ok(self.grid(Purpose::Values)?.fields.into_iter().map(|field| field.name).collect())
+        Ok(self.grid(Purpose::Values, false)?.fields.into_iter().map(|field| field.name).collect())
     }
 
     /// Checks, before any work, that [`write_subset`](Self::write_subset) knows this path's format.
@@ -168,7 +179,7 @@ impl Reader {
         let Options { drop, only, transpose, .. } = &mut reader.options;
         // What is dropped from a transposed file may be a row of the subset.
         drop.retain(|name| *transpose && only.as_ref().is_some_and(|only| !only.contains(name)));
-        let grid = reader.grid(format.purpose());
+        let grid = reader.grid(format.purpose(), false);
         self.check_unchanged()?;
         subset::write(grid?, &reader.options, format, path.as_ref())
     }
@@ -177,14 +188,15 @@ impl Reader {
         [&self.source].into_iter().chain(&self.labels)
     }
 
-    fn check_unchanged(&self) -> Result<(), TableError> {
+    /// Fails if the source has changed since this reader or a clone of it last read it.
+    pub fn check_unchanged(&self) -> Result<(), TableError> {
         let changed = self.last_read.first_changed(self.sources());
         changed.map_or(Ok(()), |source| Err(source.place.error(Problem::Changed)))
     }
 
-    fn grid(&self, purpose: Purpose) -> Result<Grid, TableError> {
+    fn grid(&self, purpose: Purpose, is_lazy: bool) -> Result<Grid, TableError> {
         let first_may_be_id = self.labels.is_some() && self.options.id.is_none();
-        let plan = Plan { options: &self.options, purpose, first_may_be_id, is_labels: false };
+        let plan = Plan { options: &self.options, purpose, first_may_be_id, is_labels: false, is_lazy };
         let mut grid = detect::read(&self.source, &plan)?;
         if let Some(source) = &self.labels {
             let options = &Options {
@@ -197,7 +209,7 @@ impl Reader {
                 ..self.options.clone()
             };
             let labels =
-                detect::read(source, &Plan { options, purpose, first_may_be_id: true, is_labels: true })?;
+                detect::read(source, &Plan { options, purpose, first_may_be_id: true, is_labels: true, is_lazy })?;
             join::join(&mut grid, labels, &self.options)?;
         } else if self.options.transpose {
             samples::set_others_aside(&mut grid, &self.options, None)?;

@@ -56,6 +56,12 @@ impl Store {
         Self { verbatim, ..Self::default() }
     }
 
+    /// Whether its cells may be left in a typed file: none has come yet, and none must come back as it was typed.
+    #[cfg(feature = "parquet")]
+    pub fn can_wait(&self) -> bool {
+        self.forms.is_empty() && !self.verbatim
+    }
+
     pub fn len(&self) -> usize {
         self.forms.len()
     }

@@ -99,15 +99,30 @@ impl Table {
     }
 
     /// Takes a column out: text as categories, and all else as numbers, with 0 and 1 for false and true.
-    /// `None` if it has been taken.
+    /// `None` if it has been taken. A table that was [read lazily](crate::Reader::read_lazily) needs
+    /// [`try_take`](Self::try_take).
     pub fn take(&self, column: usize) -> Option<Column> {
-        self.remove(column).map(|(store, meaning)| meaning.into_column(&store))
+        self.try_take(column).ok()?
+    }
+
+    /// As [`take`](Self::take), with the error if the column is still in its file and cannot be read.
+    pub fn try_take(&self, column: usize) -> Result<Option<Column>, TableError> {
+        let Some((store, meaning)) = self.remove(column) else { return Ok(None) };
+        let (Meaning::Numbers(numbers), unread @ [_, ..]) = (&meaning, &self.columns[column].declared.unread[..]) else {
+            return Ok(Some(meaning.into_column(&store)));
+        };
+        let mut values = Vec::with_capacity(self.rows);
+        unread.iter().try_for_each(|part| part.read(&mut values))?;
+        Ok(Some(Column::Numbers(numbers.without_named_gaps(values))))
     }
 
     /// Takes a column out as labels, as for classes: booleans keep their words, and numbers are spelled
     /// in the shortest way. `None` if it has been taken.
     pub fn take_labels(&self, column: usize) -> Option<Labels> {
-        self.remove(column).map(|(store, meaning)| meaning.into_labels(&store))
+        match self.kind(column) {
+            Kind::Number => self.take(column).map(Column::into_labels),
+            _ => self.remove(column).map(|(store, meaning)| meaning.into_labels(&store)),
+        }
     }
 
     fn remove(&self, column: usize) -> Option<(Store, Meaning)> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 
 use crate::kernel::Stacks;
 use crate::number::Number;
@@ -92,7 +93,8 @@ impl<T: Precision> Block<T> {
         &self.totals
     }
 
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub(crate) fn add_trees<S: Simd>(&mut self, simd: S, programs: &[Program<T>]) {
         if self.rows <= Stacks::<T, S, 1>::ROWS {
             self.add_trees_by::<S, 1>(simd, programs);

@@ -3,16 +3,16 @@
 use std::collections::VecDeque;
 
 use pyo3::prelude::*;
-use shadowsel::binding::{Executor, Scorer, Workers, repeat_of};
-use shadowsel::{Error, boruta};
+use shadowsel::binding::{Done, Executor, Job, Scorer, Workers, repeat_of};
+use shadowsel::Error;
 
-use super::trial::{Trial, unpacked};
+use super::work::{Work, unpacked};
 use crate::errors::external;
 
 pub(crate) struct Cluster {
     queue: Py<PyAny>,
-    /// The queue gives scores in this order.
-    in_flight: VecDeque<boruta::Trial>,
+    /// The queue gives what came of them in this order.
+    in_flight: VecDeque<Job>,
 }
 
 impl Cluster {
@@ -34,19 +34,19 @@ impl Executor for Cluster {
         self.in_flight.len()
     }
 
-    fn submit(&mut self, scorer: &Scorer, trial: boruta::Trial) -> Result<(), Error> {
-        self.in_flight.push_back(trial.clone());
-        self.call(|queue| queue.call_method1("submit", (repeat_of(scorer), Trial(trial))).map(drop))
+    fn submit(&mut self, scorer: &Scorer, job: Job) -> Result<(), Error> {
+        self.in_flight.push_back(job.clone());
+        self.call(|queue| queue.call_method1("submit", (repeat_of(scorer), Work(job))).map(drop))
     }
 
-    fn receive(&mut self, waits: bool) -> Option<(boruta::Trial, Result<boruta::Scores, Error>)> {
+    fn receive(&mut self, waits: bool) -> Option<(Job, Result<Done, Error>)> {
         self.in_flight.front()?;
-        let scores = self.call(|queue| {
-            let scores: Option<String> = queue.call_method1("oldest", (waits,))?.extract()?;
-            scores.as_deref().map(unpacked).transpose()
+        let done = self.call(|queue| {
+            let done: Option<String> = queue.call_method1("oldest", (waits,))?.extract()?;
+            done.as_deref().map(unpacked).transpose()
         });
-        let scores = scores.transpose()?;
-        Some((self.in_flight.pop_front()?, scores))
+        let done = done.transpose()?;
+        Some((self.in_flight.pop_front()?, done))
     }
 
     fn abandon(&mut self) -> Result<(), Error> {

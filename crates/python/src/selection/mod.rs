@@ -7,7 +7,7 @@ mod partitions;
 mod results;
 mod run;
 mod scorer;
-mod trial;
+mod work;
 mod watch;
 
 use pyo3::prelude::*;
@@ -27,5 +27,5 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<results::Results>()?;
     module.add_class::<run::Run>()?;
     module.add_class::<scorer::Scorer>()?;
-    module.add_class::<trial::Trial>()
+    module.add_class::<work::Work>()
 }

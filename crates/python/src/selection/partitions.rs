@@ -7,7 +7,7 @@ use shadowsel::binding::{self, DrawnRows, PartitionDraw, Partitions, Unit};
 use shadowsel::scan::Sums;
 
 use super::scorer::Scorer;
-use super::trial::{Trial, packed, unpacked};
+use super::work::{Work, packed, unpacked};
 use crate::errors::{selection_error, value_error};
 
 /// Each partition's rows in a draw with the classes in proportion, given the counts by partition and class.
@@ -44,7 +44,9 @@ pub(crate) fn add_sums(parts: Vec<String>) -> PyResult<Option<String>> {
 }
 
 /// For each partition its rows, or the role whose units are hashed and the other arguments of `hashed_rows`.
-fn to_python(py: Python<'_>, draws: Vec<PartitionDraw>) -> PyResult<Vec<Py<PyAny>>> {
+type Draws = Vec<Py<PyAny>>;
+
+fn to_python(py: Python<'_>, draws: Vec<PartitionDraw>) -> PyResult<Draws> {
     let convert = |draw| match draw {
         PartitionDraw::Rows(rows) => PyArray1::from_vec(py, rows).into_py_any(py),
         PartitionDraw::Hashed { unit, shares, seed } => {
@@ -111,44 +113,19 @@ impl PartitionedScorer {
         binding::PartitionedScorer::new(scorer.whole.clone(), Partitions::new(counts)).map(Self)
     }
 
-    /// The numbers of the columns, and what to take from each partition.
-    fn draw(&self, py: Python<'_>, trial: &Trial) -> PyResult<(Vec<usize>, Vec<Py<PyAny>>)> {
-        let (columns, draws) = py.detach(|| self.0.draw(&trial.0)).map_err(selection_error)?;
-        Ok((columns, to_python(py, draws)?))
+    /// The numbers of the columns, and for each part of the table what to take from each partition.
+    fn draw(&self, py: Python<'_>, work: &Work) -> PyResult<(Vec<usize>, Vec<Draws>)> {
+        let (columns, parts) = py.detach(|| self.0.draw(&work.0)).map_err(selection_error)?;
+        Ok((columns, parts.into_iter().map(|draws| to_python(py, draws)).collect::<PyResult<_>>()?))
     }
 
-    fn score(&self, py: Python<'_>, trial: &Trial, columns: Vec<usize>, rows: Rows) -> PyResult<String> {
+    fn sums(&self, py: Python<'_>, work: &Work, columns: Vec<usize>, rows: Rows, part: usize) -> PyResult<String> {
         let drawn = rows.copied(&columns);
-        packed(&py.detach(|| self.0.score(&trial.0, drawn)).map_err(selection_error)?)
+        packed(&py.detach(|| self.0.sums(&work.0, part, drawn)).map_err(selection_error)?)
     }
 
-    fn scan_parts(&self, py: Python<'_>, trial: &Trial) -> PyResult<Vec<Vec<Py<PyAny>>>> {
-        self.0.scan_parts(&trial.0).into_iter().map(|draws| to_python(py, draws)).collect()
-    }
-
-    fn sums(
-        &self,
-        py: Python<'_>,
-        trial: &Trial,
-        columns: Vec<usize>,
-        rows: Rows,
-        part: usize,
-    ) -> PyResult<String> {
-        let drawn = rows.copied(&columns);
-        packed(&py.detach(|| self.0.sums(&trial.0, part, drawn)).map_err(selection_error)?)
-    }
-
-    fn with_evidence(
-        &self,
-        py: Python<'_>,
-        trial: &Trial,
-        columns: Vec<usize>,
-        rows: Rows,
-        scores: &str,
-        sums: Option<&str>,
-    ) -> PyResult<String> {
-        let (drawn, scores, sums) =
-            (rows.copied(&columns), unpacked(scores)?, sums.map(unpacked).transpose()?);
-        packed(&py.detach(|| self.0.with_evidence(&trial.0, scores, drawn, sums)).map_err(selection_error)?)
+    fn run(&self, py: Python<'_>, work: &Work, columns: Vec<usize>, rows: Rows, sums: Option<&str>) -> PyResult<String> {
+        let (drawn, sums) = (rows.copied(&columns), sums.map(unpacked).transpose()?);
+        packed(&py.detach(|| self.0.run(&work.0, drawn, sums)).map_err(selection_error)?)
     }
 }

@@ -6,7 +6,7 @@ use shadowsel::Decision;
 use shadowsel::report::{BoxPlot, PlotSize};
 
 use super::data::Data;
-use super::trial::packed;
+use super::work::packed;
 use super::watch::{Show, watched};
 use crate::errors::{PYTHON, value_error};
 

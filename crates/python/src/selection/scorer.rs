@@ -5,7 +5,7 @@ use shadowsel::{Error, binding};
 
 use super::data::Data;
 use super::estimator::read_selector;
-use super::trial::{Trial, packed};
+use super::work::{Work, packed};
 use crate::errors::selection_error;
 
 /// Scores the trials of a run that is driven from another process.
@@ -24,10 +24,10 @@ impl Scorer {
         Ok(Self { whole, half: Mutex::default() })
     }
 
-    /// Scores a trial of a half-sample, or of the whole table.
-    fn score(&self, py: Python<'_>, repeat: Option<usize>, trial: &Trial) -> PyResult<String> {
-        let scores = py.detach(|| binding::score(&self.scorer(repeat)?, &trial.0));
-        packed(&scores.map_err(selection_error)?)
+    /// Does work for a half-sample, or for the whole table.
+    fn run(&self, py: Python<'_>, repeat: Option<usize>, work: &Work) -> PyResult<String> {
+        let done = py.detach(|| binding::run(&self.scorer(repeat)?, &work.0));
+        packed(&done.map_err(selection_error)?)
     }
 }
 

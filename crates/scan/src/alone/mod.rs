@@ -13,13 +13,12 @@ use self::statistics::Statistics;
 pub use self::sums::Sums;
 use crate::error::check_shape;
 use crate::scan::Arrangement;
+use crate::series::FAMILY;
 use crate::{Response, Scan, ScanError, Shuffles};
 
 /// Under a design, a column's statistics vary more or less than the textbook says, each column in its own way. It
 /// takes this many shuffles to measure that, even if fewer are scored.
 const FEWEST_SHUFFLES_FOR_A_SCALE: usize = 63;
-/// Bounds the sums that are held at once.
-const SHUFFLES_AT_ONCE: usize = 64;
 
 /// The tests of some columns, each by itself.
 ///
@@ -58,7 +57,8 @@ impl Alone {
     ) -> Result<Scan, ScanError> {
         self.check(columns, response)?;
         let arrangements = arrangements(response, shuffles);
-        let mut batches = arrangements.chunks(SHUFFLES_AT_ONCE).map(|batch| {
+        // One family at a time bounds the sums that are held.
+        let mut batches = arrangements.chunks(FAMILY).map(|batch| {
             let sums = Sums::by_view(&self.contrasts, columns, response, batch, shuffles.count());
             Vec::from_iter(sums.iter().map(|sums| Statistics::of_columns(&self.contrasts, sums)))
         });

@@ -1,11 +1,14 @@
 //! From a column's sums to its two chi-square statistics, and from those to its score.
 
+use std::array::from_fn;
+
 use rayon::prelude::*;
 
 use super::contrasts::Contrasts;
 use super::sums::{ColumnSums, Sums};
 use crate::Scan;
-use crate::tails::{TabulatedChiSquare, shrunk_square};
+use crate::series::{LANES, Lanes};
+use crate::tails::{TabulatedChiSquare, shrunk_squares};
 
 /// What the test for any shape gives up beside a trend. Most effects are trends, and without a handicap half of
 /// the luck that a trend must beat would come from the other test.
@@ -38,11 +41,26 @@ struct Spread {
     skewness: f64,
 }
 
-/// What all columns share of one output in one arrangement.
-struct Series {
-    per_deviation: f64,
-    factor: f64,
-    skewness: f64,
+/// What all columns share of a batch of series. Lanes beyond the last series are 0.
+struct Batch {
+    series: usize,
+    per_deviation: Lanes,
+    factor: Lanes,
+    skewness: Lanes,
+}
+
+impl Batch {
+    fn new(moments: &[[f64; 2]], sums: &Sums) -> Self {
+        let lanes = |value: &dyn Fn(usize, [f64; 2]) -> f64| {
+            from_fn(|lane| moments.get(lane).map_or(0.0, |it| value(lane, it.map(|sum| sum / sums.rows)) as f32))
+        };
+        Self {
+            series: moments.len(),
+            per_deviation: lanes(&|_, [square, _]| per_root(square)),
+            factor: lanes(&|lane, _| sums.factors[lane % sums.factors.len()] / sums.rows),
+            skewness: lanes(&|_, [square, cube]| cube * per_root(square).powi(3)),
+        }
+    }
 }
 
 /// What does not vary adds nothing to a statistic.
@@ -52,50 +70,35 @@ fn per_root(variance: f64) -> f64 {
 
 impl Statistics {
     pub fn of_columns(contrasts: &[Contrasts], sums: &Sums) -> Vec<Self> {
-        let series: Vec<Series> = (sums.moments.iter().zip(sums.factors.iter().cycle()))
-            .map(|([squares, cubes], factor)| {
-                let per_deviation = per_root(squares / sums.rows);
-                Series {
-                    per_deviation,
-                    factor: factor / sums.rows,
-                    skewness: cubes / sums.rows * per_deviation.powi(3),
-                }
-            })
-            .collect();
-        contrasts
-            .par_iter()
-            .zip(&sums.columns)
-            .map(|(contrasts, column)| Self::new(contrasts, column, sums, &series))
-            .collect()
+        let batches = Vec::from_iter(sums.moments.iter().map(|moments| Batch::new(moments, sums)));
+        let columns = contrasts.par_iter().zip(&sums.columns).with_min_len(16);
+        columns.map(|(contrasts, column)| Self::new(contrasts, column, sums, &batches)).collect()
     }
 
-    fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums, series: &[Series]) -> Self {
+    fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums, batches: &[Batch]) -> Self {
         let spreads: Vec<Spread> =
             std::iter::once(trend_spread(contrasts, column)).chain(bin_spreads(contrasts, column)).collect();
         let outputs = sums.factors.len();
-        let scales = |variance: fn(&Spread) -> f64| -> Vec<[f64; 2]> {
-            spreads.iter().map(|spread| [per_root(variance(spread)), spread.skewness]).collect()
-        };
-        let (real, shuffled) = (scales(|it| it.real_variance), scales(|it| it.variance));
-        let of_arrangement = |arrangement: usize| {
-            let scales = if arrangement == 0 && sums.begins_with_real { &real } else { &shuffled };
-            let mut statistics = [0.0; 2];
-            for (index, series) in series.iter().enumerate().skip(arrangement * outputs).take(outputs) {
-                let totals = &column.sums[index * scales.len()..][..scales.len()];
-                let mut squares = totals.iter().zip(scales).map(|(&total, [per_deviation, skewness])| {
-                    let z = f64::from(total) * per_deviation * series.per_deviation;
-                    shrunk_square(z, skewness * series.skewness)
-                });
-                statistics[0] += series.factor * squares.next().unwrap_or(0.0);
-                statistics[1] += series.factor * squares.sum::<f64>();
+        let mut by_arrangement = Vec::with_capacity(sums.arrangements());
+        for (batch, totals) in batches.iter().zip(column.sums.chunks(spreads.len())) {
+            let real_lanes = if by_arrangement.is_empty() && sums.begins_with_real { outputs } else { 0 };
+            let mut statistics = [[0.0; LANES]; 2];
+            for (index, (totals, spread)) in totals.iter().zip(&spreads).enumerate() {
+                let mut per_deviation = [per_root(spread.variance) as f32; LANES];
+                per_deviation[..real_lanes].fill(per_root(spread.real_variance) as f32);
+                let z = from_fn(|lane| totals[lane] * per_deviation[lane] * batch.per_deviation[lane]);
+                let squares = shrunk_squares(z, batch.skewness.map(|it| it * spread.skewness as f32));
+                let sums: &mut Lanes = &mut statistics[index.min(1)];
+                *sums = from_fn(|lane| sums[lane] + batch.factor[lane] * squares[lane]);
             }
-            statistics.map(|statistic| statistic as f32)
-        };
+            let of_arrangement = |first: usize| statistics.each_ref().map(|it| it[first..first + outputs].iter().sum());
+            by_arrangement.extend((0..batch.series).step_by(outputs).map(of_arrangement));
+        }
         let filled = |spreads: &[Spread]| spreads.iter().filter(|spread| spread.variance > 0.0).count();
         let degrees = [filled(&spreads[..1]), filled(&spreads[1..]).saturating_sub(1)];
         Self {
             distributions: degrees.map(|degrees| TabulatedChiSquare::new(degrees * (outputs - 1).max(1))),
-            by_arrangement: (0..sums.arrangements()).map(of_arrangement).collect(),
+            by_arrangement,
         }
     }
 

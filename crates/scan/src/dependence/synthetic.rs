@@ -3,6 +3,8 @@
 //! They narrow every column's spread in one class, so no grouping mends them. Each lies the same part of the way between
 //! its two parents in every column, as far as bins can tell, which a real row of many columns hardly ever does.
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use shadowsel_core::Codes;
 
@@ -69,9 +71,12 @@ struct Space<'a>(Vec<&'a Quantity<'a>>);
 impl Space<'_> {
     fn cells_of(&self, rows: &[u32]) -> Vec<Row> {
         let mut cells = vec![[0; WIDTH]; rows.len()];
-        for (index, column) in self.0.iter().map(|column| column.codes.cells()).enumerate() {
-            cells.iter_mut().zip(rows).for_each(|(cells, &row)| cells[index] = column[row as usize]);
-        }
+        // A few rows at a time, which stay in the cache while their cells come in.
+        cells.par_chunks_mut(256).zip(rows.par_chunks(256)).for_each(|(cells, rows)| {
+            for (index, column) in self.0.iter().map(|column| column.codes.cells()).enumerate() {
+                cells.iter_mut().zip(rows).for_each(|(cells, &row)| cells[index] = column[row as usize]);
+            }
+        });
         cells
     }
 
@@ -99,32 +104,12 @@ impl Space<'_> {
     }
 
     fn is_between(&self, row: &Row, class: &[Row], neighbours: usize) -> bool {
-        // A row that is too near shows no direction.
-        let differs = |other: &Row| row.iter().zip(other).filter(|(a, b)| a != b).count() >= FEWEST_COLUMNS;
-        let distances = class
-            .iter()
-            .zip(0..)
-            .filter(|it| differs(it.0))
-            .map(|(other, index)| (distance(row, other), index));
-        let mut nearest: Vec<(u32, usize)> = distances.collect();
-        if nearest.len() > neighbours {
-            nearest.select_nth_unstable(neighbours);
-            nearest.truncate(neighbours);
-        }
-        nearest.sort_unstable();
-        nearest.into_iter().any(|(_, near)| {
-            // The other row must lie on the far side, wherever the near one differs.
+        dispatch!(Level::new(), simd => nearest(simd, row, class, neighbours)).into_iter().any(|(_, near)| {
             let near = &class[near];
-            let lowest: Row = std::array::from_fn(|at| if near[at] < row[at] { row[at] } else { 0 });
-            let highest: Row = std::array::from_fn(|at| if near[at] > row[at] { row[at] } else { u8::MAX });
-            let is_beyond = |far: &&Row| {
-                (0..WIDTH).fold(true, |all, at| all & (lowest[at] <= far[at]) & (far[at] <= highest[at]))
-            };
             let strictly =
                 |far: &Row| (0..WIDTH).filter(|&at| near[at] != row[at] && far[at] != row[at]).count();
-            class
-                .iter()
-                .filter(is_beyond)
+            dispatch!(Level::new(), simd => beyond(simd, near, row, class))
+                .into_iter()
                 .any(|far| strictly(far) >= FEWEST_COLUMNS && self.are_in_line([near, row, far]))
         })
     }
@@ -149,6 +134,39 @@ impl Space<'_> {
     }
 }
 
+/// The distances and indices of the nearest few rows, ascending. One that is too near shows no direction.
+#[simd]
+#[inline(never)]
+fn nearest<S: Simd>(_: S, row: &Row, class: &[Row], count: usize) -> Vec<(u32, usize)> {
+    let (mut nearest, mut bound) = (Vec::with_capacity(count + 1), u32::MAX);
+    for (index, other) in class.iter().enumerate() {
+        let apart = distance(row, other);
+        if apart < bound && row.iter().zip(other).filter(|(a, b)| a != b).count() >= FEWEST_COLUMNS {
+            nearest.insert(nearest.partition_point(|&(known, _)| known <= apart), (apart, index));
+            nearest.truncate(count);
+            bound = nearest.get(count - 1).map_or(bound, |last| last.0);
+        }
+    }
+    nearest
+}
+
+/// The rows that lie on the far side of `row`, wherever the near one differs from it.
+#[simd]
+#[inline(never)]
+fn beyond<'a, S: Simd>(simd: S, near: &Row, row: &Row, class: &'a [Row]) -> Vec<&'a Row> {
+    let lowest = u8x64::from_fn(simd, |at| if near[at] < row[at] { row[at] } else { 0 });
+    let highest = u8x64::from_fn(simd, |at| if near[at] > row[at] { row[at] } else { u8::MAX });
+    let mut beyond = Vec::new();
+    for far in class {
+        let cells = u8x64::load_array_ref(simd, far);
+        if cells.max(lowest).min(highest).simd_eq(cells).all_true() {
+            beyond.push(far);
+        }
+    }
+    beyond
+}
+
+#[inline(always)]
 fn distance(first: &Row, second: &Row) -> u32 {
     first.iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
 }

@@ -3,15 +3,9 @@
 use std::cmp::Reverse;
 
 use shadowsel_core::Codes;
-use shadowsel_resample::Design;
-
-use crate::scan::Arrangement;
-
-/// The arrangements of the target that are counted side by side.
-pub(super) const LANES: usize = 8;
 
 /// The rows in two of a column's three ranges, 64 to a word. The third holds the rest, and the missing values.
-pub(super) struct Ranges(pub Vec<[u64; 2]>);
+pub(super) struct Ranges(pub [Vec<u64>; 2]);
 
 impl Ranges {
     /// The range of each code, unless that is the third.
@@ -50,37 +44,13 @@ impl Ranges {
         let words = |cells: &[u8]| {
             let (first, second) = cells.split_at(cells.len().min(32));
             let (first, second) = (half(first), half(second));
-            [first & 0xffff_ffff | second << 32, first >> 32 | second >> 32 << 32]
+            (first & 0xffff_ffff | second << 32, first >> 32 | second >> 32 << 32)
         };
-        Self(codes.to_dense().chunks(64).map(words).collect())
+        Self(codes.to_dense().chunks(64).map(words).unzip::<_, _, Vec<_>, Vec<_>>().into())
     }
 }
 
-/// The rows on the upper side of the target, by word and then arrangement.
-pub(super) struct Sides {
-    pub words: Vec<[u64; LANES]>,
-    pub rows: usize,
-}
-
-impl Sides {
-    pub fn new(real: &[bool], design: &Design, arrangements: &[Arrangement]) -> Self {
-        let mut words = vec![[0; LANES]; real.len().div_ceil(64)];
-        for (lane, arrangement) in arrangements.iter().enumerate() {
-            let sides = match *arrangement {
-                Arrangement::Shuffled(seed) if !real.is_empty() => {
-                    design.shuffle(seed).into_iter().map(|row| real[row as usize]).collect()
-                }
-                _ => real.to_vec(),
-            };
-            words
-                .iter_mut()
-                .zip(sides.chunks(64))
-                .for_each(|(words, sides)| words[lane] = word(sides.iter().copied()));
-        }
-        Self { words, rows: real.len() }
-    }
-}
-
-fn word(bits: impl Iterator<Item = bool>) -> u64 {
-    bits.zip(0..).fold(0, |word, (bit, position)| word | u64::from(bit) << position)
+/// The rows for which this is true, 64 to a word.
+pub(super) fn words(flags: &[bool]) -> Vec<u64> {
+    flags.chunks(64).map(|flags| flags.iter().rev().fold(0, |word, &flag| word << 1 | u64::from(flag))).collect()
 }

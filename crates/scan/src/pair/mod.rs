@@ -1,19 +1,24 @@
-//! Columns two at a time: what their joint table tells of the target beyond what each tells alone.
+//! Columns two or three at a time: what their joint table tells of the target beyond what fewer of them tell.
 
 mod bits;
 mod interaction;
 mod robust;
 mod rows;
+mod screen;
+mod sieve;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use shadowsel_core::sparse::RowMap;
 use shadowsel_core::{Codes, derive_seed};
 
-use self::bits::{LANES, Ranges, Sides};
-use self::interaction::{Interaction, Margins};
+use self::bits::{Ranges, words};
+use self::interaction::{Cell, Interaction, Margins};
+use self::robust::Member;
+pub use self::screen::{Screen, Screened, Team};
 use crate::error::check_shape;
-use crate::tails::ChiSquare;
+use crate::scan::Arrangement;
+use crate::tails::TabulatedChiSquare;
 use crate::working_model::WorkingModel;
 use crate::{Response, Scan, ScanError, Shuffles};
 
@@ -71,21 +76,19 @@ impl PairScan {
     }
 }
 
-/// A column's best score so far in each lane, and its partner in the first.
+/// A column's best pair so far.
 #[derive(Clone, Copy, Default)]
 struct Best {
-    scores: [f32; LANES],
+    score: f64,
     partner: Option<usize>,
 }
 
 impl Best {
     /// Of equal partners the lowest wins, so that the order of the offers does not matter.
     fn offer(&mut self, other: Self) {
-        let is_tied = other.scores[0] == self.scores[0] && other.partner < self.partner;
-        if other.scores[0] > self.scores[0] || is_tied {
-            self.partner = other.partner;
+        if other.score > self.score || (other.score == self.score && other.partner < self.partner) {
+            *self = other;
         }
-        self.scores = std::array::from_fn(|lane| self.scores[lane].max(other.scores[lane]));
     }
 }
 
@@ -131,17 +134,22 @@ impl Pairs {
             *is_anchor.get_mut(anchor).ok_or(too_few)? = true;
         }
 
-        let rows = rows::balanced(response, self.most_rows, derive_seed(shuffles.seed(), u64::MAX));
+        let mut rows = rows::balanced(response, self.most_rows, derive_seed(shuffles.seed(), u64::MAX));
+        rows.sort_unstable();
         let map = RowMap::new(&rows);
         let ranges: Vec<Ranges> = columns.par_iter().map(|codes| Ranges::new(&codes.take_by(&map))).collect();
         let design = response.design.subset(&rows).ungrouped();
         let real: Vec<bool> = rows.iter().map(|&row| response.sides[row as usize]).collect();
         let (mut scores, mut partners) = (Vec::new(), None);
-        for batch in shuffles.arrangements(0).chunks(LANES) {
-            let best = best_pairs(&ranges, &is_anchor, &Sides::new(&real, &design, batch));
-            scores.extend(
-                (0..batch.len()).map(|lane| best.iter().map(|it| f64::from(it.scores[lane])).collect()),
-            );
+        for arrangement in shuffles.arrangements(0) {
+            let sides = match arrangement {
+                Arrangement::Shuffled(seed) if !real.is_empty() => {
+                    design.shuffle(seed).into_iter().map(|row| real[row as usize]).collect()
+                }
+                _ => real.clone(),
+            };
+            let best = best_pairs(&ranges, &is_anchor, &sides);
+            scores.push(best.iter().map(|it| it.score).collect());
             partners.get_or_insert_with(|| best.iter().map(|it| it.partner).collect());
         }
         let mut found = PairScan {
@@ -159,39 +167,33 @@ impl Pairs {
 
     /// The observed scores, each no higher than its pair's robust one.
     fn confirmed(&self, found: &PairScan, columns: &[&Codes], model: &WorkingModel) -> Vec<f64> {
-        /// A pair that is less rare than this among its column's pairs makes no discovery, and is not worth the time.
-        const PROMISING: f64 = 0.05;
         let first_covariate = columns.len().saturating_sub(self.covariates);
         let confirmed = |(column, &score): (usize, &f64)| match found.partners[column] {
             _ if column >= first_covariate => 0.0,
-            Some(partner) if found.pairs_of(column) as f64 * (-score).exp() < PROMISING => score
-                .min(robust::score(model, [columns[column], columns[partner]], partner >= first_covariate)),
+            Some(partner) if found.pairs_of(column) as f64 * (-score).exp() < robust::PROMISING => {
+                let member = |it: usize| Member { codes: columns[it], range_of: Ranges::of_codes(columns[it]), is_known: it >= first_covariate };
+                score.min(robust::score(model, &[column, partner].map(member)))
+            }
             _ => score,
         };
         found.scan.observed().par_iter().enumerate().map(confirmed).collect()
     }
 }
 
-fn best_pairs(ranges: &[Ranges], is_anchor: &[bool], sides: &Sides) -> Vec<Best> {
-    let margins: Vec<Margins> = ranges.par_iter().map(|ranges| Margins::new(ranges, sides)).collect();
-    let distributions: [ChiSquare; 5] = std::array::from_fn(ChiSquare::new);
+fn best_pairs(ranges: &[Ranges], is_anchor: &[bool], sides: &[bool]) -> Vec<Best> {
+    let all = Cell { rows: sides.len() as f64, sum: sides.iter().map(|&side| if side { 1.0 } else { -1.0 }).sum() };
+    let sides = words(sides);
+    let margins: Vec<Margins> = ranges.par_iter().map(|ranges| Margins::new(ranges, &sides, all)).collect();
+    let distributions: [TabulatedChiSquare; 5] = std::array::from_fn(TabulatedChiSquare::new);
     let (level, none_yet) = (Level::new(), || vec![Best::default(); ranges.len()]);
     let with_anchor = |mut best: Vec<Best>, anchor: usize| {
         for other in (0..ranges.len()).filter(|&other| other > anchor || !is_anchor[other]) {
-            let (pair, margins) = ([&ranges[anchor], &ranges[other]], [&margins[anchor], &margins[other]]);
-            let Interaction { statistics, degrees } =
-                dispatch!(level, _simd => Interaction::new(pair, margins, sides));
-            // A tail is costly, and few pairs can be the best of either column.
-            let score = |lane: usize| {
-                let (distribution, statistic) = (&distributions[degrees], f64::from(statistics[lane]));
-                let to_beat = best[anchor].scores[lane].min(best[other].scores[lane]);
-                let may_win = distribution.score_bound(statistic) >= f64::from(to_beat);
-                if may_win { distribution.score(statistic) as f32 } else { 0.0 }
-            };
-            let scores: [f32; LANES] = std::array::from_fn(score);
-            let partner = |column| (scores[0] > 0.0).then_some(column);
-            best[anchor].offer(Best { scores, partner: partner(other) });
-            best[other].offer(Best { scores, partner: partner(anchor) });
+            let Interaction { statistic, degrees } =
+                dispatch!(level, simd => Interaction::new(simd, &margins[anchor], &margins[other], &sides));
+            let score = distributions[degrees].score(statistic);
+            let partner = |column| (score > 0.0).then_some(column);
+            best[anchor].offer(Best { score, partner: partner(other) });
+            best[other].offer(Best { score, partner: partner(anchor) });
         }
         best
     };

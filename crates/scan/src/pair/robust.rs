@@ -1,18 +1,30 @@
-//! A pair's test once more, by the [sandwich](crate::sandwich). Counting bits takes the rows to be independent, and
+//! The test of a pair or a triple once more, by the [sandwich](crate::sandwich). Counting bits takes the rows to be independent, and
 //! would credit a column that only follows a stratum or a covariate with that one's interactions.
 
 use shadowsel_core::Codes;
 
-use super::bits::Ranges;
+use crate::dependence::dot;
 use crate::working_model::{View, WorkingModel};
 
-/// −ln p for the products of one column's own part with a partner's. A partner that `is_known`, being a covariate,
-/// has no part of its own, and counts whole.
-pub(super) fn score(model: &WorkingModel, [column, partner]: [&Codes; 2], is_known: bool) -> f64 {
-    let (own, partners) = (basis(model, column, false), basis(model, partner, is_known));
+/// What is less rare than this among its column's pairs or triples makes no discovery, and is not worth the time.
+pub(super) const PROMISING: f64 = 0.05;
+
+/// One of the columns that act together.
+pub(super) struct Member<'a> {
+    pub codes: &'a Codes,
+    /// The range of each code, unless that is the last.
+    pub range_of: [Option<usize>; 256],
+    /// A covariate has no part of its own, and counts whole.
+    pub is_known: bool,
+}
+
+/// −ln p for the products of the columns' own parts.
+pub(super) fn score(model: &WorkingModel, members: &[Member]) -> f64 {
     let product = |first: &[f64], second: &[f64]| first.iter().zip(second).map(|(a, b)| a * b).collect();
-    let products: Vec<Vec<f64>> =
-        own.iter().flat_map(|first| partners.iter().map(move |second| product(first, second))).collect();
+    let crossed = |earlier: Vec<Vec<f64>>, next: Vec<Vec<f64>>| {
+        earlier.iter().flat_map(|first| next.iter().map(move |second| product(first, second))).collect()
+    };
+    let products = members.iter().map(|member| basis(model, member)).reduce(crossed).unwrap_or_default();
     let effect = |residuals: &Vec<f64>| {
         let mut effect = vec![0.0; residuals.len()];
         for product in &products {
@@ -29,11 +41,11 @@ pub(super) fn score(model: &WorkingModel, [column, partner]: [&Codes; 2], is_kno
     (views.iter().map(in_view).fold(0.0, f64::max) - (views.len() as f64).ln()).max(0.0)
 }
 
-/// Up to two uncorrelated vectors that tell a column's three ranges apart.
-fn basis(model: &WorkingModel, codes: &Codes, is_known: bool) -> Vec<Vec<f64>> {
+/// Up to two uncorrelated vectors that tell a column's ranges apart.
+fn basis(model: &WorkingModel, &Member { codes, ref range_of, is_known }: &Member) -> Vec<Vec<f64>> {
     /// Less than this share of an indicator is rounding.
     const ROUNDING: f64 = 1e-9;
-    let (range_of, cells) = (Ranges::of_codes(codes), codes.to_dense());
+    let cells = codes.to_dense();
     let mut basis: Vec<Vec<f64>> = vec![vec![1.0; cells.len()]];
     for range in 0..2 {
         let indicator: Vec<f64> =
@@ -50,8 +62,4 @@ fn basis(model: &WorkingModel, codes: &Codes, is_known: bool) -> Vec<Vec<f64>> {
         }
     }
     basis.split_off(1)
-}
-
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
 }

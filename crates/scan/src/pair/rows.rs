@@ -5,7 +5,8 @@ use crate::Response;
 /// A few very heavy rows must not thin out all the rest, so this share of the rows is always kept.
 const ALWAYS_KEPT: f64 = 0.1;
 
-/// Ascending rows, as many from one side of the target as from the other in each of the design's cells.
+/// Couples of rows in a random order: one from the lower side of the target, and then one of the same cell of the design
+/// from the upper.
 ///
 /// Then every row adds +1 or −1 to a sum, whose variance no strong column can change. Bits cannot carry weights, so
 /// a row's weight becomes its chance to be drawn.
@@ -29,7 +30,5 @@ pub(super) fn balanced(response: &Response, most: Option<usize>, seed: u64) -> V
         let (first, second) = (random.choose(first, count), random.choose(second, count));
         couples.extend(first.iter().zip(second).map(|(&first, &mut second)| [first, second]));
     }
-    let mut rows = random.choose(&mut couples, most.unwrap_or(usize::MAX) / 2).as_flattened().to_vec();
-    rows.sort_unstable();
-    rows
+    random.choose(&mut couples, most.unwrap_or(usize::MAX) / 2).as_flattened().to_vec()
 }

@@ -7,7 +7,6 @@ mod partitioned;
 mod partitions;
 
 use serde_json::{Map, Value};
-use shadowsel_boruta::{Scores, Trial};
 pub use shadowsel_core::{DataError, memory};
 
 pub use self::partitioned::{PartitionedScorer, build_sample};
@@ -20,7 +19,7 @@ use crate::options::Options;
 pub use crate::run::{Executor, Workers};
 pub use crate::threads::thread_pool;
 pub use crate::trial::{
-    Abilities, Estimator, EstimatorMetric, FittedEstimator, OwnEstimator, Scorer, TrainingRows,
+    Abilities, Done, Estimator, EstimatorMetric, FittedEstimator, Job, OwnEstimator, Scorer, TrainingRows,
 };
 use crate::{Data, Error, Observer, Results, Run, Selector};
 
@@ -81,7 +80,7 @@ pub fn repeat_of(scorer: &Scorer) -> Option<usize> {
     scorer.repeat
 }
 
-/// Scores a trial on as many threads as the options say, and none of rayon's global ones.
-pub fn score(scorer: &Scorer, trial: &Trial) -> Result<Scores, Error> {
-    scorer.on_own_threads(|| scorer.score(trial))
+/// Runs a job on as many threads as the options say, and none of rayon's global ones.
+pub fn run(scorer: &Scorer, job: &Job) -> Result<Done, Error> {
+    scorer.on_own_threads(|| scorer.run(job))
 }

@@ -5,7 +5,7 @@ use shadowsel_scan::Sums;
 
 use super::partitions::{DrawnRows, PartitionDraw, Partitions, Pool};
 use crate::evidence::Scanner;
-use crate::trial::{Purpose, Scorer, Source, model_columns};
+use crate::trial::{Done, Job, Purpose, Scorer, Source, model_columns};
 use crate::{Data, DataBuilder, Error};
 
 /// The data of a sample from a table of so many rows. Its owner has cleared it of rows without weight, and numbers
@@ -34,17 +34,38 @@ impl PartitionedScorer {
         scorer.plan.recipe.pool_rows().map(|pool_rows| Self { scorer, partitions, pool_rows })
     }
 
-    /// What to gather for a trial: the ascending numbers of the columns, and each partition's rows.
-    pub fn draw(&self, trial: &Trial) -> Result<(Vec<usize>, Vec<PartitionDraw>), Error> {
+    /// What to gather for a job: the ascending numbers of the columns, and for each part of the table each partition's
+    /// rows. The job [runs](Self::run) on the first part, and needs the [sums](Self::sums) of any others.
+    pub fn draw(&self, Job { trial, scans }: &Job) -> Result<(Vec<usize>, Vec<Vec<PartitionDraw>>), Error> {
         let (sample, balanced) = (&self.scorer.data.table, self.scorer.plan.recipe.balanced);
         let mut columns: Vec<usize> = model_columns(trial, sample)?.iter().map(|it| it.number).collect();
         columns.sort_unstable();
         columns.dedup();
-        Ok((columns, self.partitions.pool(sample, self.pool_rows, balanced, Purpose::Pool.seed(trial))))
+        let Some(scans) = scans else {
+            return Ok((columns, vec![self.partitions.pool(sample, self.pool_rows, balanced, Purpose::Pool.seed(trial))]));
+        };
+        let mut parts = self.partitions.scan_parts(sample, trial.seed());
+        // Only the first scan, of columns alone, reads every row.
+        parts.truncate(if scans.start == 0 { parts.len() } else { 1 });
+        Ok((columns, parts))
     }
 
-    /// Scores a trial on what was gathered.
-    pub fn score(&self, trial: &Trial, drawn: DrawnRows) -> Result<Scores, Error> {
+    /// The sums of one of those parts, other than the first.
+    pub fn sums(&self, job: &Job, part: usize, drawn: DrawnRows) -> Result<Sums, Error> {
+        self.scan(&job.trial, drawn, |scanner| scanner.sums(part))
+    }
+
+    /// Runs a job on its first part, with the total of the others' sums.
+    pub fn run(&self, job: &Job, drawn: DrawnRows, other_rows: Option<Sums>) -> Result<Done, Error> {
+        let Some(scans) = job.scans.clone() else { return self.score(&job.trial, drawn).map(Done::Model) };
+        let gather = |mut scanner: Scanner| {
+            scanner.other_rows = other_rows;
+            scanner.gather(scans)
+        };
+        self.scan(&job.trial, drawn, gather).map(Done::Scans)
+    }
+
+    fn score(&self, trial: &Trial, drawn: DrawnRows) -> Result<Scores, Error> {
         if drawn.y.is_empty() {
             return Ok(Scores::blank(trial));
         }
@@ -59,31 +80,6 @@ impl PartitionedScorer {
         self.scorer.on_own_threads(|| self.scorer.score_on(trial, source))
     }
 
-    /// What to gather for the scans, if the trial wants them: for each part of the table, each partition's rows.
-    /// They need the same columns as the trial.
-    pub fn scan_parts(&self, trial: &Trial) -> Vec<Vec<PartitionDraw>> {
-        match trial.wants_evidence() {
-            true => self.partitions.scan_parts(&self.scorer.data.table, trial.seed()),
-            false => Vec::new(),
-        }
-    }
-
-    /// The sums of one of those parts, other than the first.
-    pub fn sums(&self, trial: &Trial, part: usize, drawn: DrawnRows) -> Result<Sums, Error> {
-        self.scan(trial, drawn, |scanner| scanner.sums(part))
-    }
-
-    /// The trial's scores with the scans' evidence, from the first part and the total of any others' sums.
-    pub fn with_evidence(
-        &self,
-        trial: &Trial,
-        scores: Scores,
-        first: DrawnRows,
-        others: Option<Sums>,
-    ) -> Result<Scores, Error> {
-        Ok(scores.with_evidence(self.scan(trial, first, |scanner| scanner.gather(others))?))
-    }
-
     fn pool(&self, trial: &Trial, drawn: DrawnRows) -> Result<Pool, Error> {
         Pool::new(drawn, &self.scorer.data.table, Purpose::RowOrder.seed(trial))
     }
@@ -92,12 +88,12 @@ impl PartitionedScorer {
         &self,
         trial: &Trial,
         drawn: DrawnRows,
-        work: impl FnOnce(&Scanner) -> Result<T, Error> + Send,
+        work: impl FnOnce(Scanner) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let (sample, plan) = (&*self.scorer.data.table, &*self.scorer.plan);
         let pool = self.pool(trial, drawn)?.with_codes(sample);
         self.scorer.on_rayon_threads(|| {
-            work(&Scanner::new(
+            work(Scanner::new(
                 (trial.features(), trial.seed()),
                 (sample, plan),
                 vec![&pool.observations],

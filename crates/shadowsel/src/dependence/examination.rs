@@ -1,12 +1,15 @@
 //! Looks for each kind of dependence in turn.
 
-use shadowsel_report::{Dependence, DependenceKind};
+use shadowsel_core::Target;
+use shadowsel_report::{Dependence, DependenceKind, Evidence, Feature};
+use shadowsel_scan::dependence::less_effects;
+use shadowsel_scan::residual_sizes;
 
 use super::duplication::{may_hide_synthetic_rows, without_copies, without_synthetic_rows};
 use super::file_order::FileOrder;
 use super::rows::{Retest, Rows, retests};
 use super::{subjects, time};
-use crate::dataset::{Table, outlasting_blocks};
+use crate::dataset::{Observations, Outcome, Table, outlasting_blocks, plain_response};
 use crate::options::Plan;
 use crate::{BinnedColumn, Error, Role};
 
@@ -41,6 +44,31 @@ impl Examination {
     pub fn new(table: &Table, plan: &Plan) -> Result<Self, Error> {
         let tested = (0..).zip(&table.features).filter(|(_, feature)| table.obstacle(feature).is_none());
         let features: Vec<u32> = tested.map(|(number, _)| number).collect();
+        Self::of_features(table, plan, features)
+    }
+
+    /// The same for the features that only the target's spread gives away. That may cluster or drift where the target
+    /// itself does not, as the size of a share's returns does.
+    pub fn of_spread(table: &Table, plan: &Plan, features: &[Feature]) -> Result<Self, Error> {
+        let has_only_spread = |feature: &Feature| {
+            matches!(feature.found_by[..], [Evidence::Spread] | [Evidence::Model, Evidence::Spread])
+        };
+        let features = Vec::from_iter((0..).zip(features).filter(|it| has_only_spread(it.1)).map(|it| it.0));
+        if features.is_empty() {
+            return Ok(Self::default());
+        }
+        let mut of_sizes = table.take(&Vec::from_iter(0..table.rows() as u32));
+        let (rows, mut sizes) = (Rows::new(table, plan, &features), Vec::new());
+        for (target, strong) in rows.targets.iter().zip(&rows.strong) {
+            let values = Target::numbers(residual_sizes(&less_effects(strong, target.clone())))?;
+            sizes.push(Observations { response: plain_response(values, &[]), ..table.outcomes[0].observations.clone() });
+        }
+        let as_outcome = |observations: Observations| Outcome { target: 0, class: None, observations };
+        of_sizes.outcomes = sizes.into_iter().map(as_outcome).collect();
+        Self::of_features(&of_sizes, plan, features)
+    }
+
+    fn of_features(table: &Table, plan: &Plan, features: Vec<u32>) -> Result<Self, Error> {
         let mut examination =
             Self { retests: vec![Vec::new(); features.len()], features: features.clone(), ..Self::default() };
         if !plan.rule.method().has_error_rate() || features.is_empty() {

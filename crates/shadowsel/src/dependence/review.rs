@@ -5,6 +5,7 @@ use shadowsel_report::{Decision, Reason, Results};
 
 use super::examination::Examination;
 use super::rows::Retest;
+use crate::Error;
 
 /// An inflation is only an estimate, and its error would grow with the statistic. So no first test counts for more than
 /// this adjusted p-value, which rescues a feature from mild dependence and from no more.
@@ -13,11 +14,20 @@ const LEAST_TRUSTED: f64 = 0.002;
 impl Examination {
     /// Raises each feature's p-value to the one that allows for dependence. An accepted feature that is then beyond
     /// the error rate becomes tentative: the rows cannot show that it matters, nor that it does not.
-    pub fn review(&self, decisions: &Decisions, settings: &Settings, results: &mut Results) {
+    pub fn review(&self, of_spread: Result<Self, Error>, decisions: &Decisions, settings: &Settings, results: &mut Results) {
+        let of_spread = of_spread.unwrap_or_else(|error| {
+            results.warnings.push(format!("The target's spread was not examined for dependence, since {error}."));
+            Self::default()
+        });
         results.dependence = self.found.clone();
+        results.dependence.extend(of_spread.found.into_iter().filter(|found| !self.found.contains(found)));
         results.unexamined = self.unexamined.clone();
-        if self.found.is_empty() {
+        if results.dependence.is_empty() {
             return;
+        }
+        let mut retests = self.retests.clone();
+        for (feature, more) in of_spread.features.iter().zip(of_spread.retests) {
+            retests[self.features.partition_point(|it| it < feature)].extend(more);
         }
         let plain =
             self.features.iter().map(|&it| decisions.features()[it as usize].p_value().unwrap_or(1.0));
@@ -27,7 +37,7 @@ impl Examination {
                 .map(|retest| retest.with_first(plain.max(LEAST_TRUSTED / self.features.len() as f64)))
                 .fold(0.0, f64::max)
         };
-        let robust: Vec<f64> = plain.clone().zip(&self.retests).map(worst).collect();
+        let robust: Vec<f64> = plain.clone().zip(&retests).map(worst).collect();
         let q_values =
             q_values(&Vec::from_iter(plain.zip(&robust).map(|(plain, &robust)| plain.max(robust))));
         for ((&number, robust), q_value) in self.features.iter().zip(robust).zip(q_values) {

@@ -11,7 +11,7 @@ use shadowsel_scan::dependence::{
 
 use crate::Error;
 use crate::dataset::{BinnedColumn, Observations, Table};
-use crate::evidence::{Scanner, model_share};
+use crate::evidence::{ALL_SCANS, Scanner, model_share};
 use crate::options::Plan;
 use crate::strata::centred;
 
@@ -150,7 +150,7 @@ impl<'a> Rows<'a> {
         let codes_of = |number| &self.table.column(number).codes;
         let scanner = Scanner::new(tested, (self.table, self.plan), outcomes.iter().collect(), codes_of)?;
         let mut least = vec![1.0_f64; self.features.len()];
-        for evidence in scanner.gather(None)? {
+        for evidence in scanner.gather(ALL_SCANS)? {
             // No model takes part, so the scans divide the whole error rate.
             let p_values = evidence.weighted_p_values().map(|p_value| p_value * (1.0 - model_share()));
             least.iter_mut().zip(p_values).for_each(|(least, p_value)| *least = least.min(p_value));

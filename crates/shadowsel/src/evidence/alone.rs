@@ -2,14 +2,15 @@ use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::{Response, Shuffles, Sums};
 
-use super::scan::{FoundAlone, Scan};
+use super::scan::Scan;
 use super::scanner::{Scanner, Task, best_scan};
 use crate::dataset::{Observations, scored_classes};
 use crate::{Error, budget};
 
 /// With the real target, these counts fill the scan's batches.
 const FEWEST_SHUFFLES: usize = 63;
-const MOST_SHUFFLES: usize = 1023;
+const MOST_SHUFFLES: usize = 511;
+const MOST_SHUFFLES_STRICT: usize = 1023;
 /// Making a shuffle costs as much as this many more columns, and scoring a column as much as this many more rows.
 const COLUMNS_A_SHUFFLE: usize = 100;
 const ROWS_A_SCORE: usize = 2500;
@@ -18,25 +19,15 @@ const ROWS_A_SCORE: usize = 2500;
 pub(super) struct Alone;
 
 impl Scan for Alone {
-    fn kind(&self) -> EvidenceKind {
-        EvidenceKind::Alone
-    }
-
     /// Most relevant columns show alone, and this much keeps nearly all the power of a plain rank test.
-    fn share(&self) -> f64 {
-        0.7
+    fn shares(&self) -> &'static [(EvidenceKind, f64)] {
+        &[(EvidenceKind::Alone, 0.67)]
     }
 
-    fn run(&self, _: &Scanner, _: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
-        Ok(vec![alone.evidence.clone()])
-    }
-}
-
-impl Alone {
-    /// The scan of the rows at hand. With `others`, the sums of all other rows of a partitioned table are added.
-    pub fn find(scanner: &Scanner, task: Task, others: Option<Sums>) -> Result<FoundAlone, Error> {
+    fn run(&self, scanner: &Scanner, tasks: &[Task], _: &[f64]) -> Result<Vec<Evidence>, Error> {
+        let (task, others) = (tasks[0], scanner.other_rows.clone());
         let remark = (scanner.rows() < scanner.table.shape().rows).then(|| {
-            let scans = if others.is_some() { "Residuals and pairs were" } else { "The columns were" };
+            let scans = if others.is_some() { "Residuals, pairs and triples were" } else { "The columns were" };
             format!("{scans} scanned in a random {} of the rows.", scanner.rows())
         });
         let scan = match others {
@@ -57,10 +48,12 @@ impl Alone {
                 }
             }
         };
-        let evidence = scanner.evidence(task, &scan, std::iter::empty(), <[f64]>::to_vec);
-        Ok(FoundAlone { scores: scan.observed().to_vec(), evidence: evidence.with_remark(remark) })
+        let evidence = scanner.evidence(task, std::iter::once(Ok(scan)), <[f64]>::to_vec)?;
+        Ok(vec![evidence.with_remark(remark)])
     }
+}
 
+impl Alone {
     pub fn sums(scanner: &Scanner, task: Task, part: usize) -> Result<Sums, Error> {
         Ok(scanner.tests.sums(&scanner.columns, &scanner.responses[0], shuffles(scanner, task, part))?)
     }
@@ -94,10 +87,10 @@ fn trends(scanner: &Scanner) -> Result<Vec<Response>, Error> {
 
 fn shuffles(scanner: &Scanner, task: Task, part: usize) -> Shuffles {
     let rows = scanner.table.shape().rows * scanner.responses.iter().map(Response::outputs).sum::<usize>();
-    let work = if scanner.plan.rule.method().is_strict() { budget::ALONE_STRICT } else { budget::ALONE };
+    let (work, most) = match scanner.plan.rule.method().is_strict() {
+        true => (budget::ALONE_STRICT, MOST_SHUFFLES_STRICT),
+        false => (budget::ALONE, MOST_SHUFFLES),
+    };
     let affordable = work / (scanner.columns.len() + COLUMNS_A_SHUFFLE) / (rows + ROWS_A_SCORE);
-    task.shuffles(
-        affordable.clamp(FEWEST_SHUFFLES, MOST_SHUFFLES).max(scanner.shuffles_needed(task.share)),
-        part,
-    )
+    task.shuffles(affordable.clamp(FEWEST_SHUFFLES, most).max(scanner.shuffles_needed(task.share)), part)
 }

@@ -1,6 +1,6 @@
-//! The scans that run beside the model: each column alone, against residuals, and in pairs.
+//! The scans that run beside the model: each column alone, against residuals and their size, in pairs and in triples.
 //!
-//! They are run once, with the first trial. This folder chooses how much work each gets, and how much of the error rate.
+//! They are run once, beside the first trial. This folder chooses how much work each gets, and how much of the error rate.
 
 mod alone;
 mod pairs;
@@ -8,6 +8,8 @@ mod residual;
 mod scan;
 mod scanner;
 mod scans;
+mod teams;
+mod triples;
 
 pub(crate) use scanner::Scanner;
-pub(crate) use scans::{kind_of, model_share};
+pub(crate) use scans::{ALL_SCANS, kind_of, model_share};

@@ -1,9 +1,9 @@
 use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as EvidenceKind;
-use shadowsel_scan::{PairScan, Pairs as Search, Response};
+use shadowsel_scan::{Pairs as Search, Response, Screen};
 
-use super::scan::{FoundAlone, Scan};
-use super::scanner::{STRONG, Scanner, Task};
+use super::scan::Scan;
+use super::scanner::{Scanner, Task};
 use crate::{Error, budget};
 
 /// Rows give way before pairs do, within this range.
@@ -11,94 +11,91 @@ const FEWEST_ROWS: usize = 2048;
 const MOST_ROWS: usize = 32_768;
 /// Among more pairs than this for each row, only the very strongest interaction could stand out.
 const MOST_PAIRS_A_ROW: usize = 400;
-/// The p-values come from a tail, so shuffles are needed only for the hits. With the real target, these fill one batch.
-const SHUFFLES: usize = 7;
 
 /// Two columns that act together, or a column that changes what a covariate does.
 pub(super) struct Pairs;
 
 impl Scan for Pairs {
-    fn kind(&self) -> EvidenceKind {
-        EvidenceKind::Pair
+    fn shares(&self) -> &'static [(EvidenceKind, f64)] {
+        &[(EvidenceKind::Pair, 0.04)]
     }
 
-    fn share(&self) -> f64 {
-        0.04
+    fn wants_a_glance(&self, scanner: &Scanner) -> bool {
+        scanner.reach().anchors.is_some()
     }
 
-    fn run(&self, scanner: &Scanner, task: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
+    fn run(&self, scanner: &Scanner, tasks: &[Task], glance: &[f64]) -> Result<Vec<Evidence>, Error> {
         let (columns, covariates) = (scanner.columns.len(), scanner.covariates.len());
         if columns + covariates < 2 {
             return Ok(Vec::new());
         }
+        let Reach { rows, anchors } = scanner.reach();
+        let mut search = Search::new().with_most_rows(rows).with_covariates(covariates);
+        let (mut screen, mut remark) = (None, None);
+        if let Some(count) = anchors {
+            let mut strongest: Vec<usize> = (0..columns).collect();
+            strongest.sort_by(|&a, &b| glance[b].total_cmp(&glance[a]));
+            strongest.truncate(count);
+            search = search.with_anchors(strongest.into_iter().chain(columns..columns + covariates).collect());
+            screen = scanner.affordable_screen();
+            remark = Some(left_out(count, screen.is_some()));
+        }
+
         // A treatment often changes the course over a covariate such as age, which shows best within subjects.
-        let within =
-            scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
+        let within = scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
         let within: Vec<Response> = within.collect();
-        let pieces = scanner.responses.len() + within.len();
-        let (search, remark) = scanner.affordable_pairs(&alone.scores);
         let with_covariates = search.clone().with_anchors((columns..columns + covariates).collect());
+        let screens = Vec::from_iter(scanner.responses.iter().filter_map(|response| Some((screen?, response))));
+        let task = tasks[0].one_of(scanner.responses.len() + within.len() + screens.len());
+
         let searches = scanner.responses.iter().map(|response| (response, &search));
         let searches = searches.chain(within.iter().map(|response| (response, &with_covariates)));
-        let evidence = |(response, search)| {
-            let evidence = scanner.pairs_against(response, search, task.one_of(pieces))?;
-            Ok(evidence.with_hits_within(STRONG / pieces as f64).with_remark(remark.clone()))
-        };
-        searches.map(evidence).collect()
+        let tested = searches.map(|(response, search)| scanner.pairs_against(response, search, task));
+        let screened = screens.into_iter().map(|(screen, response)| scanner.screened(screen, response, task));
+        tested.chain(screened).map(|evidence| Ok(evidence?.with_remark(remark.clone()))).collect()
     }
 }
 
+fn left_out(anchors: usize, is_screened: bool) -> String {
+    match is_screened {
+        true => format!(
+            "Every pair of columns was tried with both cut at their medians, and in finer ranges if one is among the \
+             {anchors} that are strongest alone."
+        ),
+        false => format!(
+            "There are too many pairs of columns to try them all. Every column was tried with the {anchors} that are \
+             strongest alone, so two others that only act together may be missed."
+        ),
+    }
+}
+
+/// How far the full test of pairs can go.
+struct Reach {
+    rows: usize,
+    /// If not every pair is affordable, so many columns can be tried with all others.
+    anchors: Option<usize>,
+}
+
 impl Scanner<'_> {
-    /// The search that the budget allows, and a remark if it leaves pairs out. `scores` are those of the columns alone.
-    fn affordable_pairs(&self, scores: &[f64]) -> (Search, Option<String>) {
-        let (columns, rows) = (self.columns.len() + self.covariates.len(), self.rows());
-        let (work, all_pairs) =
-            (budget::PAIRS / self.responses.len() / (SHUFFLES + 1), columns * (columns - 1) / 2);
-        let most_rows = (work / all_pairs).clamp(FEWEST_ROWS, MOST_ROWS);
-        let most_pairs = (work / rows.clamp(FEWEST_ROWS, most_rows)).min(MOST_PAIRS_A_ROW * rows);
-        let search = Search::new().with_most_rows(most_rows).with_covariates(self.covariates.len());
-        if all_pairs <= most_pairs {
-            return (search, None);
-        }
-        let mut anchors: Vec<usize> = (0..self.columns.len()).collect();
-        anchors.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        anchors.truncate((most_pairs / columns).max(1));
-        let remark = format!(
-            "There are too many pairs of columns to try them all. Every column was tried with the {} that are \
-             strongest alone, so two others that only act together may be missed.",
-            anchors.len()
-        );
-        anchors.extend(self.columns.len()..columns);
-        (search.with_anchors(anchors), Some(remark))
+    fn reach(&self) -> Reach {
+        let columns = self.columns.len() + self.covariates.len();
+        let (work, all_pairs) = (budget::PAIRS / self.responses.len(), columns * (columns - 1) / 2);
+        let rows = (work / all_pairs.max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
+        let most_pairs = (work / self.rows().clamp(FEWEST_ROWS, rows)).min(MOST_PAIRS_A_ROW * self.rows());
+        Reach { rows, anchors: (all_pairs > most_pairs).then(|| (most_pairs / columns).max(1)) }
+    }
+
+    fn affordable_screen(&self) -> Option<Screen> {
+        let (columns, rows) = (self.dense_columns(), self.rows());
+        let bits = budget::SCREENED_PAIRS_A_CELL * (columns * rows) as f64 / self.responses.len() as f64;
+        let screen = Screen::pairs().with_most_bits(bits);
+        (columns > 1 && screen.teams(columns) * rows.min(Screen::FEWEST_ROWS) as f64 <= bits).then_some(screen)
     }
 
     fn pairs_against(&self, response: &Response, search: &Search, task: Task) -> Result<Evidence, Error> {
-        let paired = [&self.columns[..], &self.covariates].concat();
-        let found = search.scan(&paired, response, task.shuffles(SHUFFLES, 0))?;
-        let tested = |scores: &[f64]| scores[..self.columns.len()].to_vec();
-        let evidence = self.evidence(task, found.scan(), std::iter::empty(), tested);
-        Ok(self.with_bonferroni(evidence, &found).with_partners(self.partners(&found)))
-    }
-
-    /// A pair's score is −ln p even far out in the tail, which saves the hundreds of shuffles that would show as much.
-    fn with_bonferroni(&self, evidence: Evidence, found: &PairScan) -> Evidence {
-        let scores = self.best_by_feature(found.scan().observed());
-        let bound = |pairs: usize, score: f64| (pairs as f64 * (-score).exp()).min(1.0);
-        let own = |((_, columns), &score): (&(u32, std::ops::Range<usize>), &f64)| {
-            bound(columns.clone().map(|column| found.pairs_of(column)).sum(), score)
-        };
-        let adjusted = scores.iter().map(|&score| bound(found.pairs(), score)).collect();
-        evidence.with_p_values(self.features.iter().zip(&scores).map(own).collect(), adjusted)
-    }
-
-    /// For each feature, the one that holds the partner of its best column. A covariate is no feature.
-    fn partners(&self, found: &PairScan) -> Vec<Option<u32>> {
+        let found = search.scan(&[&self.columns[..], &self.covariates].concat(), response, task.shuffles(0, 0))?;
         let scores = found.scan().observed();
-        let owner = |column: usize| {
-            self.features.get(self.features.partition_point(|(_, it)| it.end <= column)).map(|it| it.0)
-        };
-        let best =
-            self.features.iter().map(|(_, it)| it.clone().max_by(|&a, &b| scores[a].total_cmp(&scores[b])));
-        best.map(|column| owner(found.partners()[column?]?)).collect()
+        let evidence = self.of_teams(task, scores, found.pairs() as f64, |column| found.pairs_of(column) as f64);
+        Ok(evidence.with_partners(self.partners(scores, |column| found.partners()[column])))
     }
 }

@@ -1,20 +1,23 @@
 //! A column that explains most of the target hides weaker ones. So the strong columns are modelled, and the others
-//! are scanned against what that model leaves.
+//! are scanned against what that model leaves, and against its size.
 
 use shadowsel_boruta::Evidence;
-use shadowsel_core::{Codes, Training};
-use shadowsel_report::Evidence as EvidenceKind;
+use shadowsel_core::{Codes, Target, Training};
+use shadowsel_report::{Evidence as EvidenceKind, Task as TargetKind};
 use shadowsel_resample::{Design, Term};
-use shadowsel_scan::Response;
+use shadowsel_scan::{Response, residual_sizes};
 
-use super::scan::{FoundAlone, Scan};
+use super::scan::Scan;
 use super::scanner::{STRONG, Scanner, Task, best_scan};
-use crate::Error;
-use crate::dataset::{Observations, term_of_codes};
+use crate::dataset::{Observations, Relabelled, term_of_codes};
 use crate::helper_forest::out_of_bag_predictions;
+use crate::strata::has_small_strata;
+use crate::{Error, budget};
 
-/// These few shuffles show whether any column stands out. Only then are more worth their time.
-const FIRST_SHUFFLES: usize = 63;
+/// With the real target, these few shuffles fill one batch. They show whether any column stands out, and only then are
+/// more worth their time.
+const FIRST_SHUFFLES: usize = 15;
+const FEWEST_MORE_SHUFFLES: usize = 63;
 /// The scores of shuffles that are held at once.
 const MOST_SCORES: usize = 1 << 20;
 /// Bounds the model's time. Among so many strong columns, most are near copies or add little.
@@ -29,40 +32,46 @@ const ROWS_A_COEFFICIENT: usize = 10;
 pub(super) struct Residuals;
 
 impl Scan for Residuals {
-    fn kind(&self) -> EvidenceKind {
-        EvidenceKind::Residual
+    fn shares(&self) -> &'static [(EvidenceKind, f64)] {
+        &[(EvidenceKind::Residual, 0.06), (EvidenceKind::Spread, 0.02)]
     }
 
-    fn share(&self) -> f64 {
-        0.06
+    fn wants_a_glance(&self, _: &Scanner) -> bool {
+        true
     }
 
-    fn run(&self, scanner: &Scanner, task: Task, alone: &FoundAlone) -> Result<Vec<Evidence>, Error> {
-        let mut strong = scanner.strong_columns(&alone.evidence);
-        strong.sort_by(|&a, &b| alone.scores[b].total_cmp(&alone.scores[a]));
+    fn run(&self, scanner: &Scanner, tasks: &[Task], glance: &[f64]) -> Result<Vec<Evidence>, Error> {
+        let least = ((glance.len() * scanner.responses.len()) as f64 / STRONG).ln();
+        let mut strong = Vec::from_iter((0..glance.len()).filter(|&column| glance[column] >= least));
+        strong.sort_by(|&a, &b| glance[b].total_cmp(&glance[a]));
         strong.truncate(MOST_MODELLED);
-        // What the covariates explain is out of the outcomes already.
-        let has_a_model = strong.len() + scanner.kept.len() > scanner.covariates.len();
-        let has_others = strong.len() < scanner.columns.len();
-        (has_a_model && has_others).then(|| scanner.beside(&strong, task)).into_iter().collect()
+        if strong.len() == glance.len() {
+            return Ok(Vec::new());
+        }
+        let (mut residuals, mut sizes) = (Vec::new(), Vec::new());
+        for (outcome, observations) in scanner.table.outcomes.iter().zip(&scanner.outcomes) {
+            let (target, weights) = (observations.relabel(scanner.plan.ranks_target)?, observations.weights.as_deref());
+            let predictions = scanner.predictions(observations, &target, &strong)?;
+            let design = scanner.adjusted_for(&strong, &observations.design)?;
+            if let Some(predictions) = &predictions {
+                residuals.push(observations.response.unexplained(&target.columns, predictions, weights, &design)?);
+            }
+            // The spread of a class or an event follows from its chance, and two rows are equally far from their mean.
+            let is_a_quantity = scanner.table.targets[outcome.target].response.task() == TargetKind::Regression;
+            if is_a_quantity && !has_small_strata(&observations.strata()) {
+                let mut left = target.values(0);
+                left.iter_mut().zip(predictions.iter().flatten()).for_each(|(value, prediction)| *value -= prediction);
+                sizes.push(Response::new(&Target::numbers(residual_sizes(&left))?, weights, &design)?);
+            }
+        }
+        let scans = [residuals, sizes].into_iter().zip(tasks).filter(|(responses, _)| !responses.is_empty());
+        scans.map(|(responses, &task)| scanner.beside(&strong, &responses, task)).collect()
     }
 }
 
 impl Scanner<'_> {
-    fn strong_columns(&self, evidence: &Evidence) -> Vec<usize> {
-        let features = self.features.iter().zip(evidence.adjusted_p_values());
-        features
-            .filter(|(_, p_value)| **p_value <= STRONG)
-            .flat_map(|((_, columns), _)| columns.clone())
-            .collect()
-    }
-
-    fn beside(&self, strong: &[usize], task: Task) -> Result<Evidence, Error> {
-        let modelled = strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied());
-        let (modelled, seed) = (Vec::from_iter(modelled), self.seed(0));
-        let responses =
-            self.outcomes.iter().map(|outcome| self.unexplained(outcome, &modelled, strong, seed));
-        let responses: Vec<Response> = responses.collect::<Result<_, _>>()?;
+    /// Scans all columns but the strong ones.
+    fn beside(&self, strong: &[usize], responses: &[Response], task: Task) -> Result<Evidence, Error> {
         let others: Vec<usize> = (0..self.columns.len()).filter(|column| !strong.contains(column)).collect();
         let columns: Vec<&Codes> = others.iter().map(|&column| self.columns[column]).collect();
         let in_place = |scores: &[f64]| {
@@ -71,38 +80,35 @@ impl Scanner<'_> {
             all
         };
         let tests = self.tests.subset(&others);
-        let scan = |shuffles: usize, batch: usize| {
-            best_scan(&responses, |response| tests.scan(&columns, response, task.shuffles(shuffles, batch)))
+        let scan = |(shuffles, batch): (usize, usize)| {
+            best_scan(responses, |response| tests.scan(&columns, response, task.shuffles(shuffles, batch)))
         };
-        let first = scan(FIRST_SHUFFLES, 0)?;
-        let evidence = |more: &mut dyn Iterator<Item = shadowsel_scan::Scan>| {
-            self.evidence(task, &first, more, in_place).with_hits_within(STRONG)
-        };
-        let glance = evidence(&mut std::iter::empty());
-        let missing = self.shuffles_needed(task.share).saturating_sub(FIRST_SHUFFLES);
-        if missing == 0 || self.strong_columns(&glance).is_empty() {
-            return Ok(glance);
+        let first = self.evidence(task, std::iter::once(scan((FIRST_SHUFFLES, 0))), in_place)?;
+        let beats_them_all = |&p_value: &f64| p_value <= 1.0 / (1 + FIRST_SHUFFLES) as f64;
+        if !first.adjusted_p_values().iter().any(beats_them_all) {
+            return Ok(first.with_hits_within(task.hit_level()));
         }
-        let at_once = (MOST_SCORES / columns.len().max(1)).max(FIRST_SHUFFLES);
-        let batches = (0..missing).step_by(at_once).map(|done| at_once.min(missing - done)).zip(1..);
-        let again = |(shuffles, batch)| scan(shuffles, batch).expect("the same columns were scanned before");
-        Ok(evidence(&mut batches.map(again)))
+        let affordable = budget::RESIDUALS / columns.len() / self.rows();
+        let shuffles = self.shuffles_needed(task.share).min(affordable).max(FEWEST_MORE_SHUFFLES);
+        let at_once = (MOST_SCORES / columns.len()).max(FEWEST_MORE_SHUFFLES);
+        let batches = (0..shuffles).step_by(at_once).map(|done| at_once.min(shuffles - done)).zip(1..);
+        Ok(self.evidence(task, batches.map(scan), in_place)?.with_hits_within(task.hit_level()))
     }
 
-    /// The target less its out-of-bag prediction from these columns.
-    fn unexplained(
+    /// The target's out-of-bag prediction from the strong and the kept columns, if there are any but covariates. What
+    /// those explain is out of the outcomes already.
+    fn predictions(
         &self,
         observations: &Observations,
-        columns: &[&Codes],
+        target: &Relabelled,
         strong: &[usize],
-        seed: u64,
-    ) -> Result<Response, Error> {
-        let target = observations.relabel(self.plan.ranks_target)?;
-        let data = Training::new(columns, &target.columns, target.weights.as_deref())?;
-        let predictions = out_of_bag_predictions(&data, &observations.design, seed)?;
-        let weights = observations.weights.as_deref();
-        let design = self.adjusted_for(strong, &observations.design)?;
-        Ok(observations.response.unexplained(&target.columns, &predictions, weights, &design)?)
+    ) -> Result<Option<Vec<f64>>, Error> {
+        let columns = Vec::from_iter(strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied()));
+        if columns.len() == self.covariates.len() {
+            return Ok(None);
+        }
+        let data = Training::new(&columns, &target.columns, target.weights.as_deref())?;
+        Ok(Some(out_of_bag_predictions(&data, &observations.design, budget::RESIDUAL_FOREST, self.seed(0))?))
     }
 
     /// The design with the strongest columns among its covariates. A column that goes with those is then tested by

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use shadowsel_boruta::{Evidence, SelectionError};
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_report::Evidence as EvidenceKind;
-use shadowsel_scan::{Alone, Response, Scan, ScanError, Shuffles};
+use shadowsel_scan::{Alone, Response, Scan, ScanError, Shuffles, Sums};
 
 use crate::Error;
 use crate::dataset::{Observations, Table};
@@ -27,18 +27,23 @@ impl Task {
         Self { share: self.share / pieces as f64, ..self }
     }
 
+    /// The adjusted p-value up to which a minor kind of evidence earns hits. Each kind is one more chance for a lucky
+    /// feature to be left tentative.
+    pub fn hit_level(self) -> f64 {
+        STRONG.min(self.share)
+    }
+
     pub fn shuffles(self, count: usize, part: usize) -> Shuffles {
         Shuffles::new(count, derive_seed(self.seed, part as u64))
     }
 }
 
-/// A feature is strong on some evidence if its p-value, adjusted for testing all features, is at most this. Only
-/// strong ones earn hits against residuals or in pairs.
+/// A feature is strong on some evidence if its p-value, adjusted for testing all features, is at most this.
 pub(super) const STRONG: f64 = 0.05;
 
 /// A bound on time and memory. It is enough for an error rate of about 0.001.
 const MOST_SHUFFLES: usize = 2047;
-/// For a lower rate, p-values go on beyond the shuffles. A score is −ln p, so its excess over any level should have a
+/// For a lower rate, or where the budget allows fewer, p-values go on beyond the shuffles. A score is −ln p, so its excess over any level should have a
 /// mean of 1. Twice that allows for a tail that is heavier than it should be.
 const MEAN_EXCESS: f64 = 2.0;
 
@@ -61,6 +66,8 @@ pub(crate) struct Scanner<'a> {
     pub(super) tests: Alone,
     /// The trial's features, and each one's part of the columns.
     pub(super) features: Vec<(u32, Range<usize>)>,
+    /// The sums of all other rows of a partitioned table, which the test of columns alone takes in.
+    pub other_rows: Option<Sums>,
     seed: u64,
 }
 
@@ -101,6 +108,7 @@ impl<'a> Scanner<'a> {
             tests: Alone::new(&Vec::from_iter(numbers.iter().map(|&number| &table.column(number).codes))),
             numbers,
             features,
+            other_rows: None,
             seed: derive_seed(seed, SCAN_STREAM),
         })
     }
@@ -109,9 +117,25 @@ impl<'a> Scanner<'a> {
         self.outcomes[0].rows()
     }
 
+    /// The columns that a screen could cut in two, at most.
+    pub(super) fn dense_columns(&self) -> usize {
+        self.columns.iter().filter(|codes| codes.sparse().is_none()).count()
+    }
+
     /// A column's codes for a model. Covariates need a whole table, so its rows are those at hand.
     pub(super) fn modelled(&self, column: usize) -> &'a Codes {
         self.table.column(self.numbers[column]).own_part.as_ref().unwrap_or(self.columns[column])
+    }
+
+    /// Each column's score alone, as far as the fewest shuffles tell.
+    pub(super) fn glance(&self) -> Result<Vec<f64>, Error> {
+        let scan = |response: &Response| self.tests.scan(&self.columns, response, Shuffles::new(0, self.seed(0)));
+        Ok(best_scan(&self.responses, scan)?.observed().to_vec())
+    }
+
+    /// The feature that holds a column. A covariate is in none.
+    pub(super) fn owner(&self, column: usize) -> Option<u32> {
+        self.features.get(self.features.partition_point(|(_, it)| it.end <= column)).map(|it| it.0)
     }
 
     /// Stream 0 is for models, and the others are the scans'.
@@ -135,10 +159,10 @@ impl<'a> Scanner<'a> {
     pub(super) fn evidence(
         &self,
         Task { kind, share, .. }: Task,
-        first: &Scan,
-        more: impl Iterator<Item = Scan>,
+        mut scans: impl Iterator<Item = Result<Scan, ScanError>>,
         in_place: impl Fn(&[f64]) -> Vec<f64> + Sync,
-    ) -> Evidence {
+    ) -> Result<Evidence, Error> {
+        let first = scans.next().expect("there is a scan")?;
         // A score is −ln p, so this is Bonferroni's correction for a set's number of columns.
         let handicaps: Vec<f64> = self.features.iter().map(|(_, it)| (it.len() as f64).ln()).collect();
         let by_feature = |scores: &[f64]| -> Vec<f64> {
@@ -151,13 +175,12 @@ impl<'a> Scanner<'a> {
         };
         let of_scan =
             |scan: &Scan| -> Vec<_> { scan.shuffled().par_iter().map(|it| by_feature(it)).collect() };
-        let shuffled = of_scan(first).into_iter().chain(more.flat_map(|scan| of_scan(&scan)));
-        let (scores, percentile) = (by_feature(first.observed()), self.plan.rule.percentile());
+        // The same columns and rows passed every check in the first.
+        let more = scans.flatten().flat_map(|scan| of_scan(&scan));
+        let (scores, percentile, mut shuffles) = (by_feature(first.observed()), self.plan.rule.percentile(), 0);
+        let shuffled = of_scan(&first).into_iter().chain(more).inspect(|_| shuffles += 1);
         let evidence = Evidence::new(kind.as_str(), share, &scores, shuffled, percentile);
-        if self.shuffles_needed(share) < MOST_SHUFFLES {
-            evidence
-        } else {
-            evidence.with_exponential_tail(MEAN_EXCESS)
-        }
+        let are_enough = self.shuffles_needed(share) <= shuffles.min(MOST_SHUFFLES - 1);
+        Ok(if are_enough { evidence } else { evidence.with_exponential_tail(MEAN_EXCESS) })
     }
 }

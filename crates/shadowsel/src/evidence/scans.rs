@@ -1,5 +1,7 @@
 //! The list of scans, and how the error rate and the seeds are dealt out among them.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use shadowsel_boruta::Evidence;
 use shadowsel_report::Evidence as EvidenceKind;
@@ -10,36 +12,43 @@ use super::pairs::Pairs;
 use super::residual::Residuals;
 use super::scan::Scan;
 use super::scanner::{Scanner, Task};
+use super::triples::Triples;
 use crate::Error;
 
-/// A scan's position gives its seeds, so a new one goes last. The others start from what the first finds.
-const SCANS: [&dyn Scan; 3] = [&Alone, &Residuals, &Pairs];
+/// A scan's position gives its seeds, so a new one goes last.
+const SCANS: [&dyn Scan; 4] = [&Alone, &Residuals, &Pairs, &Triples];
+pub(crate) const ALL_SCANS: Range<usize> = 0..SCANS.len();
+
+fn shares() -> impl Iterator<Item = (EvidenceKind, f64)> {
+    SCANS.iter().flat_map(|scan| scan.shares()).copied()
+}
 
 /// The part of the error rate that the scans leave to the model. Below a fifth, 100 trials could not make a lone
 /// discovery at 5%.
 pub(crate) fn model_share() -> f64 {
-    1.0 - SCANS.iter().map(|scan| scan.share()).sum::<f64>()
+    1.0 - shares().map(|(_, share)| share).sum::<f64>()
 }
 
 pub(crate) fn kind_of(evidence: &Evidence) -> Option<EvidenceKind> {
-    SCANS.iter().map(|scan| scan.kind()).find(|kind| kind.as_str() == evidence.kind())
+    shares().map(|(kind, _)| kind).find(|kind| kind.as_str() == evidence.kind())
 }
 
 impl Scanner<'_> {
-    /// Runs all scans on the rows at hand. The test of columns alone also takes in the sums of any `other_rows`.
-    pub fn gather(&self, other_rows: Option<Sums>) -> Result<Vec<Evidence>, Error> {
-        let alone = Alone::find(self, self.task(0), other_rows)?;
-        let run = |(index, scan): (usize, &&dyn Scan)| scan.run(self, self.task(index), &alone);
-        let evidence: Vec<Vec<Evidence>> = SCANS.par_iter().enumerate().map(run).collect::<Result<_, _>>()?;
-        Ok(evidence.concat())
+    /// Runs these scans on the rows at hand.
+    pub fn gather(&self, scans: Range<usize>) -> Result<Vec<Evidence>, Error> {
+        let wants_a_glance = SCANS[scans.clone()].iter().any(|scan| scan.wants_a_glance(self));
+        let glance = if wants_a_glance { self.glance()? } else { Vec::new() };
+        let run = |index: usize| SCANS[index].run(self, &self.tasks(index), &glance);
+        Ok(scans.into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// The sums of the rows at hand, which are this one of the parts of a partitioned table. That has one outcome.
     pub fn sums(&self, part: usize) -> Result<Sums, Error> {
-        Alone::sums(self, self.task(0), part)
+        Alone::sums(self, self.tasks(0)[0], part)
     }
 
-    fn task(&self, index: usize) -> Task {
-        Task { kind: SCANS[index].kind(), share: SCANS[index].share(), seed: self.seed(1 + index) }
+    fn tasks(&self, index: usize) -> Vec<Task> {
+        let task = |&(kind, share): &(EvidenceKind, f64)| Task { kind, share, seed: self.seed(1 + index) };
+        SCANS[index].shares().iter().map(task).collect()
     }
 }

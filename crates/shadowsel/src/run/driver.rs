@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use shadowsel_boruta::Observer;
+use shadowsel_boruta::{Observer, Scores, Trial};
 
-use super::executor::{self, Executor, Scored, Workers};
+use super::executor::{self, Ended, Executor, Workers};
 use super::memory::affordable_trials;
 use super::state::Run;
 use crate::Error;
+use crate::trial::{Job, scores_of};
 
 /// The trials that were started since the selection last changed course, which outdated all before them.
 struct Started {
@@ -15,8 +16,22 @@ struct Started {
     since: usize,
     /// The first trial that has not been started.
     next: usize,
-    /// Those that ended before an earlier one. An error counts only once its trial is sure to be needed.
-    ended: BTreeMap<usize, Scored>,
+    /// For each trial that is yet to be applied, the number of its jobs, and those that have ended.
+    jobs: BTreeMap<usize, (usize, Vec<Ended>)>,
+}
+
+impl Started {
+    /// A trial's scores, once all its jobs have ended. An error counts only now that its trial is sure to be needed.
+    fn take(&mut self, index: usize) -> Result<Option<(Trial, Scores)>, Error> {
+        let Some((count, ended)) = self.jobs.get_mut(&index) else { return Ok(None) };
+        if ended.len() < *count {
+            return Ok(None);
+        }
+        ended.sort_by_key(|(job, _)| job.place());
+        let (mut jobs, done): (Vec<Job>, Vec<_>) = ended.drain(..).unzip();
+        self.jobs.remove(&index);
+        Ok(Some((jobs.swap_remove(0).trial, scores_of(done.into_iter().collect::<Result<Vec<_>, _>>()?))))
+    }
 }
 
 impl Run {
@@ -41,8 +56,7 @@ impl Run {
         self.selection.recall();
         let mut started = self.nothing_started();
         while !self.selection.is_done() && !observer.is_cancelled() {
-            if let Some((trial, scores)) = started.ended.remove(&self.selection.progress().trials) {
-                let scores = scores?;
+            if let Some((trial, scores)) = started.take(self.selection.progress().trials)? {
                 observer.scored(&trial, &scores);
                 self.selection.tell(&trial, scores)?;
                 self.save_checkpoint()?;
@@ -54,13 +68,14 @@ impl Run {
                 continue;
             }
             // Scores that are already in may outdate a new trial, so they come first.
-            let mut scored = executor.receive(false);
-            if scored.is_none() {
+            let mut ended = executor.receive(false);
+            if ended.is_none() {
                 self.start_trials(executor, &mut started)?;
-                scored = executor.receive(true);
+                ended = executor.receive(true);
             }
-            let current = scored.filter(|(trial, _)| !self.selection.is_outdated(trial));
-            started.ended.extend(current.map(|scored| (scored.0.index(), scored)));
+            if let Some(ended) = ended.filter(|(job, _)| !self.selection.is_outdated(&job.trial)) {
+                started.jobs.entry(ended.0.trial.index()).or_default().1.push(ended);
+            }
         }
         Ok(())
     }
@@ -72,12 +87,13 @@ impl Run {
 
     fn nothing_started(&self) -> Started {
         let applied = self.selection.progress().trials;
-        Started { since: applied, next: applied, ended: BTreeMap::new() }
+        Started { since: applied, next: applied, jobs: BTreeMap::new() }
     }
 
     fn start_trials(&mut self, executor: &mut dyn Executor, started: &mut Started) -> Result<(), Error> {
         let applied = self.selection.progress().trials;
-        let (guesses, capacity) = match executor.workers()? {
+        let workers = executor.workers()?;
+        let (guesses, capacity) = match workers {
             // A few threads have enough to share within one trial. So only many go beyond what is certain,
             // and further the longer the run has been calm. One trial more than threads is ready for the first to end.
             Workers::Sharing(1) => (0, 1),
@@ -92,7 +108,9 @@ impl Run {
         let wanted = (applied + self.selection.certain().max(guesses)).saturating_sub(started.next);
         for trial in self.selection.ask(wanted.min(capacity.saturating_sub(executor.in_flight()))) {
             started.next = trial.index() + 1;
-            executor.submit(&self.scorer, trial)?;
+            let jobs = Job::all_of(trial, matches!(workers, Workers::Separate(_)));
+            started.jobs.insert(started.next - 1, (jobs.len(), Vec::new()));
+            jobs.into_iter().try_for_each(|job| executor.submit(&self.scorer, job))?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Where trials are scored: on a pool of threads, on the caller's thread, or wherever a binding sends them.
+//! Where jobs are run: on a pool of threads, on the caller's thread, or wherever a binding sends them.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -9,40 +9,38 @@ use std::thread;
 use std::time::Duration;
 
 use rayon::ThreadPool;
-use shadowsel_boruta::{Scores, Trial};
 
 use crate::Error;
 use crate::threads::{CANCELLATION_CHECKS, thread_pool};
-use crate::trial::Scorer;
-use crate::trial::TrialModel;
+use crate::trial::{Done, Job, Scorer, TrialModel};
 
-/// A trial, and what came of scoring it.
-pub(super) type Scored = (Trial, Result<Scores, Error>);
+/// A job, and what came of it.
+pub(super) type Ended = (Job, Result<Done, Error>);
 
 /// What an executor has to work with.
 #[derive(Debug, Clone, Copy)]
 pub enum Workers {
-    /// Threads in one memory, which can also share the work of a single trial.
+    /// Threads in one memory, which can also share the work of a single job.
     Sharing(usize),
-    /// Workers that each take a trial of their own, and stand idle without one.
+    /// Workers that each take a job of their own, and stand idle without one.
     Separate(usize),
 }
 
-/// Scores the trials that it is given, in any order. The driver chooses which, and when.
+/// Runs the jobs that it is given, in any order. The driver chooses which, and when.
 pub trait Executor {
     /// Its workers at present.
     fn workers(&mut self) -> Result<Workers, Error>;
 
-    /// The trials that are under way or waiting.
+    /// The jobs that are under way or waiting.
     fn in_flight(&self) -> usize;
 
-    /// Starts a trial of this scorer.
-    fn submit(&mut self, scorer: &Scorer, trial: Trial) -> Result<(), Error>;
+    /// Starts a job of this scorer.
+    fn submit(&mut self, scorer: &Scorer, job: Job) -> Result<(), Error>;
 
-    /// A trial that has ended. It may wait a moment for one if `waits`, but not so long that Ctrl-C goes unheard.
-    fn receive(&mut self, waits: bool) -> Option<(Trial, Result<Scores, Error>)>;
+    /// A job that has ended. It may wait a moment for one if `waits`, but not so long that Ctrl-C goes unheard.
+    fn receive(&mut self, waits: bool) -> Option<(Job, Result<Done, Error>)>;
 
-    /// Says that no trial in flight is wanted any more. Those that cannot be stopped may still be received.
+    /// Says that no job in flight is wanted any more. Those that cannot be stopped may still be received.
     fn abandon(&mut self) -> Result<(), Error>;
 }
 
@@ -57,36 +55,36 @@ pub(super) fn local(scorer: &Scorer) -> Result<Box<dyn Executor>, Error> {
     })
 }
 
-/// A thread that ends a trial takes the next, and helps with another's only if none is waiting. Threads that share
-/// a trial wait on each other's caches, and rayon by itself would have them share every one.
+/// A thread that ends a job takes the next, and helps with another's only if none is waiting. Threads that share
+/// a job wait on each other's caches, and rayon by itself would have them share every one.
 struct Threads {
     pool: ThreadPool,
     waiting: Arc<Waiting>,
-    sender: Sender<thread::Result<Scored>>,
-    receiver: Receiver<thread::Result<Scored>>,
+    sender: Sender<thread::Result<Ended>>,
+    receiver: Receiver<thread::Result<Ended>>,
     in_flight: usize,
 }
 
 #[derive(Default)]
-struct Waiting(Mutex<VecDeque<(Scorer, Trial)>>);
+struct Waiting(Mutex<VecDeque<(Scorer, Job)>>);
 
 impl Waiting {
-    fn trials(&self) -> MutexGuard<'_, VecDeque<(Scorer, Trial)>> {
+    fn jobs(&self) -> MutexGuard<'_, VecDeque<(Scorer, Job)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn score_all(&self, sender: &Sender<thread::Result<Scored>>) {
-        thread_local!(static IS_IN_TRIAL: Cell<bool> = const { Cell::new(false) });
-        // Rayon also calls this on a thread that waits within a trial, which must not be held up by another.
-        if IS_IN_TRIAL.replace(true) {
+    fn run_all(&self, sender: &Sender<thread::Result<Ended>>) {
+        thread_local!(static IS_IN_JOB: Cell<bool> = const { Cell::new(false) });
+        // Rayon also calls this on a thread that waits within a job, which must not be held up by another.
+        if IS_IN_JOB.replace(true) {
             return;
         }
-        for (scorer, trial) in std::iter::from_fn(|| self.trials().pop_front()) {
-            let scores = catch_unwind(AssertUnwindSafe(|| scorer.score(&trial)));
+        for (scorer, job) in std::iter::from_fn(|| self.jobs().pop_front()) {
+            let done = catch_unwind(AssertUnwindSafe(|| scorer.run(&job)));
             // Nobody listens once the run has ended.
-            sender.send(scores.map(|scores| (trial, scores))).ok();
+            sender.send(done.map(|done| (job, done))).ok();
         }
-        IS_IN_TRIAL.set(false);
+        IS_IN_JOB.set(false);
     }
 }
 
@@ -99,49 +97,49 @@ impl Executor for Threads {
         self.in_flight
     }
 
-    fn submit(&mut self, scorer: &Scorer, trial: Trial) -> Result<(), Error> {
+    fn submit(&mut self, scorer: &Scorer, job: Job) -> Result<(), Error> {
         self.in_flight += 1;
-        self.waiting.trials().push_back((scorer.clone(), trial));
+        self.waiting.jobs().push_back((scorer.clone(), job));
         let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
-        self.pool.spawn_broadcast(move |_| waiting.score_all(&sender));
+        self.pool.spawn_broadcast(move |_| waiting.run_all(&sender));
         Ok(())
     }
 
-    fn receive(&mut self, waits: bool) -> Option<Scored> {
-        let scored =
+    fn receive(&mut self, waits: bool) -> Option<Ended> {
+        let ended =
             self.receiver.recv_timeout(if waits { CANCELLATION_CHECKS } else { Duration::ZERO }).ok()?;
         self.in_flight -= 1;
-        Some(scored.unwrap_or_else(|panic| resume_unwind(panic)))
+        Some(ended.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     fn abandon(&mut self) -> Result<(), Error> {
-        self.in_flight -= self.waiting.trials().drain(..).count();
+        self.in_flight -= self.waiting.jobs().drain(..).count();
         Ok(())
     }
 }
 
-/// Scores a trial only when the driver waits for it. A user's estimator has threads of its own.
+/// Runs a job only when the driver waits for it. A user's estimator has threads of its own.
 #[derive(Default)]
-struct CallersThread(VecDeque<(Scorer, Trial)>);
+struct CallersThread(VecDeque<(Scorer, Job)>);
 
 impl Executor for CallersThread {
     fn workers(&mut self) -> Result<Workers, Error> {
-        Ok(Workers::Separate(1))
+        Ok(Workers::Sharing(1))
     }
 
     fn in_flight(&self) -> usize {
         self.0.len()
     }
 
-    fn submit(&mut self, scorer: &Scorer, trial: Trial) -> Result<(), Error> {
-        self.0.push_back((scorer.clone(), trial));
+    fn submit(&mut self, scorer: &Scorer, job: Job) -> Result<(), Error> {
+        self.0.push_back((scorer.clone(), job));
         Ok(())
     }
 
-    fn receive(&mut self, waits: bool) -> Option<Scored> {
-        let (scorer, trial) = waits.then(|| self.0.pop_front())??;
-        let scores = scorer.score(&trial);
-        Some((trial, scores))
+    fn receive(&mut self, waits: bool) -> Option<Ended> {
+        let (scorer, job) = waits.then(|| self.0.pop_front())??;
+        let done = scorer.run(&job);
+        Some((job, done))
     }
 
     fn abandon(&mut self) -> Result<(), Error> {

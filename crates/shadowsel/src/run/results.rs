@@ -7,6 +7,7 @@ use shadowsel_report::{
 };
 
 use crate::analysis::{add_correlated, add_directions, possible_leaks, row_totals_remark};
+use crate::budget::COLUMNS_IN_TRIPLES;
 use crate::dataset::{Observations, Table, TestedFeature, table_digest, weights_remark};
 use crate::dependence::{Examination, add_drift};
 use crate::evidence::{kind_of, model_share};
@@ -43,14 +44,16 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     results.settings = plan.to_settings();
     table.roles.record(&mut results);
     results.set_aside = table.set_aside.iter().map(|(name, reason)| set_aside(name, reason)).collect();
-    let features = table.features.iter().zip(outcome.features());
-    let with_evidence = |(column, outcome): (&TestedFeature, &FeatureDecision)| {
+    let features = (0..).zip(table.features.iter().zip(outcome.features()));
+    let with_evidence = |(number, (column, outcome)): (u32, (&TestedFeature, &FeatureDecision))| {
         let mut feature = feature(&column.name, outcome, is_strict);
         feature.reason = table.obstacle(column).or(feature.reason);
         feature.found_by =
             kinds(outcome.is_found_by_model(), outcome.found_by().iter().map(|&index| &scans[index]));
         let partner = outcome.partner().and_then(|partner| table.features.get(partner as usize));
         feature.partner = partner.map(|partner| partner.name.clone());
+        let teammates = outcome.found_by().iter().flat_map(|&index| selection.evidence()[index].teammates(number));
+        feature.triple_with = teammates.take(2).map(|it| table.features[it as usize].name.clone()).collect();
         if table.has_sets() {
             feature.columns = table.tested[column.columns.clone()].iter().map(|it| it.name.clone()).collect();
         }
@@ -61,7 +64,8 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     };
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
-    examination.review(&outcome, &plan.rule, &mut results);
+    let of_spread = scorer.on_rayon_threads(|| Examination::of_spread(table, plan, &results.features));
+    examination.review(of_spread, &outcome, &plan.rule, &mut results);
     results
 }
 
@@ -125,6 +129,12 @@ fn remarks(Scorer { data, plan, model, .. }: &Scorer, selection: &Selection) -> 
     let mut remarks: Vec<String> = own.into_iter().flatten().chain(of_scans).map(str::to_owned).collect();
     // Each outcome's scan of pairs says the same.
     remarks.dedup();
+    let lacks_triples = !selection.evidence().is_empty()
+        && table.tested.len() > COLUMNS_IN_TRIPLES
+        && !selection.evidence().iter().any(|it| kind_of(it) == Some(Evidence::Triple));
+    remarks.extend(lacks_triples.then(|| {
+        format!("Triples are sought among at most {COLUMNS_IN_TRIPLES} columns, so three that only act together are missed.")
+    }));
     remarks.into_iter().chain(too_few_trials).collect()
 }
 

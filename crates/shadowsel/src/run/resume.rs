@@ -5,6 +5,7 @@ use shadowsel_boruta::{Record, Trial};
 use super::checkpoint::{Checkpoint, Stored};
 use super::selector::Selector;
 use super::state::Run;
+use crate::evidence::ALL_SCANS;
 use crate::{CheckpointError, Data, Error};
 
 impl Selector {
@@ -46,7 +47,7 @@ impl Run {
     fn replay_with_new_scans(&mut self, mut records: Vec<Record>) -> Result<usize, Error> {
         let first_trial = self.selection.clone().ask(1).pop().filter(Trial::wants_evidence);
         if let (Some(trial), Some(record)) = (first_trial, records.first_mut()) {
-            record.replace_evidence(self.scorer.scan(&trial)?);
+            record.replace_evidence(self.scorer.scan(&trial, ALL_SCANS)?);
         }
         Ok(self.selection.replay(records).unwrap_or(0))
     }

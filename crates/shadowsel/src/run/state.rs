@@ -42,7 +42,7 @@ impl Run {
     /// What is decided so far.
     pub fn results(&self) -> Results {
         let mut results = self.decisions();
-        results.warnings = self.warnings().to_vec();
+        results.warnings.splice(..0, self.warnings().iter().cloned());
         let in_pool = |pool: ThreadPool| pool.install(|| describe(&self.scorer.data.table, &mut results));
         if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(in_pool) {
             results.warnings.push(format!("Effects and correlated groups are left out, since {error}."));

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use shadowsel_boruta::{Evidence, Scores, Trial};
@@ -5,6 +6,7 @@ use shadowsel_core::derive_seed;
 
 use super::built_in::BuiltIn;
 use super::estimator::{OwnEstimator, Values};
+use super::job::{Done, Job};
 use super::joined::of_outcomes;
 use super::plan::{Source, TrialPlan};
 use super::scored_rows::RowPicker;
@@ -65,27 +67,25 @@ impl Scorer {
         Ok(Self { repeat: Some(repeat), ..Self::new(self.data.take(&half)?, plan, self.model.clone())? })
     }
 
-    /// Fits a model on the trial's features and shadows, and scores them. If the trial
-    /// [wants evidence](Trial::wants_evidence), this also runs the scans.
-    pub(crate) fn score(&self, trial: &Trial) -> Result<Scores, Error> {
+    /// Fits a model on a trial's features and shadows and scores them, or runs scans.
+    pub(crate) fn run(&self, Job { trial, scans }: &Job) -> Result<Done, Error> {
+        if let Some(scans) = scans {
+            return self.scan(trial, scans.clone()).map(Done::Scans);
+        }
         let outcomes = self.data.table.outcomes.iter().map(|outcome| &outcome.observations);
         let scores = outcomes.map(|outcome| self.score_on(trial, Source::Table(outcome)));
-        let scores = of_outcomes(scores.collect::<Result<_, _>>()?);
-        if !trial.wants_evidence() {
-            return Ok(scores);
-        }
-        Ok(scores.with_evidence(self.scan(trial)?))
+        Ok(Done::Model(of_outcomes(scores.collect::<Result<_, _>>()?)))
     }
 
-    /// Runs the scans on the whole table.
-    pub(crate) fn scan(&self, trial: &Trial) -> Result<Vec<Evidence>, Error> {
+    /// Runs these scans on the whole table.
+    pub(crate) fn scan(&self, trial: &Trial, scans: Range<usize>) -> Result<Vec<Evidence>, Error> {
         let table = &*self.data.table;
         let outcomes = table.outcomes.iter().map(|outcome| &outcome.observations).collect();
         self.on_rayon_threads(|| {
             Scanner::new((trial.features(), trial.seed()), (table, &self.plan), outcomes, |it| {
                 &table.column(it).codes
             })?
-            .gather(None)
+            .gather(scans)
         })
     }
 

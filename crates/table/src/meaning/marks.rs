@@ -74,7 +74,12 @@ pub(super) fn gather(
         }
         evidence
     };
-    columns().map(|column| column.filter(|_| matters).map(weigh).unwrap_or_default()).collect()
+    let with_unread = |(column, field): (Option<_>, &Field)| {
+        let mut evidence: Evidence = column.filter(|_| matters).map(weigh).unwrap_or_default();
+        evidence.points.count += field.declared.unread.iter().filter(|part| part.are_doubles()).count();
+        evidence
+    };
+    columns().zip(fields).map(with_unread).collect()
 }
 
 /// Which marks separate thousands in the cells that could be read in two ways.
@@ -182,7 +187,10 @@ impl Numbers {
             Value::Single(float) => f64::from(float),
             Value::Text(text) => self.texts[text],
         };
-        let mut values: Vec<f64> = store.values().map(number).collect();
+        self.without_named_gaps(store.values().map(number).collect())
+    }
+
+    pub fn without_named_gaps(&self, mut values: Vec<f64>) -> Vec<f64> {
         for gap in &self.missing_values {
             values.iter_mut().filter(|value| *value == gap).for_each(|value| *value = f64::NAN);
         }

@@ -31,6 +31,22 @@ pub(super) fn reader<'a>(array: &'a ArrayRef, field: &Field) -> Result<Push<'a>,
     }))
 }
 
+/// Appends an array of [plain numbers](super::piece::is_plain_number), with NaN for a null.
+pub(super) fn read_numbers(array: &ArrayRef, numbers: &mut Vec<f64>) {
+    let start = numbers.len();
+    macro_rules! append {
+        ($($kind:ident),*) => {$(
+            if let Some(array) = array.as_primitive_opt::<types::$kind>() {
+                numbers.extend(array.values().iter().map(|&value| value as f64));
+            }
+        )*};
+    }
+    append!(Float32Type, Float64Type, Int8Type, Int16Type, Int32Type, Int64Type, UInt8Type, UInt16Type);
+    for (number, _) in numbers[start..].iter_mut().zip(array.nulls().into_iter().flatten()).filter(|it| !it.1) {
+        *number = f64::NAN;
+    }
+}
+
 fn of_values<'a>(array: &'a ArrayRef, field: &Field) -> Result<Push<'a>, Problem> {
     use TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
 

@@ -150,29 +150,16 @@ impl<'a> Sink<'a> {
 
     fn each<T: DataType>(
         &mut self,
-        mut reader: ColumnReaderImpl<T>,
-        mut rows: usize,
+        reader: ColumnReaderImpl<T>,
+        rows: usize,
         push: impl Fn(&mut Self, &T::T) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let (mut levels, mut values) = (Vec::new(), Vec::new());
-        while rows > 0 {
-            levels.clear();
-            values.clear();
-            let (count, ..) = reader
-                .read_records(rows.min(BATCH), Some(&mut levels), None, &mut values)
-                .map_err(damaged)?;
-            rows =
-                rows.checked_sub(count).filter(|_| count > 0).ok_or_else(|| damaged("rows are missing"))?;
-            let mut values = values.iter();
-            for row in 0..count {
-                // A column that cannot have missing values has no levels.
-                match levels.get(row) {
-                    Some(0) => self.store.push(Value::Blank),
-                    _ => push(self, values.next().ok_or_else(|| damaged("values are missing"))?)?,
-                }
-            }
-        }
-        Ok(())
+        for_each_batch(reader, rows, |count, levels, values| {
+            with_nulls(count, levels, values).try_for_each(|cell| match cell {
+                Some(value) => push(self, value),
+                None => self.value(Value::Blank),
+            })
+        })
     }
 
     pub fn value(&mut self, value: Value) -> Result<(), Problem> {
@@ -242,6 +229,52 @@ impl<'a> Sink<'a> {
             }
         }
     }
+}
+
+/// Appends a column of plain numbers, with NaN for a null.
+pub(super) fn read_numbers(reader: ColumnReader, rows: usize, numbers: &mut Vec<f64>) -> Result<(), Problem> {
+    fn append<T: DataType>(reader: ColumnReaderImpl<T>, rows: usize, numbers: &mut Vec<f64>, number: impl Fn(&T::T) -> f64) -> Result<(), Problem> {
+        for_each_batch(reader, rows, |count, levels, values| {
+            match values.len() == count {
+                true => numbers.extend(values.iter().map(&number)),
+                false => numbers.extend(with_nulls(count, levels, values).map(|cell| cell.map_or(f64::NAN, &number))),
+            }
+            Ok(())
+        })
+    }
+    match reader {
+        ColumnReader::Int32ColumnReader(reader) => append(reader, rows, numbers, |&it| it.into()),
+        ColumnReader::Int64ColumnReader(reader) => append(reader, rows, numbers, |&it| it as f64),
+        ColumnReader::FloatColumnReader(reader) => append(reader, rows, numbers, |&it| it.into()),
+        ColumnReader::DoubleColumnReader(reader) => append(reader, rows, numbers, |&it| it),
+        _ => Err(damaged("a column of numbers holds something else")),
+    }
+}
+
+/// Visits the number of rows in each batch, whether each has a value, and the values.
+fn for_each_batch<T: DataType>(
+    mut reader: ColumnReaderImpl<T>,
+    mut rows: usize,
+    mut visit: impl FnMut(usize, &[i16], &[T::T]) -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    while rows > 0 {
+        levels.clear();
+        values.clear();
+        let (count, ..) = reader.read_records(rows.min(BATCH), Some(&mut levels), None, &mut values).map_err(damaged)?;
+        rows = rows.checked_sub(count).filter(|_| count > 0).ok_or_else(|| damaged("rows are missing"))?;
+        if values.len() < count && values.len() + levels.iter().filter(|&&level| level == 0).count() < count {
+            return Err(damaged("values are missing"));
+        }
+        visit(count, &levels, &values)?;
+    }
+    Ok(())
+}
+
+/// A column that cannot have nulls has no levels.
+fn with_nulls<'a, T>(count: usize, levels: &[i16], values: &'a [T]) -> impl Iterator<Item = Option<&'a T>> {
+    let mut values = values.iter();
+    (0..count).map(move |row| if levels.get(row) == Some(&0) { None } else { values.next() })
 }
 
 fn after_1970(nanoseconds: i128) -> Result<DateTime, Problem> {

@@ -1,52 +1,54 @@
 //! Feather, which is Arrow's own format.
 
-use std::io::{BufReader, Read};
+use std::collections::HashMap;
+use std::io::BufReader;
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_ipc::convert::try_fb_to_schema;
-use arrow_ipc::reader::{FileDecoder, StreamReader, read_footer_length};
-use arrow_schema::{DataType, Field, Schema};
+use arrow_ipc::reader::{StreamReader, read_dictionary, read_footer_length};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
-use super::piece::{Outline, Piece, least_expansion};
+use super::message::{File, StoredBatch, bytes_at, damaged, message_of};
+use super::piece::{Outline, Piece, is_plain_number, least_expansion};
 use super::{arrays, cells, pandas};
 use crate::declared::{Declared, Original};
 use crate::source::Input;
 use crate::store::Store;
 use crate::{Problem, header, limits};
 
-type Batches = Box<dyn Iterator<Item = Result<RecordBatch, Problem>>>;
-
-fn damaged(reason: impl ToString) -> Problem {
-    Problem::Damaged { format: "Feather", reason: reason.to_string() }
-}
+type Batches = Box<dyn Iterator<Item = Result<Batch, Problem>>>;
 
 pub(super) fn batches(input: &Input) -> Result<Batches, Problem> {
-    if bytes_at(input, 0, 1)? == b"A" {
-        return of_file(input.clone());
-    }
-    let stream = StreamReader::try_new(BufReader::new(input.clone()), None).map_err(damaged)?;
-    Ok(Box::new(stream.map(|batch| batch.map_err(damaged))))
+    let (schema, cells): (_, Box<dyn Iterator<Item = _>>) = if bytes_at(input, 0, 1)? == b"A" {
+        let (file, blocks) = open(input.clone())?;
+        (file.schema.clone(), Box::new(blocks.into_iter().map(move |it| StoredBatch::new(&file, &it).map(Cells::Stored))))
+    } else {
+        let stream = StreamReader::try_new(BufReader::new(input.clone()), None).map_err(damaged)?;
+        (stream.schema(), Box::new(stream.map(|batch| batch.map(Cells::Decoded).map_err(damaged))))
+    };
+    let columns = Arc::new(Columns::new(schema, input.length()?)?);
+    Ok(Box::new(cells.enumerate().map(move |(index, cells)| Ok(Batch::new(&columns, cells?, index == 0)))))
 }
 
-/// Arrow's `FileReader` would refuse a whole file for one column of Polars' 128-bit integers.
-fn of_file(input: Input) -> Result<Batches, Problem> {
+/// Arrow's `FileReader` would decode all columns at once, and refuse a file for one of Polars' 128-bit integers.
+fn open(input: Input) -> Result<(Arc<File>, Vec<arrow_ipc::Block>), Problem> {
     let end = input.length()? as i64 - 10;
     let length = read_footer_length(bytes_at(&input, end, 10)?.try_into().unwrap_or_default());
     let length = length.map_err(damaged)? as i64;
     let footer = bytes_at(&input, end - length, length)?;
     let footer = arrow_ipc::root_as_footer(&footer).map_err(damaged)?;
-    let schema = schema_of(footer.schema().ok_or_else(|| damaged("it has no schema"))?)?;
-    let mut decoder = FileDecoder::new(Arc::new(schema), footer.version());
-    let bytes_of = move |block: &arrow_ipc::Block| {
-        bytes_at(&input, block.offset(), block.bodyLength().saturating_add(block.metaDataLength().into()))
-    };
+    let schema = Arc::new(schema_of(footer.schema().ok_or_else(|| damaged("it has no schema"))?)?);
+    let mut dictionaries = HashMap::new();
     for block in footer.dictionaries().into_iter().flatten() {
-        decoder.read_dictionary(block, &bytes_of(block)?.into()).map_err(damaged)?;
+        let header = bytes_at(&input, block.offset(), block.metaDataLength().into())?;
+        let message = message_of(&header)?;
+        let levels = message.header_as_dictionary_batch().ok_or_else(|| damaged("a category has no levels"))?;
+        let body = bytes_at(&input, block.offset() + header.len() as i64, block.bodyLength())?;
+        read_dictionary(&body.into(), levels, &schema, &mut dictionaries, &message.version()).map_err(damaged)?;
     }
-    let decode = move |block| decoder.read_record_batch(&block, &bytes_of(&block)?.into()).map_err(damaged);
-    let blocks: Vec<_> = footer.recordBatches().into_iter().flatten().copied().collect();
-    Ok(Box::new(blocks.into_iter().map(decode).filter_map(Result::transpose)))
+    let blocks = footer.recordBatches().into_iter().flatten().copied().collect();
+    Ok((Arc::new(File { input, schema, dictionaries }), blocks))
 }
 
 fn schema_of(stored: arrow_ipc::Schema) -> Result<Schema, Problem> {
@@ -66,44 +68,62 @@ fn schema_of(stored: arrow_ipc::Schema) -> Result<Schema, Problem> {
     Ok(Schema::new(Vec::from_iter(fields().map(field))))
 }
 
-fn bytes_at(input: &Input, start: i64, length: i64) -> Result<Vec<u8>, Problem> {
-    if start < 0 || length < 0 || start as u64 + length as u64 > input.length()? {
-        return Err(damaged("the file is cut off"));
+/// What all batches of a file share.
+struct Columns {
+    schema: SchemaRef,
+    names: Arc<[String]>,
+    /// Where each of those is in the schema.
+    positions: Vec<usize>,
+    index: Vec<String>,
+    file_size: u64,
+}
+
+impl Columns {
+    fn new(schema: SchemaRef, file_size: u64) -> Result<Self, Problem> {
+        if schema.fields().len() > limits::COLUMNS {
+            return Err(Problem::TooManyColumns);
+        }
+        let named = schema.fields().iter().zip(0..).map(|(it, at)| Ok((header::name(it.name().as_bytes())?, at)));
+        let mut columns: Vec<(String, usize)> = named.collect::<Result<_, Problem>>()?;
+        let index = pandas::put_index_first(&mut columns, schema.metadata().get(pandas::KEY));
+        let (names, positions): (Vec<_>, _) = columns.into_iter().unzip();
+        Ok(Self { schema, names: names.into(), positions, index, file_size })
     }
-    shadowsel_core::memory::check(0, length as u64)?;
-    let mut bytes = vec![0; length as usize];
-    input.at(start as u64).read_exact(&mut bytes)?;
-    Ok(bytes)
+}
+
+enum Cells {
+    Stored(StoredBatch),
+    /// A stream is read from its start to its end.
+    Decoded(RecordBatch),
 }
 
 pub(super) struct Batch {
-    batch: RecordBatch,
-    /// Where each column of the outline is in the batch.
-    positions: Vec<usize>,
-    index: Vec<String>,
+    columns: Arc<Columns>,
+    cells: Cells,
     outline: Outline,
-    file_size: u64,
 }
 
 impl Batch {
     /// The first batch stands for all the bytes of the file.
-    pub fn new(batch: RecordBatch, file_size: u64, is_first: bool) -> Result<Self, Problem> {
-        let schema = batch.schema();
-        if schema.fields().len() > limits::COLUMNS {
-            return Err(Problem::TooManyColumns);
-        }
-        let named =
-            schema.fields().iter().zip(0..).map(|(it, at)| Ok((header::name(it.name().as_bytes())?, at)));
-        let mut columns: Vec<(String, usize)> = named.collect::<Result<_, Problem>>()?;
-        let index = pandas::put_index_first(&mut columns, schema.metadata().get(pandas::KEY));
-        let (rows, size) = (batch.num_rows(), if is_first { file_size } else { 0 });
-        let expanded = least_expansion(rows as u64, columns.len());
-        let (names, positions) = columns.into_iter().unzip();
-        Ok(Self { batch, positions, index, outline: Outline { names, rows, size, expanded }, file_size })
+    fn new(columns: &Arc<Columns>, cells: Cells, is_first: bool) -> Self {
+        let rows = match &cells {
+            Cells::Stored(batch) => batch.rows,
+            Cells::Decoded(batch) => batch.num_rows(),
+        };
+        let (names, size) = (columns.names.clone(), if is_first { columns.file_size } else { 0 });
+        let outline = Outline { expanded: least_expansion(rows as u64, names.len()), names, rows, size };
+        Self { columns: columns.clone(), cells, outline }
     }
 
     fn field(&self, column: usize) -> &Arc<Field> {
-        &self.batch.schema_ref().fields()[self.positions[column]]
+        &self.columns.schema.fields()[self.columns.positions[column]]
+    }
+
+    fn array(&self, column: usize) -> Result<ArrayRef, Problem> {
+        match &self.cells {
+            Cells::Stored(batch) => batch.array(self.columns.positions[column]),
+            Cells::Decoded(batch) => Ok(batch.column(self.columns.positions[column]).clone()),
+        }
     }
 }
 
@@ -113,17 +133,13 @@ impl Piece for Batch {
     }
 
     fn declared(&self, column: usize) -> Declared {
-        let is_index = self.index.contains(&self.outline.names[column]);
-        Declared {
-            cell_type: arrays::cell_type(self.field(column).data_type()),
-            is_index,
-            ..Declared::default()
-        }
+        let is_index = self.columns.index.contains(&self.outline.names[column]);
+        Declared { cell_type: arrays::cell_type(self.field(column).data_type()), is_index, ..Declared::default() }
     }
 
     fn original(&self, column: usize) -> Option<Original> {
-        let parts = vec![self.batch.column(self.positions[column]).clone()];
-        Some(Original { schema: self.batch.schema(), field: self.field(column).clone(), parts })
+        let parts = vec![self.array(column).ok()?];
+        Some(Original { schema: self.columns.schema.clone(), field: self.field(column).clone(), parts })
     }
 
     fn is_ordered(&self, column: usize) -> bool {
@@ -131,9 +147,18 @@ impl Piece for Batch {
     }
 
     fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem> {
+        let array = self.array(column)?;
         store.reserve(self.outline.rows, 0);
-        let push = arrays::reader(self.batch.column(self.positions[column]), self.field(column))?;
-        let mut sink = cells::Sink::new(store, self.file_size);
+        let push = arrays::reader(&array, self.field(column))?;
+        let mut sink = cells::Sink::new(store, self.columns.file_size);
         (0..self.outline.rows).try_for_each(|row| push(&mut sink, row))
+    }
+
+    fn number_type(&self, column: usize) -> Option<&DataType> {
+        matches!(self.cells, Cells::Stored(_)).then(|| self.field(column).data_type()).filter(is_plain_number)
+    }
+
+    fn read_numbers(&self, column: usize, numbers: &mut Vec<f64>) -> Result<(), Problem> {
+        self.array(column).map(|array| arrays::read_numbers(&array, numbers))
     }
 }

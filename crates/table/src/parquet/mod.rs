@@ -6,6 +6,7 @@ mod damage;
 mod delta;
 mod feather;
 mod folder;
+mod message;
 mod pandas;
 mod part;
 mod piece;
@@ -13,12 +14,13 @@ mod write;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use self::folder::Listing;
 use self::part::Part;
-use self::piece::{Outline, Piece};
+use self::piece::{Later, Outline, Piece};
 pub(crate) use self::write::write;
 use crate::declared::{Declared, Type};
 use crate::error::{guard, list};
@@ -28,20 +30,22 @@ use crate::source::Input;
 use crate::store::{Store, Value, check_memory};
 use crate::{Place, Problem, TableError, expansion, header, limits};
 
+/// Columns that wait keep their files open, and a process on macOS may have only 256.
+const MOST_OPEN_FILES: usize = 200;
+
 pub(crate) fn read_file(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
     let mut gathered = Gathered::default();
     let part = guard("Parquet", || Part::open(input.clone(), Vec::new(), None));
-    gathered.append(&part.map_err(|problem| place.error(problem))?, place, plan)?;
+    gathered.append(Arc::new(part.map_err(|problem| place.error(problem))?), place, plan)?;
     gathered.finish(place, plan)
 }
 
 pub(crate) fn read_feather(input: &Input, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
     let at_place = |problem| place.error(problem);
-    let (mut gathered, size) = (Gathered::default(), input.length().map_err(|error| place.error(error))?);
+    let mut gathered = Gathered::default();
     let mut batches = guard("Feather", || feather::batches(input)).map_err(at_place)?;
     while let Some(batch) = guard("Feather", || batches.next().transpose()).map_err(at_place)? {
-        let batch = feather::Batch::new(batch, size, gathered.first_file.is_none()).map_err(at_place)?;
-        gathered.append(&batch, place, plan)?;
+        gathered.append(Arc::new(batch), place, plan)?;
     }
     gathered.finish(place, plan)
 }
@@ -60,14 +64,15 @@ pub(crate) fn read_folder(path: &Path, place: &Place, plan: &Plan) -> Result<Gri
     let relative = |file: &Path| file.strip_prefix(path).unwrap_or(file).to_owned();
     let mut gathered = Gathered::default();
     let mut undescribed = BTreeSet::new();
+    let plan = &Plan { is_lazy: plan.is_lazy && parts.len() <= MOST_OPEN_FILES, ..*plan };
     for file in &parts {
         let place = Place::new(file.display());
         let input = Input::open(file).map_err(|error| place.error(error))?;
         let part =
             guard("Parquet", || Part::open(input, folder::partition(&relative(file)), columns.as_deref()));
-        let part = part.map_err(|problem| place.error(problem))?;
-        gathered.append(&part, &place, plan)?;
-        undescribed.extend(part.undescribed);
+        let mut part = part.map_err(|problem| place.error(problem))?;
+        undescribed.extend(part.undescribed.drain(..));
+        gathered.append(Arc::new(part), &place, plan)?;
     }
     let mut grid = gathered.finish(place, plan)?;
     grid.skipped.extend(undescribed.intersection(&plan.options.drop).cloned());
@@ -90,13 +95,15 @@ pub(crate) fn read_folder(path: &Path, place: &Place, plan: &Plan) -> Result<Gri
 struct Gathered {
     first_file: Option<String>,
     drafts: Vec<Draft>,
+    /// For each draft, the parts that have been left in their files.
+    waiting: Vec<Vec<Later>>,
     rows: usize,
     size: u64,
     expanded: u64,
 }
 
 impl Gathered {
-    fn append(&mut self, part: &dyn Piece, place: &Place, plan: &Plan) -> Result<(), TableError> {
+    fn append(&mut self, part: Arc<dyn Piece>, place: &Place, plan: &Plan) -> Result<(), TableError> {
         let Outline { names, rows, size, expanded } = part.outline();
         self.size += size;
         self.expanded = self.expanded.saturating_add(*expanded);
@@ -117,15 +124,30 @@ impl Gathered {
                 false => plan.column(position, name.clone(), part.declared(position)),
             };
             self.drafts = names.iter().enumerate().map(draft).collect();
+            self.waiting.resize_with(names.len(), Vec::new);
             self.first_file = Some(place.file().to_owned());
         }
         let columns = self.match_names(names).map_err(|name| {
             place.in_column(name).error(Problem::ColumnsDiffer(self.first_file.clone().unwrap_or_default()))
         })?;
-        let stores = self.drafts.iter().filter(|draft| draft.store.is_some()).count();
-        check_memory(stores, self.rows - rows, self.rows).map_err(|it| place.error(it))?;
-        let fill = |(draft, column): (&mut Draft, usize)| {
+        let waits = |draft: &Draft, column: usize| {
+            let can_wait = plan.is_lazy && !draft.name.is_empty() && draft.store.as_ref().is_some_and(Store::can_wait);
+            can_wait && part.number_type(column).is_some()
+        };
+        let waiting = self.drafts.iter().zip(&columns).filter(|&(draft, &column)| waits(draft, column)).count();
+        let stores = self.drafts.iter().filter(|draft| draft.store.is_some()).count() - waiting;
+        // A column that waits takes only its codes, which are a sixth of a stored one.
+        check_memory(stores + waiting.div_ceil(6), self.rows - rows, self.rows).map_err(|it| place.error(it))?;
+        let file = Arc::new(place.clone());
+        let fill = |(draft, earlier, column): (&mut Draft, &mut Vec<Later>, usize)| {
+            if waits(draft, column) {
+                earlier.push(Later { piece: part.clone(), column, file: file.clone() });
+                return Ok(());
+            }
             let Some(store) = &mut draft.store else { return Ok(()) };
+            for Later { piece, column, file } in earlier.drain(..) {
+                guard("Parquet", || piece.read(column, store)).map_err(|it| file.in_column(&draft.name).error(it))?;
+            }
             let at_column = |problem| place.in_column(&draft.name).error(problem);
             guard("Parquet", || part.read(column, store)).map_err(at_column)?;
             let declared = &mut draft.declared;
@@ -148,7 +170,7 @@ impl Gathered {
             }
             Ok(())
         };
-        in_order(self.drafts.par_iter_mut().zip(columns).map(fill)).map(drop)
+        in_order((&mut self.drafts, &mut self.waiting, columns).into_par_iter().map(fill)).map(drop)
     }
 
     /// Where each known column is among `names`; or a name that only one side has.
@@ -164,6 +186,9 @@ impl Gathered {
 
     fn finish(mut self, place: &Place, plan: &Plan) -> Result<Grid, TableError> {
         let place = place.clone().counting_rows();
+        for (draft, parts) in self.drafts.iter_mut().zip(self.waiting.drain(..)) {
+            draft.declared.unread.extend(parts.into_iter().map(|part| Box::new(part) as _));
+        }
         let (mut lines, mut repeats) = (Vec::new(), Repeats::default());
         if plan.options.transpose {
             let turned = self.transpose(plan, &mut repeats).map_err(|problem| place.error(problem))?;

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
 use parquet::basic::Type as Physical;
-use parquet::column::reader::get_column_reader;
+use parquet::column::reader::{ColumnReader, get_column_reader};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
@@ -17,7 +17,7 @@ use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::damage::damaged;
 use super::delta::Described;
-use super::piece::{Outline, Piece, least_expansion};
+use super::piece::{Outline, Piece, is_plain_number, least_expansion};
 use super::{cells, pandas};
 use crate::declared::{Declared, Original, Type};
 use crate::source::Input;
@@ -89,14 +89,23 @@ impl Part {
             &mut groups.iter().flat_map(|group| group.columns()).map(|chunk| chunk.uncompressed_size()),
         );
         let expanded = pages.max(least_expansion(rows, columns.len()));
-        let (names, contents) = columns.into_iter().unzip();
-        let outline = Outline { names, rows: rows as usize, size, expanded };
+        let (names, contents): (Vec<_>, _) = columns.into_iter().unzip();
+        let outline = Outline { names: names.into(), rows: rows as usize, size, expanded };
         Ok(Self { file, metadata, arrow, index, contents, outline, undescribed })
     }
 
     fn arrow_field(&self, leaf: usize) -> Option<&Field> {
         let root = self.metadata.file_metadata().schema_descr().get_column_root_idx(leaf);
         Some(self.arrow.as_ref()?.schema().fields().get(root)?)
+    }
+
+    /// Visits a column's reader in each row group, with its number of rows.
+    fn for_each_chunk(&self, leaf: usize, mut visit: impl FnMut(ColumnReader, usize) -> Result<(), Problem>) -> Result<(), Problem> {
+        self.metadata.row_groups().iter().try_for_each(|group| {
+            let (chunk, rows) = (group.column(leaf), group.num_rows() as usize);
+            let pages = SerializedPageReader::new(self.file.clone(), chunk, rows, None).map_err(damaged)?;
+            visit(get_column_reader(chunk.column_descr_ptr(), Box::new(pages)), rows)
+        })
     }
 
     fn arrow_type(&self, leaf: usize) -> Option<&DataType> {
@@ -185,17 +194,18 @@ impl Piece for Part {
             }
         };
         let mut sink = cells::Sink::new(store, size);
-        for group in self.metadata.row_groups() {
-            let (chunk, rows) = (group.column(leaf), group.num_rows() as usize);
-            let pages = SerializedPageReader::new(self.file.clone(), chunk, rows, None).map_err(damaged)?;
-            sink.read(
-                get_column_reader(chunk.column_descr_ptr(), Box::new(pages)),
-                chunk.column_descr(),
-                self.arrow_type(leaf),
-                rows,
-            )?;
-        }
-        Ok(())
+        let descriptor = self.metadata.file_metadata().schema_descr().column(leaf);
+        self.for_each_chunk(leaf, |reader, rows| sink.read(reader, &descriptor, self.arrow_type(leaf), rows))
+    }
+
+    fn number_type(&self, column: usize) -> Option<&DataType> {
+        let Content::Stored(leaf) = self.contents[column] else { return None };
+        self.arrow_type(leaf).filter(is_plain_number)
+    }
+
+    fn read_numbers(&self, column: usize, numbers: &mut Vec<f64>) -> Result<(), Problem> {
+        let Content::Stored(leaf) = self.contents[column] else { unreachable!("it has a type") };
+        self.for_each_chunk(leaf, |reader, rows| cells::read_numbers(reader, rows, numbers))
     }
 }
 

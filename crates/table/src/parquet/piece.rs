@@ -1,13 +1,18 @@
 //! Some consecutive rows of a table with types: a Parquet file, or a batch of a Feather file.
 
-use arrow_array::cast::AsArray;
+use std::fmt;
+use std::sync::Arc;
 
-use crate::Problem;
-use crate::declared::{Declared, Original};
+use arrow_array::cast::AsArray;
+use arrow_schema::DataType;
+
+use crate::declared::{Declared, Original, Unread};
+use crate::error::guard;
 use crate::store::Store;
+use crate::{Place, Problem, TableError};
 
 pub(super) struct Outline {
-    pub names: Vec<String>,
+    pub names: Arc<[String]>,
     pub rows: usize,
     /// Its bytes in the file.
     pub size: u64,
@@ -15,7 +20,7 @@ pub(super) struct Outline {
     pub expanded: u64,
 }
 
-pub(super) trait Piece: Sync {
+pub(super) trait Piece: Send + Sync {
     fn outline(&self) -> &Outline;
 
     fn declared(&self, column: usize) -> Declared;
@@ -39,6 +44,41 @@ pub(super) trait Piece: Sync {
 
     /// Appends a column's cells.
     fn read(&self, column: usize, store: &mut Store) -> Result<(), Problem>;
+
+    /// A column's type, if its cells are plain numbers that can be read again later.
+    fn number_type(&self, column: usize) -> Option<&DataType>;
+
+    /// Appends such a column, with NaN for a null.
+    fn read_numbers(&self, column: usize, numbers: &mut Vec<f64>) -> Result<(), Problem>;
+}
+
+pub(super) fn is_plain_number(data_type: &&DataType) -> bool {
+    use DataType::{Float32, Float64, Int8, Int16, Int32, Int64, UInt8, UInt16};
+    matches!(data_type, Float32 | Float64 | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16)
+}
+
+/// A piece's part of a column.
+pub(super) struct Later {
+    pub piece: Arc<dyn Piece>,
+    pub column: usize,
+    pub file: Arc<Place>,
+}
+
+impl fmt::Debug for Later {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "column {} of {}", self.column, self.file)
+    }
+}
+
+impl Unread for Later {
+    fn are_doubles(&self) -> bool {
+        self.piece.number_type(self.column) == Some(&DataType::Float64)
+    }
+
+    fn read(&self, numbers: &mut Vec<f64>) -> Result<(), TableError> {
+        let at_column = |problem| self.file.in_column(&self.piece.outline().names[self.column]).error(problem);
+        guard("Parquet", || self.piece.read_numbers(self.column, numbers)).map_err(at_column)
+    }
 }
 
 /// A byte a cell, however well they compress.

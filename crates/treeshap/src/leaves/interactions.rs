@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use shadowsel_core::{Ensemble, memory};
 
@@ -175,13 +176,14 @@ impl Player for ByCovers<'_> {
     }
 
     fn add_leaf(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
-        dispatch!(self.model.level, _simd => self.play(tree, leaf, sums));
+        dispatch!(self.model.level, simd => self.play(simd, tree, leaf, sums));
     }
 }
 
 impl ByCovers<'_> {
-    #[inline(always)]
-    fn play(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
+    #[simd]
+    #[inline(never)]
+    fn play<S: Simd>(&mut self, _: S, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
         let Some(values) = self.model.distinct_values(tree, leaf.node) else { return };
         self.game.play_by_covers(leaf, &self.rules[leaf.features.len().div_ceil(2)]);
         for (output, &value) in values.iter().enumerate().filter(|&(_, &value)| value != 0.0) {

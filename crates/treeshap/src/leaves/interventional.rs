@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 use shadowsel_core::{Ensemble, memory};
 
@@ -185,13 +186,14 @@ impl Player for AgainstBackground<'_> {
     }
 
     fn add_leaf(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
-        dispatch!(self.model.level, _simd => self.play(tree, leaf, sums));
+        dispatch!(self.model.level, simd => self.play(simd, tree, leaf, sums));
     }
 }
 
 impl AgainstBackground<'_> {
-    #[inline(always)]
-    fn play(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
+    #[simd]
+    #[inline(never)]
+    fn play<S: Simd>(&mut self, _: S, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
         let Some(values) = self.model.distinct_values(tree, leaf.node) else { return };
         let count = |pattern: &Pattern, _| [pattern.rows as f64; LANES];
         self.game.play_against(leaf, self.model.order, self.patterns[tree].at(leaf.node), count);
@@ -215,13 +217,14 @@ impl Player for Rescaled<'_> {
     }
 
     fn add_leaf(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
-        dispatch!(self.explainer.model.level, _simd => self.play(tree, leaf, sums));
+        dispatch!(self.explainer.model.level, simd => self.play(simd, tree, leaf, sums));
     }
 }
 
 impl Rescaled<'_> {
-    #[inline(always)]
-    fn play(&mut self, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
+    #[simd]
+    #[inline(never)]
+    fn play<S: Simd>(&mut self, _: S, tree: usize, leaf: &Branch, sums: &mut [Lanes]) {
         let Interventional { model, patterns, points, .. } = self.explainer;
         let (outputs, blocks, values) =
             (self.explainer.outputs(), leaf.blocks(), model.ensemble.trees()[tree].values(leaf.node));

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use shadowsel_core::{Split, Tree};
 
 use super::lanes::{LANES, Lanes, ZEROS};
@@ -121,7 +122,7 @@ struct Parting {
 impl Parting {
     fn new(level: Level, split: &Split, above: &Branch, columns: &Columns, grouping: Grouping) -> Self {
         let mut keys = above.group_of_row.to_vec();
-        dispatch!(level, _simd => append_turns(split, &columns.by_feature[split.feature()], &mut keys));
+        dispatch!(level, simd => append_turns(simd, split, &columns.by_feature[split.feature()], &mut keys));
         if grouping == Grouping::ByRow {
             return Self { group_of_row: Rc::clone(&above.group_of_row), keys };
         }
@@ -182,8 +183,9 @@ impl Parting {
 }
 
 /// Doubles each row's key, and adds 1 if the row goes right.
-#[inline(always)]
-fn append_turns(split: &Split, cells: &[f64], keys: &mut [u32]) {
+#[simd]
+#[inline(never)]
+fn append_turns<S: Simd>(_: S, split: &Split, cells: &[f64], keys: &mut [u32]) {
     let rows = keys.iter_mut().zip(cells);
     // A missing value fails every comparison, so the choice of comparison chooses its side.
     match split.threshold().filter(|_| !split.zero_is_missing()) {

@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 import distributed
 
-from .._native import Trial
+from .._native import Work
 from .._trials.job import Scores
 
 # Dask sends a plugin as one msgpack value, which must be under 2 GiB.
@@ -101,12 +101,12 @@ def results_of(client: Any, delayed: list[Any]) -> list[Any]:
             task.cancel()
 
 
-Submit = Callable[[int | None, Trial], Task]
-"""Starts a trial of a half-sample, or of the whole table."""
+Submit = Callable[[int | None, Work], Task]
+"""Starts a trial or a scan, of a half-sample or of the whole table."""
 
 
 class TrialQueue:
-    """The trials that a run has sent to the cluster, oldest first. The native driver chooses them."""
+    """The trials and scans that a run has sent to the cluster, oldest first. The native driver chooses them."""
 
     def __init__(self, submit: Submit, client: Any) -> None:
         self._submit, self._client = submit, client
@@ -120,8 +120,8 @@ class TrialQueue:
             self._expiry = time.monotonic() + _RECOUNT_SECONDS
         return self._threads
 
-    def submit(self, repeat: int | None, trial: Trial) -> None:
-        self._tasks.append(self._submit(repeat, trial))
+    def submit(self, repeat: int | None, work: Work) -> None:
+        self._tasks.append(self._submit(repeat, work))
 
     def oldest(self, waits: bool) -> Scores | None:
         if not (waits or self._tasks[0].done()):

@@ -8,7 +8,7 @@ import dask
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import Data, PartitionedScorer, Trial, add_sums, hashed_rows
+from .._native import Data, PartitionedScorer, Work, add_sums, hashed_rows
 from .._table import Column
 from .._trials.job import Job
 from .arguments import needs_every_row
@@ -29,7 +29,7 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
         blocks = client.compute([encode(name, "encode", at, sample.partitions[at]) for at in pools.filled])
 
         def on_rows(
-            method: str, trial: Trial, columns: list[int], draws: list[Draw], *more: Any, after: Any = None
+            method: str, work: Work, columns: list[int], draws: list[Draw], *more: Any, after: Any = None
         ) -> Any:
             """Starts a task that gathers the drawn rows, `after` another, for a method of the scorer."""
             asked, wanted = zip(
@@ -39,24 +39,21 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
             numbers = np.array(columns)
             shared = ([numbers] * len(asked), [after] * len(asked))
             pieces = client.map(_take, asked, wanted, *shared, key=keys, priority=1)
-            task = {"key": unique("shadowsel-trial"), "priority": -trial.index}
+            task = {"key": unique("shadowsel-trial"), "priority": -work.index}
             return client.submit(
-                call_resident, name, "on_rows", method, trial, numbers, pieces, *more, **task
+                call_resident, name, "on_rows", method, work, numbers, pieces, *more, **task
             )
 
-        def submit(_repeat: int | None, trial: Trial) -> Task:
-            columns, draws = pools.scorer.draw(trial)
-            scores = on_rows("score", trial, columns, draws)
-            if parts := pools.scorer.scan_parts(trial):
-                # Parts wait their turn, or the workers would hold a second copy of the whole table.
-                sums: list[Any] = []
-                at_once = max(sum(client.nthreads().values()), 1)
-                for part in range(1, len(parts)):
-                    earlier = sums[-at_once] if len(sums) >= at_once else None
-                    sums.append(on_rows("sums", trial, columns, parts[part], part, after=earlier))
-                total = _total(client, sums)
-                scores = on_rows("with_evidence", trial, columns, parts[0], scores, total, after=total)
-            return Task(scores)
+        def submit(_repeat: int | None, work: Work) -> Task:
+            columns, parts = pools.scorer.draw(work)
+            # Parts wait their turn, or the workers would hold a second copy of the whole table.
+            sums: list[Any] = []
+            at_once = max(sum(client.nthreads().values()), 1) if len(parts) > 1 else 1
+            for part in range(1, len(parts)):
+                earlier = sums[-at_once] if len(sums) >= at_once else None
+                sums.append(on_rows("sums", work, columns, parts[part], part, after=earlier))
+            total = _total(client, sums)
+            return Task(on_rows("run", work, columns, parts[0], total, after=total))
 
         try:
             yield submit
@@ -147,6 +144,6 @@ class _Pools:
         return np.zeros(len(column.values), np.uint8) if codes is None else codes
 
     def on_rows(
-        self, method: str, trial: Trial, columns: NDArray[Any], pieces: list[Rows], *more: Any
+        self, method: str, work: Work, columns: NDArray[Any], pieces: list[Rows], *more: Any
     ) -> Any:
-        return getattr(self.scorer, method)(trial, columns.tolist(), Rows.joined(pieces), *more)
+        return getattr(self.scorer, method)(work, columns.tolist(), Rows.joined(pieces), *more)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .._native import Scorer, Trial
+from .._native import Scorer, Work
 from .._trials.job import Job, Scores
 from .cluster import Submit, Task, TrialQueue, call_resident, resident, unique
 
@@ -27,9 +27,9 @@ def _partitioned(client: Any, job: Job) -> Any:
 def _copied(client: Any, job: Job) -> Iterator[Submit]:
     with resident(client, _Copy(job)) as name:
 
-        def submit(repeat: int | None, trial: Trial) -> Task:
-            task = {"key": unique("shadowsel-trial"), "priority": -trial.index}
-            return Task(client.submit(call_resident, name, "score", repeat, trial, **task))
+        def submit(repeat: int | None, work: Work) -> Task:
+            task = {"key": unique("shadowsel-trial"), "priority": -work.index}
+            return Task(client.submit(call_resident, name, "run", repeat, work, **task))
 
         yield submit
 
@@ -43,5 +43,5 @@ class _Copy:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._scorer: Scorer = state["_job"].on_one_thread().scorer()
 
-    def score(self, repeat: int | None, trial: Trial) -> Scores:
-        return self._scorer.score(repeat, trial)
+    def run(self, repeat: int | None, work: Work) -> Scores:
+        return self._scorer.run(repeat, work)

@@ -10,7 +10,7 @@ from .options import Options
 from .problem import Problem
 
 Scores = str
-"""A trial's scores, which only native code reads."""
+"""A trial's scores or a scan's evidence, which only native code reads."""
 
 
 @dataclass(frozen=True)

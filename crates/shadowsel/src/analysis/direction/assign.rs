@@ -25,8 +25,8 @@ struct Seen<'a> {
     column: &'a BinnedColumn,
     codes: Codes,
     nameable: [bool; 256],
-    /// Whether only a pair speaks for it. The scan of residuals has then had the second look already.
-    is_only_paired: bool,
+    /// Whether only a pair, a triple or the spread speaks for it. The scan of residuals has then had the second look already.
+    has_no_trend: bool,
 }
 
 /// A column's trend in the series that it tells most about.
@@ -59,7 +59,7 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
             column,
             codes: column.codes.take(&rows),
             nameable: nameable_levels(table, &results.dependence, column),
-            is_only_paired: found_by.contains(&Evidence::Pair) && !found_by.iter().any(is_scan_alone),
+            has_no_trend: found_by.iter().any(|kind| *kind != Evidence::Model) && !found_by.iter().any(is_scan_alone),
         })
         .collect();
     let (findings, subjects) = find(table, &rows, &seen);
@@ -126,7 +126,7 @@ fn find(table: &Table, rows: &[u32], seen: &[Seen]) -> (Vec<Finding>, Vec<Subjec
     // A dominant column hides the trends of weak ones, so those get a second look past the strongest.
     let (mut clear, mut hidden): (Vec<usize>, Vec<usize>) =
         (0..seen.len()).partition(|&it| findings[it].trend.is_clear());
-    hidden.retain(|&column| !seen[column].is_only_paired);
+    hidden.retain(|&column| !seen[column].has_no_trend);
     if !clear.is_empty() && !hidden.is_empty() && subjects.len() <= MOST_SERIES {
         clear.sort_by(|&a, &b| findings[b].trend.strength.total_cmp(&findings[a].trend.strength));
         let term = |&column: &usize| term_of_codes(&seen[column].codes, SEGMENTS);

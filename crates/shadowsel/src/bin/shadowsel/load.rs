@@ -29,7 +29,7 @@ pub struct Loaded {
 pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     let _bar = Bar::waiting("Reading the table");
     // As numbers, long IDs of different batches could round to one. A subset still writes them as numbers.
-    let table = reader.clone().categorical(given.strata_alone()).read()?;
+    let table = reader.clone().categorical(given.strata_alone()).read_lazily()?;
     let find = |(flag, name): (&str, &String)| table.find(name).with_context(|| format!("--{flag}"));
     let named: Vec<usize> = given.named().map(find).collect::<Result<_>>()?;
     let kept: HashSet<usize> = given.kept().map(find).collect::<Result<_>>()?;
@@ -44,7 +44,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     let mut taken: HashMap<usize, Column> = HashMap::new();
     let mut roles = given.roles.try_map(|role, spelled| {
         let column = table.find(spelled)?;
-        if let Some(values) = take(&table, column, role, &given.roles) {
+        if let Some(values) = take(&table, column, role, &given.roles)? {
             taken.insert(column, values);
         }
         anyhow::Ok((name(column), taken[&column].clone()))
@@ -81,7 +81,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     roles.columns = roles.columns.into_iter().map(|(role, (name, it))| (role, (name, present(it)))).collect();
     taken.retain(|column, _| kept.contains(column));
     let values = |column: usize| {
-        let values = table.take(column).or_else(|| taken.get(&column).cloned());
+        let values = table.try_take(column)?.or_else(|| taken.get(&column).cloned());
         values.map(present).with_context(|| format!("column {:?} was read twice", name(column)))
     };
 
@@ -107,7 +107,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
             _ => feature,
         }
     };
-    let features = columns.par_iter().map(|&column| Ok(binned(column, &values(column)?)));
+    let features = columns.par_iter().with_max_len(4).map(|&column| Ok(binned(column, &values(column)?)));
     let id = given.id.as_ref().map(|id| table.find(id)).transpose()?;
     // A column that has another role too has been taken, and needs no examining.
     let row_names =
@@ -120,7 +120,9 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
             ))
         });
     let builder = row_names.fold(builder, DataBuilder::row_names);
-    let data = builder.features(features.collect::<Result<Vec<_>>>()?).build();
+    let features: Vec<Result<_>> = features.collect();
+    reader.check_unchanged()?;
+    let data = builder.features(features.into_iter().collect::<Result<Vec<_>>>()?).build();
 
     let place = |name: &str, row: usize| Some(table.place(table.find(name).ok()?, rows[row] as usize));
     let data = data.map_err(|error| wording::of_data(error, &given.roles, place))?;
@@ -157,7 +159,7 @@ fn check_survival(
 }
 
 /// A column's values, unless an earlier role has taken them.
-fn take(table: &Table, column: usize, role: Role, roles: &Roles<String>) -> Option<Column> {
+fn take(table: &Table, column: usize, role: Role, roles: &Roles<String>) -> Result<Option<Column>> {
     // Yes and no, in any spelling, are 1 and 0. They keep their words as classes, and where one is named as the event.
     let keeps_words = match role {
         Role::Target => roles.task != TaskChoice::Regression,
@@ -165,7 +167,7 @@ fn take(table: &Table, column: usize, role: Role, roles: &Roles<String>) -> Opti
         _ => false,
     };
     match keeps_words && table.kind(column) == Kind::Boolean {
-        true => table.take_labels(column).map(Column::Categories),
-        false => table.take(column),
+        true => Ok(table.take_labels(column).map(Column::Categories)),
+        false => Ok(table.try_take(column)?),
     }
 }

@@ -125,7 +125,7 @@ impl CovariateModel<'_> {
         let left = self.left(predictions, design.clone())?.relabel(false)?;
         let columns: Vec<&Codes> = self.covariates.iter().map(|covariate| &covariate.codes).collect();
         let data = Training::new(&columns, &left.columns, left.weights.as_deref())?;
-        let found = out_of_bag_predictions(&data, design, 0)?;
+        let found = out_of_bag_predictions(&data, design, crate::budget::HELPER_FOREST, 0)?;
         // The residuals keep the target's mean. Left in, it would make the slope 1 even if the forest found nothing.
         let found = centred(found, data.weights(), &self.given.strata());
         let size = product(&found, &found, data.weights()).max(f64::MIN_POSITIVE);

@@ -1,16 +1,16 @@
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use shadowsel::boruta;
+use shadowsel::binding::Job;
 
 use crate::errors::value_error;
 
-/// One model to fit and score. It holds feature numbers and seeds, never data, and it pickles.
+/// A model to fit and score, or a scan. It holds feature numbers and seeds, never data, and it pickles.
 #[pyclass(frozen, module = "shadowsel._native")]
-pub(crate) struct Trial(pub boruta::Trial);
+pub(crate) struct Work(pub Job);
 
 #[pymethods]
-impl Trial {
+impl Work {
     #[new]
     fn new(json: &str) -> PyResult<Self> {
         unpacked(json).map(Self)
@@ -20,15 +20,22 @@ impl Trial {
         Ok((packed(&self.0)?,))
     }
 
+    /// That of its trial.
     #[getter]
     fn index(&self) -> usize {
-        self.0.index()
+        self.0.trial.index()
     }
 
     /// How many features are not yet rejected.
     #[getter]
     fn live(&self) -> usize {
-        self.0.features().len()
+        self.0.trial.features().len()
+    }
+
+    /// The number of its scan, unless it is a model.
+    #[getter]
+    fn scan(&self) -> Option<usize> {
+        self.0.scans.as_ref().map(|scans| scans.start)
     }
 }
 
