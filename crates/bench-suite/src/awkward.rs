@@ -25,7 +25,25 @@ pub(crate) const AWKWARD: &[(&str, Generator)] = &[
     ("words", words),
     ("hidden-pair", hidden_pair),
     ("degenhardt", degenhardt),
+    ("genome-pair", |random| signs_together(random, 20_000, 2)),
+    ("three-way", |random| signs_together(random, 20, 3)),
+    ("wide-three-way", |random| signs_together(random, 500, 3)),
+    ("variance", variance),
 ];
+
+/// 2,000 rows. The sign of the product of a few columns moves the log-odds by ±2, and no fewer of them say anything.
+fn signs_together(random: &mut Random, columns: usize, relevant: usize) -> Synthetic {
+    let x = normal_columns(random, 2000, columns);
+    let target = logistic(random, 2000, |row| 2.0 * x[..relevant].iter().map(|it| it[row]).product::<f32>().signum());
+    Synthetic::new(x, relevant, target)
+}
+
+/// 1,500 × 40. Three columns move the target's spread, and none its mean.
+fn variance(random: &mut Random) -> Synthetic {
+    let x = normal_columns(random, 1500, 40);
+    let target = (0..1500).map(|row| f64::from(0.3 * row_sum(&x[..3], row)).exp() * normal(random)).collect();
+    Synthetic::new(x, 3, Column::Numbers(target))
+}
 
 /// Forty flags at 1% and ten continuous columns, all unrelated to a lognormal target.
 fn null_flags(random: &mut Random) -> Synthetic {

@@ -17,8 +17,9 @@ pub(crate) const HELD_OUT: &[(&str, Generator)] = &[
     ("matched-null", |random| matched(random, 0)),
     ("clinics-null", |random| clinics(random, 0)),
     ("counts", |random| counts(random, 5)),
-    ("three-way", three_way),
-    ("variance", variance),
+    ("subgroup", subgroup),
+    ("checkerboard", checkerboard),
+    ("skew", skew),
     ("eight-classes", eight_classes),
     ("survey", |random| survey(random, 5)),
     ("matched", |random| matched(random, 4)),
@@ -53,18 +54,27 @@ fn counts(random: &mut Random, relevant: usize) -> Synthetic {
     Synthetic { is_categorical: true, ..Synthetic::new(x, relevant, target) }
 }
 
-/// 2,000 × 20. The class follows the sign of a product of three columns, of which no one or two say anything.
-fn three_way(random: &mut Random) -> Synthetic {
-    let x = normal_columns(random, 2000, 20);
-    let target = logistic(random, 2000, |row| 2.0 * (x[0][row] * x[1][row] * x[2][row]).signum());
-    Synthetic::new(x, 3, target)
+/// 3,000 × 60. One column acts only in the twentieth of the rows that two flags mark.
+fn subgroup(random: &mut Random) -> Synthetic {
+    let mut x = normal_columns(random, 3000, 58);
+    x.splice(1..1, flag_columns(random, 3000, 2, 0.22));
+    let target = (0..3000).map(|row| f64::from(x[0][row] * x[1][row] * x[2][row]) + normal(random)).collect();
+    Synthetic::new(x, 3, Column::Numbers(target))
 }
 
-/// 1,500 × 40. Three columns move the target's spread, and none its mean.
-fn variance(random: &mut Random) -> Synthetic {
+/// 2,000 × 30. The class follows the colour of a board of four by four squares, of about equal rows.
+fn checkerboard(random: &mut Random) -> Synthetic {
+    let x = normal_columns(random, 2000, 30);
+    let colour = |value: f32| (value * (value.abs() - 0.674)).signum();
+    let target = logistic(random, 2000, |row| 2.0 * colour(x[0][row]) * colour(x[1][row]));
+    Synthetic::new(x, 2, target)
+}
+
+/// 1,500 × 40. The sign of one column says on which side the target has its long tail, and moves no mean or variance.
+fn skew(random: &mut Random) -> Synthetic {
     let x = normal_columns(random, 1500, 40);
-    let target = (0..1500).map(|row| f64::from(0.3 * row_sum(&x[..3], row)).exp() * normal(random)).collect();
-    Synthetic::new(x, 3, Column::Numbers(target))
+    let target = x[0].iter().map(|side| f64::from(side.signum()) * (1.0 + (1.0 - random.unit()).ln())).collect();
+    Synthetic::new(x, 1, Column::Numbers(target))
 }
 
 /// 1,200 × 60, with classes of 480 down to 15 rows. One column marks each, more strongly for a small class.

@@ -19,6 +19,9 @@ pub(crate) const UNDECLARED: &[(&str, Generator)] = &[
     ("runs-null", |random| table(random, 0, subjects)),
     ("panel-null", |random| panel(random, 0)),
     ("bootstrap-null", |random| bootstrap(random, 0)),
+    ("volatility-null", |random| changing_spread(random, 0, |random| autoregressive(random, 0.95), 0.15)),
+    ("uneven-runs-null", |random| changing_spread(random, 0, subjects, 0.5)),
+    ("volatility", |random| changing_spread(random, 1, |random| autoregressive(random, 0.7), 0.4)),
     ("ar-0.9", |random| table(random, 3, |random| autoregressive(random, 0.9))),
     ("walks", |random| table(random, 3, |random| autoregressive(random, 1.0))),
     ("panel", |random| panel(random, 3)),
@@ -34,6 +37,15 @@ fn table(random: &mut Random, relevant: usize, series: impl Fn(&mut Random) -> V
     let mut target = series(random);
     columns[..relevant].iter().for_each(|column| add(&mut target, |row| 0.5 * column[row]));
     Synthetic::new(columns, relevant, Column::Numbers(target.into_iter().map(f64::from).collect()))
+}
+
+/// The target is white noise. Only its spread follows such a series, whose slope on the logarithm is given.
+fn changing_spread(random: &mut Random, relevant: usize, series: fn(&mut Random) -> Vec<f32>, slope: f32) -> Synthetic {
+    let columns: Vec<Vec<f32>> = (0..COLUMNS).map(|_| series(random)).collect();
+    let mut level = series(random);
+    columns[..relevant].iter().for_each(|column| add(&mut level, |row| column[row]));
+    let target = level.into_iter().map(|level| f64::from(slope * level).exp() * normal(random)).collect();
+    Synthetic::new(columns, relevant, Column::Numbers(target))
 }
 
 fn autoregressive(random: &mut Random, coefficient: f32) -> Vec<f32> {

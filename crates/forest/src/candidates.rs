@@ -16,7 +16,7 @@ const QUAD: usize = 4;
 const QUADS: usize = LANES / QUAD;
 
 /// From this `mtry` on, a feature's 15 neighbours are only a small part of its rivals.
-const WHOLE_TILES_FROM: usize = 96;
+const WHOLE_TILES_FROM: usize = 48;
 
 /// Random orders of a tile's lanes. Picking one is far cheaper than shuffling at every node.
 static LANE_ORDERS: LazyLock<[Lanes; 256]> = LazyLock::new(|| {

@@ -61,6 +61,8 @@ impl Amounts<'_> {
         for (limit, four) in limits.iter_mut().zip(thresholds.as_flattened().chunks_exact(4 * LANES)) {
             *limit = signed(u8x64::from_slice(simd, four));
         }
+        // The compiler would turn the bits back, and spend two instructions on each comparison.
+        let limits = std::hint::black_box(limits);
         let (mut next, mut is_first) = (0, true);
         while is_first || next < self.codes.len() {
             // Byte sums move to wider ones just before they could overflow.

@@ -226,7 +226,7 @@ impl Design {
         if labels.len() != self.rows {
             return Err(DesignError::Length { what, given: labels.len(), rows: self.rows });
         }
-        Ok(Some(Arc::new(Partition::by(labels.iter()))))
+        Ok(Some(Arc::new(Partition::by_number(labels))))
     }
 
     pub(crate) fn stratum_partition(&self) -> Arc<Partition> {

@@ -18,6 +18,21 @@ impl Partition {
         Self::of_numbered(part_of, numbers.len())
     }
 
+    /// The same, and quicker where the labels are small numbers, as they usually are.
+    pub(crate) fn by_number(labels: &[u32]) -> Self {
+        let span = labels.iter().max().map_or(0, |&highest| highest as usize + 1);
+        if span > labels.len() {
+            return Self::by(labels.iter());
+        }
+        let (mut numbers, mut parts) = (vec![None; span], 0);
+        let mut next = || {
+            parts += 1;
+            parts - 1
+        };
+        let part_of = labels.iter().map(|&label| *numbers[label as usize].get_or_insert_with(&mut next)).collect();
+        Self::of_numbered(part_of, parts as usize)
+    }
+
     fn of_numbered(part_of: Vec<u32>, parts: usize) -> Self {
         let mut starts = vec![0; parts + 1];
         for &part in &part_of {

@@ -3,8 +3,10 @@
 /// A step adds one number, or counts one row's bit. So many take about a tenth of a second.
 const UNIT: usize = 1 << 30;
 
+/// Scoring a column's sums costs as much as summing this many more rows.
+pub(crate) const ROWS_A_SCORE: usize = 1500;
 /// The steps for the shuffles of the scan of columns alone.
-pub(crate) const ALONE: usize = UNIT;
+pub(crate) const ALONE: usize = UNIT / 2;
 /// The strict rule looks only at the best score of each shuffle, so it needs more of them.
 pub(crate) const ALONE_STRICT: usize = 8 * UNIT;
 /// The steps for the shuffles against residuals, once some column stands out.
@@ -36,5 +38,5 @@ pub(crate) const LEAF_VALUES: usize = 2_000_000;
 /// The codes that a trial's trees may read. It grows with the table's cells, so that a whole selection keeps in step
 /// with one ordinary fit. Without the scans, the forest must find everything, and gets far more.
 pub(crate) fn trial(cells: f64, has_scans: bool) -> f64 {
-    (36e6 + 2.0 * cells) * if has_scans { 1.0 } else { 25.0 }
+    if has_scans { 18e6 + cells } else { 900e6 + 50.0 * cells }
 }

@@ -28,13 +28,16 @@ pub(crate) fn members(strata: &[usize]) -> Vec<Vec<usize>> {
 pub(crate) fn centred(mut values: Vec<f64>, weights: Option<&[f64]>, strata: &[usize]) -> Vec<f64> {
     let mut sums = vec![0.0; stratum_count(strata)];
     let mut totals = sums.clone();
-    for (row, &stratum) in strata.iter().enumerate() {
-        let weight = weights.map_or(1.0, |weights| weights[row]);
-        sums[stratum] += weight * values[row];
-        totals[stratum] += weight;
+    // A stratum's rows often stand together, and their sums then stay in registers.
+    let mut start = 0;
+    for run in strata.chunk_by(usize::eq) {
+        let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+        let add = |(sum, total): (f64, f64), row: usize| (sum + weight(row) * values[row], total + weight(row));
+        (sums[run[0]], totals[run[0]]) = (start..start + run.len()).fold((sums[run[0]], totals[run[0]]), add);
+        start += run.len();
     }
-    let weighty = values.iter_mut().zip(strata).filter(|(_, stratum)| totals[**stratum] > 0.0);
-    weighty.for_each(|(value, &stratum)| *value -= sums[stratum] / totals[stratum]);
+    sums.iter_mut().zip(totals).for_each(|(sum, total)| *sum = if total > 0.0 { *sum / total } else { 0.0 });
+    values.iter_mut().zip(strata).for_each(|(value, &stratum)| *value -= sums[stratum]);
     values
 }
 

@@ -87,7 +87,9 @@ impl Aspect {
             response.events().map(|events| Vec::from_iter(events.iter().map(|&event| u32::from(event))));
         let sample = |labels: Option<&[u32]>| {
             let (design, draw) = (target.design.clone().ungrouped(), Draw::without_replacement(MOST_ROWS));
-            let design = labels.and_then(|labels| design.clone().with_classes(labels).ok()).unwrap_or(design);
+            // The design has the target's own classes already.
+            let events = labels.filter(|_| response.classes().is_empty());
+            let design = events.and_then(|events| design.clone().with_classes(events).ok()).unwrap_or(design);
             design.bag(if labels.is_some() { draw.balanced() } else { draw }, 0).rows().to_vec()
         };
         let of_classes = |labels: &[u32]| {

@@ -32,9 +32,11 @@ pub(super) fn without_copies(rows: &Rows) -> Option<(Table, f64)> {
     };
     let columns: Vec<&Codes> = measured_columns(table).map(|column| &column.codes).collect();
     let sets = Grouping::new(copies(&columns, &Vec::from_iter((0..table.rows()).map(digest))));
+    if !(MIN_ROWS..table.rows()).contains(&sets.count()) {
+        return None;
+    }
     // Copies within a subject count once as it is.
-    let are_within_subjects = rows.subjects.as_ref().is_some_and(|it| it.cells_with(&sets) == sets.count());
-    if are_within_subjects || !(MIN_ROWS..table.rows()).contains(&sets.count()) {
+    if rows.subjects.as_ref().is_some_and(|it| it.cells_with(&sets) == sets.count()) {
         return None;
     }
     let inflation = highest(rows.targets.iter().map(|target| sets.inflation_of_copies(target)))?;

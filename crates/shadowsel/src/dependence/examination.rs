@@ -19,8 +19,6 @@ const MOST_DATES: usize = 3;
 /// What the rows showed. It depends on the table and the settings, and on no trial.
 #[derive(Debug, Default)]
 pub(crate) struct Examination {
-    /// Whether undeclared dependence was sought.
-    pub is_done: bool,
     pub found: Vec<Dependence>,
     /// What could not be sought.
     pub unexamined: Vec<DependenceKind>,
@@ -41,6 +39,17 @@ pub(crate) struct Structure {
 }
 
 impl Examination {
+    /// Stands in for one that could not be made, and says so.
+    pub fn failed() -> Self {
+        Self { unexamined: DependenceKind::ALL.to_vec(), ..Self::default() }
+    }
+
+    /// Whether it will seek undeclared dependence, which the rule, the options or a declared structure may rule out.
+    pub fn is_wanted(table: &Table, plan: &Plan) -> bool {
+        let is_declared = plan.independent || table.roles.block.is_some() || table.roles.has(Role::Counts);
+        plan.rule.method().has_error_rate() && !is_declared
+    }
+
     pub fn new(table: &Table, plan: &Plan) -> Result<Self, Error> {
         let tested = (0..).zip(&table.features).filter(|(_, feature)| table.obstacle(feature).is_none());
         let features: Vec<u32> = tested.map(|(number, _)| number).collect();
@@ -77,7 +86,7 @@ impl Examination {
         if outlasting_blocks(table).contains(&table.roles.target(0)) {
             // No block is long enough for a trend or a random walk.
             examination.add_order(&Rows::new(table, plan, &features), None, &[])?;
-        } else if plan.independent || table.roles.block.is_some() || table.roles.has(Role::Counts) {
+        } else if !Self::is_wanted(table, plan) {
             if table.times.is_some() {
                 examination.add_times(&Rows::new(table, plan, &features))?;
             }
@@ -91,7 +100,6 @@ impl Examination {
 
     /// Each step works on the rows that those before it leave.
     fn search(&mut self, rows: Rows, plan: &Plan) -> Result<(), Error> {
-        self.is_done = true;
         let (table, features) = (rows.table, rows.features);
         self.unexamined.extend(may_hide_synthetic_rows(table).then_some(DependenceKind::Synthetic));
         let real = without_synthetic_rows(table);

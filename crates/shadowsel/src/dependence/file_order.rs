@@ -5,7 +5,7 @@ use shadowsel_core::Codes;
 use super::keys::{Key, less_sorted_keys};
 use super::order::Order;
 use super::rows::Rows;
-use crate::dataset::{Observations, numbered, target_number};
+use crate::dataset::{Observations, target_number};
 use crate::strata::stratum_count;
 
 const MOST_ROWS_A_MATCHED_SET: usize = 16;
@@ -49,7 +49,11 @@ fn is_sorted_by(target: &Observations, keys: &[Key]) -> bool {
     let columns = target.response.columns();
     let values: Vec<f64> = match columns.labels() {
         // Classes may be sorted in any order, so they are numbered as they come.
-        Some(labels) => numbered(labels.iter().copied()).into_iter().map(f64::from).collect(),
+        Some(labels) => {
+            let (mut numbers, mut next) = (vec![None; target.response.classes().len()], 0..);
+            let number = |&class: &u32| *numbers[class as usize].get_or_insert_with(|| next.next().map_or(0.0, f64::from));
+            labels.iter().map(number).collect()
+        }
         None => (0..target.rows()).map(|row| target_number(columns, row)).collect(),
     };
     let [rises, falls] = steps(&values);

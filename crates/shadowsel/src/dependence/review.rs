@@ -5,7 +5,6 @@ use shadowsel_report::{Decision, Reason, Results};
 
 use super::examination::Examination;
 use super::rows::Retest;
-use crate::Error;
 
 /// An inflation is only an estimate, and its error would grow with the statistic. So no first test counts for more than
 /// this adjusted p-value, which rescues a feature from mild dependence and from no more.
@@ -14,14 +13,10 @@ const LEAST_TRUSTED: f64 = 0.002;
 impl Examination {
     /// Raises each feature's p-value to the one that allows for dependence. An accepted feature that is then beyond
     /// the error rate becomes tentative: the rows cannot show that it matters, nor that it does not.
-    pub fn review(&self, of_spread: Result<Self, Error>, decisions: &Decisions, settings: &Settings, results: &mut Results) {
-        let of_spread = of_spread.unwrap_or_else(|error| {
-            results.warnings.push(format!("The target's spread was not examined for dependence, since {error}."));
-            Self::default()
-        });
+    pub fn review(&self, of_spread: Self, decisions: &Decisions, settings: &Settings, results: &mut Results) {
         results.dependence = self.found.clone();
         results.dependence.extend(of_spread.found.into_iter().filter(|found| !self.found.contains(found)));
-        results.unexamined = self.unexamined.clone();
+        results.unexamined = std::cmp::max_by_key(self.unexamined.clone(), of_spread.unexamined, Vec::len);
         if results.dependence.is_empty() {
             return;
         }

@@ -11,9 +11,8 @@ use crate::{Error, budget};
 const FEWEST_SHUFFLES: usize = 63;
 const MOST_SHUFFLES: usize = 511;
 const MOST_SHUFFLES_STRICT: usize = 1023;
-/// Making a shuffle costs as much as this many more columns, and scoring a column as much as this many more rows.
+/// Making a shuffle may cost as much as this many more columns.
 const COLUMNS_A_SHUFFLE: usize = 100;
-const ROWS_A_SCORE: usize = 2500;
 
 /// Each column by itself.
 pub(super) struct Alone;
@@ -91,6 +90,6 @@ fn shuffles(scanner: &Scanner, task: Task, part: usize) -> Shuffles {
         true => (budget::ALONE_STRICT, MOST_SHUFFLES_STRICT),
         false => (budget::ALONE, MOST_SHUFFLES),
     };
-    let affordable = work / (scanner.columns.len() + COLUMNS_A_SHUFFLE) / (rows + ROWS_A_SCORE);
+    let affordable = work / (scanner.columns.len() + COLUMNS_A_SHUFFLE) / (rows + budget::ROWS_A_SCORE);
     task.shuffles(affordable.clamp(FEWEST_SHUFFLES, most).max(scanner.shuffles_needed(task.share)), part)
 }

@@ -88,7 +88,7 @@ impl Scanner<'_> {
         if !first.adjusted_p_values().iter().any(beats_them_all) {
             return Ok(first.with_hits_within(task.hit_level()));
         }
-        let affordable = budget::RESIDUALS / columns.len() / self.rows();
+        let affordable = budget::RESIDUALS / columns.len() / (self.rows() + budget::ROWS_A_SCORE);
         let shuffles = self.shuffles_needed(task.share).min(affordable).max(FEWEST_MORE_SHUFFLES);
         let at_once = (MOST_SCORES / columns.len()).max(FEWEST_MORE_SHUFFLES);
         let batches = (0..shuffles).step_by(at_once).map(|done| at_once.min(shuffles - done)).zip(1..);

@@ -35,8 +35,11 @@ pub(super) fn forest(shape: Shape, role: Role) -> Recipe {
     let budget = budget::trial(shape.rows as f64 * shape.columns as f64, role == Role::BesideScans);
     // From 0, with two rows for each column, to 1, with two columns for each row.
     let width = ((shape.columns as f64 / shape.rows as f64).log2() / 2.0 + 0.5).clamp(0.0, 1.0);
+    // Beside the scans, which find most columns by themselves, half of the trees and the scored rows will do.
+    let effort = if role == Role::BesideScans { 0.5 } else { 1.0 };
     let size_with = |row_share: f64| {
-        Size::deep(shape, row_share).towards(Size::shallow(shape, row_share, is_strict), width).suiting(shape)
+        let size = Size::deep(shape, row_share).towards(Size::shallow(shape, row_share, is_strict), width);
+        Size { trees: effort * size.trees, ..size }.suiting(shape)
     };
     let size = Size::within(budget, shape, size_with);
 
@@ -47,7 +50,7 @@ pub(super) fn forest(shape: Shape, role: Role) -> Recipe {
                 (ImportanceChoice::OobShap, 2 * SCORED_ROWS)
             }
             true => (ImportanceChoice::OobShap, SCORED_ROWS_OUT_OF_BAG),
-            false => (ImportanceChoice::Shap, SCORED_ROWS),
+            false => (ImportanceChoice::Shap, (effort * SCORED_ROWS as f64) as usize),
         };
     let whole = |number: f64| (number.round() as usize).max(1);
     Recipe {

@@ -48,6 +48,7 @@ impl Run {
         executor: &mut dyn Executor,
         observer: &dyn Observer,
     ) -> Result<(), Error> {
+        executor.meanwhile(self.examining());
         let driven = self.drive(executor, observer);
         driven.and(executor.abandon())
     }

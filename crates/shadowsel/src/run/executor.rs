@@ -37,6 +37,9 @@ pub trait Executor {
     /// Starts a job of this scorer.
     fn submit(&mut self, scorer: &Scorer, job: Job) -> Result<(), Error>;
 
+    /// Offers work that the caller will otherwise do itself, once the trials are over.
+    fn meanwhile(&mut self, _work: Box<dyn FnOnce() + Send>) {}
+
     /// A job that has ended. It may wait a moment for one if `waits`, but not so long that Ctrl-C goes unheard.
     fn receive(&mut self, waits: bool) -> Option<(Job, Result<Done, Error>)>;
 
@@ -65,6 +68,8 @@ struct Threads {
     in_flight: usize,
 }
 
+thread_local!(static IS_IN_JOB: Cell<bool> = const { Cell::new(false) });
+
 #[derive(Default)]
 struct Waiting(Mutex<VecDeque<(Scorer, Job)>>);
 
@@ -74,7 +79,6 @@ impl Waiting {
     }
 
     fn run_all(&self, sender: &Sender<thread::Result<Ended>>) {
-        thread_local!(static IS_IN_JOB: Cell<bool> = const { Cell::new(false) });
         // Rayon also calls this on a thread that waits within a job, which must not be held up by another.
         if IS_IN_JOB.replace(true) {
             return;
@@ -103,6 +107,17 @@ impl Executor for Threads {
         let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
         self.pool.spawn_broadcast(move |_| waiting.run_all(&sender));
         Ok(())
+    }
+
+    fn meanwhile(&mut self, work: Box<dyn FnOnce() + Send>) {
+        let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
+        self.pool.spawn(move || {
+            let was_in_job = IS_IN_JOB.replace(true);
+            // The caller meets the same panic when it does the work itself.
+            catch_unwind(AssertUnwindSafe(work)).ok();
+            IS_IN_JOB.set(was_in_job);
+            waiting.run_all(&sender);
+        });
     }
 
     fn receive(&mut self, waits: bool) -> Option<Ended> {

@@ -38,7 +38,7 @@ impl Run {
         }
         let table = &*self.scorer.data.table;
         if plan.signals {
-            let structure = &self.examination.structure;
+            let structure = &self.examination().structure;
             let found = match self.selection.is_done() {
                 true => cancellable(plan.threads, observer, |stop| {
                     add_signals((table, structure), plan, &mut results, stop)

@@ -27,7 +27,6 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     results.has_ordered_classes = plan.rule.method().combines_evidence()
         && table.targets.iter().any(|it| it.response.grades().is_some());
     results.rows = table.shape().rows;
-    results.table_digest = table_digest(table);
     results.trials = outcome.trials();
     results.method = method(plan.rule.method());
     results.q_limit = plan.rule.q_limit();
@@ -65,7 +64,7 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
     let of_spread = scorer.on_rayon_threads(|| Examination::of_spread(table, plan, &results.features));
-    examination.review(of_spread, &outcome, &plan.rule, &mut results);
+    examination.review(of_spread.unwrap_or_else(|_| Examination::failed()), &outcome, &plan.rule, &mut results);
     results
 }
 
@@ -80,7 +79,7 @@ pub(super) fn describe(table: &Table, results: &mut Results) -> Result<(), Error
             .for_each(|(set, it)| it.observed = observed(set));
     }
     add_drift(table, results);
-    add_directions(table, results);
+    (results.table_digest, _) = rayon::join(|| table_digest(table), || add_directions(table, results));
     results.leaks = possible_leaks(table, results);
     results.warnings.splice(..0, results.leaks.iter().map(Leak::sentence));
     results.remarks.extend([weights_remark(table), row_totals_remark(table, results)].into_iter().flatten());

@@ -1,8 +1,8 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
 use shadowsel_boruta::Selection;
-use shadowsel_report::{Decision, Dependence};
+use shadowsel_report::Decision;
 
 use super::checkpoint::Checkpoint;
 use super::results::{assemble, describe};
@@ -18,7 +18,8 @@ use crate::{Error, Results};
 pub struct Run {
     pub(super) selection: Selection,
     pub(super) scorer: Scorer,
-    pub(super) examination: Examination,
+    /// It is made beside the first trials, or else when it is first needed.
+    examination: Arc<OnceLock<Examination>>,
     pub(super) checkpoint: Option<Checkpoint>,
     /// A user's estimator that scores the short list.
     pub(crate) judge: Option<OwnEstimator>,
@@ -34,15 +35,14 @@ impl Run {
         let constant: Vec<u32> =
             numbered.filter(|(_, it)| table.obstacle(it).is_some()).map(|(number, _)| number).collect();
         let selection = Selection::excluding(table.features.len(), &constant, scorer.plan.rule.clone())?;
-        let examination = scorer.on_rayon_threads(|| Examination::new(table, &scorer.plan))?;
-        let (checkpoint, judge, validation, warnings) = Default::default();
+        let (examination, checkpoint, judge, validation, warnings) = Default::default();
         Ok(Self { selection, examination, scorer, checkpoint, judge, validation, warnings })
     }
 
     /// What is decided so far.
     pub fn results(&self) -> Results {
         let mut results = self.decisions();
-        results.warnings.splice(..0, self.warnings().iter().cloned());
+        results.warnings = self.warnings().to_vec();
         let in_pool = |pool: ThreadPool| pool.install(|| describe(&self.scorer.data.table, &mut results));
         if let Err(error) = thread_pool(self.scorer.plan.threads).and_then(in_pool) {
             results.warnings.push(format!("Effects and correlated groups are left out, since {error}."));
@@ -52,7 +52,7 @@ impl Run {
 
     /// The same, with nothing but the decisions and their evidence.
     pub(super) fn decisions(&self) -> Results {
-        assemble(&self.scorer, &self.selection, &self.examination)
+        assemble(&self.scorer, &self.selection, self.examination())
     }
 
     /// The numbers of the features that are accepted so far, ascending.
@@ -64,13 +64,20 @@ impl Run {
     /// Signs that this selection will mislead, a sentence or two each. They are known before the first trial.
     pub fn warnings(&self) -> &[String] {
         self.warnings.get_or_init(|| {
-            warnings(&self.scorer.data.table, self.selection.settings(), self.examination.is_done)
+            let table = &self.scorer.data.table;
+            let is_examined = Examination::is_wanted(table, &self.scorer.plan) && table.row_names.is_some();
+            warnings(table, self.selection.settings(), is_examined)
         })
     }
 
-    /// The dependence that was found among the rows. It is known before the first trial.
-    pub fn dependence(&self) -> &[Dependence] {
-        &self.examination.found
+    pub(super) fn examination(&self) -> &Examination {
+        self.examination.get_or_init(|| examine(&self.scorer))
+    }
+
+    /// Work that makes the examination ahead of need.
+    pub(super) fn examining(&self) -> Box<dyn FnOnce() + Send> {
+        let (examination, scorer) = (Arc::clone(&self.examination), self.scorer.clone());
+        Box::new(move || _ = examination.get_or_init(|| examine(&scorer)))
     }
 
     /// The ask/tell machine that makes every decision.
@@ -96,4 +103,9 @@ impl Run {
         self.checkpoint = Some(checkpoint);
         Ok(())
     }
+}
+
+fn examine(scorer: &Scorer) -> Examination {
+    let examination = scorer.on_rayon_threads(|| Examination::new(&scorer.data.table, &scorer.plan));
+    examination.unwrap_or_else(|_| Examination::failed())
 }

@@ -310,3 +310,13 @@ fn runs_of_one_length_are_subjects_though_no_column_is_constant_in_them() {
         [(DependenceKind::Groups, None)]
     );
 }
+
+#[test]
+fn series_are_not_accepted_for_a_spread_that_drifts_by_itself() {
+    let mut table = Table::new(1500, 41);
+    table.add_noise_like("", |table| table.series(0.99));
+    let (cause, level, errors) = (table.add_normal("cause"), table.series(0.99), table.normals());
+    let y = Vec::from_iter((0..1500).map(|row| (0.1 * level[row] + 0.4 * cause[row]).exp() * errors[row]));
+    let results = check_both_ways(|| table.with_target(y.clone()), &["cause"]);
+    assert_eq!(found(&results), [(DependenceKind::Order, None)]);
+}

@@ -105,11 +105,48 @@ fn two_of_many_columns_that_only_act_together_name_each_other() {
 }
 
 #[test]
-fn pairs_that_are_left_out_are_mentioned() {
-    let mut table = Table::new(20, 5);
-    table.add_noise(200);
-    let y = table.normals();
-    assert!(select(quick(), table.with_target(y)).remarks[0].contains("too many pairs"));
+fn a_pair_among_too_many_for_the_full_test_is_screened_and_what_is_left_out_is_mentioned() {
+    let mut table = Table::new(300, 5);
+    table.add_noise(1100);
+    let (a, b) = (table.add_normal("a"), table.add_normal("b"));
+    let y = table.around(0.7, |row| (a[row] * b[row]).signum());
+    let results = select(quick().trees(5), table.with_target(y));
+    check(&results, &["a", "b"]);
+    assert_eq!(feature(&results, "b").partner.as_deref(), Some("a"));
+    assert!(results.remarks[0].contains("cut at their medians") && results.remarks[1].starts_with("Triples"));
+}
+
+#[test]
+fn three_columns_that_only_act_all_together_are_found_under_each_design() {
+    let mut table = Table::new(900, 7);
+    table.add_noise(70);
+    let [a, b, c, age] = ["a", "b", "c", "age"].map(|name| table.add_normal(name));
+    let y = table.around(1.0, |row| (a[row] * b[row] * c[row]).signum() + 0.5 * age[row]);
+    let labels = |size: usize| Column::Numbers((0..900).map(|row| (row / size) as f64).collect());
+    let data = || table.with_target(y.clone()).keep(["age"]);
+    for data in [data(), data().adjust(["age"]), data().groups("id", labels(3)), data().strata("site", labels(300))] {
+        let results = select(quick().trees(5), data);
+        check(&results, &["a", "b", "c"]);
+        let found = feature(&results, "b");
+        assert!(found.found_by.contains(&Evidence::Triple) && found.triple_with == ["a", "c"], "{found:?}");
+        assert!(results.to_table().contains("triple with a and c"));
+    }
+}
+
+#[test]
+fn a_column_that_moves_only_the_spread_is_found_and_one_that_follows_a_covariate_of_the_spread_is_not() {
+    let mut table = Table::new(1200, 8);
+    table.add_noise(10);
+    let [strong, wild, age] = ["strong", "wild", "age"].map(|name| table.add_normal(name));
+    let follower = table.around(0.5, |row| age[row]);
+    table.add("follower", follower);
+    let errors = table.normals();
+    let y = Vec::from_iter((0..1200).map(|row| 3.0 * strong[row] + (0.4 * (wild[row] + age[row])).exp() * errors[row]));
+    check(&select(quick(), table.with_target(y.clone())), &["strong", "wild", "age", "follower"]);
+    let results = select(quick(), table.with_target(y).adjust(["age"]));
+    check(&results, &["strong", "wild"]);
+    assert_eq!(feature(&results, "wild").found_by, [Evidence::Spread]);
+    assert!(!feature(&results, "strong").found_by.contains(&Evidence::Spread));
 }
 
 #[test]

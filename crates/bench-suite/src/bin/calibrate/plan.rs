@@ -51,6 +51,10 @@ const AWKWARD: &[(&str, Runs)] = &[
     ("words", [2, 2]),
     ("hidden-pair", [2, 2]),
     ("degenhardt", [4, 2]),
+    ("genome-pair", [10, 2]),
+    ("three-way", [10, 4]),
+    ("wide-three-way", [10, 4]),
+    ("variance", [10, 4]),
 ];
 
 const STUDIES: &[(&str, Runs)] = &[
@@ -82,6 +86,9 @@ const UNDECLARED: &[(&str, Runs)] = &[
     ("runs-null", [100, 40]),
     ("panel-null", [100, 40]),
     ("bootstrap-null", [100, 40]),
+    ("volatility-null", [100, 40]),
+    ("uneven-runs-null", [100, 40]),
+    ("volatility", [20, 10]),
     ("ar-0.9", [20, 10]),
     ("walks", [20, 10]),
     ("panel", [20, 10]),
@@ -94,8 +101,9 @@ const HELD_OUT: &[(&str, Runs)] = &[
     ("matched-null", [40, 20]),
     ("clinics-null", [40, 20]),
     ("counts", [6, 2]),
-    ("three-way", [6, 2]),
-    ("variance", [6, 2]),
+    ("subgroup", [10, 4]),
+    ("checkerboard", [10, 4]),
+    ("skew", [10, 4]),
     ("eight-classes", [6, 2]),
     ("survey", [6, 2]),
     ("matched", [10, 4]),
@@ -134,6 +142,7 @@ const QUICK: &[(&str, Runs)] = &[
     ("walks-null", [8, 4]),
     ("panel-null", [8, 4]),
     ("bootstrap-null", [8, 4]),
+    ("volatility-null", [8, 4]),
 ];
 
 /// Kinds that are reported under one heading.

@@ -1,5 +1,6 @@
 //! The target where a column is low and where it is high, with no model in between.
 
+use rayon::prelude::*;
 use shadowsel_core::Codes;
 use shadowsel_report::{Direction, EffectSize, Through};
 
@@ -8,6 +9,7 @@ use crate::dataset::{Observations, Response};
 
 /// A figure on fewer rows would mean little, and might give one away.
 const FEWEST_ROWS: f64 = 5.0;
+const ROWS_AT_ONCE: usize = 1 << 15;
 
 /// Each row's part in a ratio: a mean, the share of a class, or the events in a unit of time.
 pub(super) struct Measure(Vec<[f64; 2]>);
@@ -44,15 +46,21 @@ impl Measure {
             },
         };
         let weighted = |row: usize| parts(row).map(|part| part * weights.as_ref().map_or(1.0, |it| it[row]));
-        Self((0..design.rows()).map(weighted).collect())
+        Self((0..design.rows()).into_par_iter().with_min_len(ROWS_AT_ONCE).map(weighted).collect())
     }
 
     pub fn effect(&self, codes: &Codes, trend: &Trend, through: Option<Through>) -> Option<EffectSize> {
-        let mut by_code = [Sums::default(); 256];
-        for (&code, [above, below]) in codes.to_dense().iter().zip(&self.0) {
-            let Sums(sums) = &mut by_code[usize::from(code)];
-            *sums = [sums[0] + above, sums[1] + below, sums[2] + 1.0];
-        }
+        let of_part = |(codes, parts): (&[u8], &[[f64; 2]])| {
+            let mut by_code = [Sums::default(); 256];
+            for (&code, [above, below]) in codes.iter().zip(parts) {
+                let Sums(sums) = &mut by_code[usize::from(code)];
+                *sums = [sums[0] + above, sums[1] + below, sums[2] + 1.0];
+            }
+            by_code
+        };
+        let cells = codes.to_dense();
+        let parts: Vec<_> = cells.par_chunks(ROWS_AT_ONCE).zip(self.0.par_chunks(ROWS_AT_ONCE)).map(of_part).collect();
+        let mut by_code: [Sums; 256] = std::array::from_fn(|code| Sums::of(parts.iter().map(|part| &part[code])));
         let missing = std::mem::take(&mut by_code[usize::from(Codes::MISSING)]);
         let mut parts: Vec<Sums> = by_code.into_iter().filter(|sums| sums.rows() > 0.0).collect();
         let [low, middle, high] = match trend.level {

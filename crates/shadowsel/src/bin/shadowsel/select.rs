@@ -111,7 +111,6 @@ impl Job {
         let run = self.start(&loaded)?;
         let (results, printed) = interrupt::deferred(|| {
             opening::announce(&loaded, &self.columns, &run);
-            run.dependence().iter().for_each(|found| console::say(found.sentence()));
             let done = run.selection().progress().trials;
             if done > 0 {
                 console::note(format_args!(
@@ -121,6 +120,7 @@ impl Job {
             }
             run.warnings().iter().for_each(console::warning);
             let results = self.decide(run, &loaded)?;
+            results.dependence.iter().for_each(|found| console::say(found.sentence()));
             results.leaks.iter().for_each(|leak| console::warning(leak.sentence()));
             let printed = console::print(match self.format {
                 // On one screen, the warnings stand just above the table.
