@@ -13,11 +13,22 @@ from functools import partial
 from pathlib import Path
 
 from .bench import ROOT, Bench
-from .one_fit import messy, sparse
+from .one_fit import in_memory, messy
 from .parts import explainer, explainer_mode, fit, shap
 from .process import NoResult
 from .scoreboard import Row, markdown
-from .selections import against_peer, growth, huge, inside_r, many_classes, strict, survival, very_wide
+from .selections import (
+    against_peer,
+    genome_pair,
+    growth,
+    huge,
+    inside_r,
+    many_classes,
+    strict,
+    survival,
+    typed,
+    very_wide,
+)
 from .threads import against_one_thread
 
 TABLES = ["madelon", "wide", "tall"]
@@ -51,14 +62,20 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     },
     **{
         f"bankai-{name}": partial(against_peer, tool="bankai", name=name, target=target)
-        for name, target in {"madelon": 12, "cancer": 8, "wide": 30, "tall": 25}.items()
+        for name, target in {"madelon": 20, "cancer": 15, "wide": 40, "tall": 60}.items()
     },
     **{
         f"slow-{tool}": partial(against_peer, tool=tool, name="madelon", target=target)
         for tool, target in {"fru": 50, "borutapy": 50, "r": 150, "borutashap": 150}.items()
     },
     "slow-survival": partial(survival, target=100),
-    **{f"threads-{name}": partial(against_one_thread, name=name) for name in TABLES},
+    "pairs-mdr": partial(against_peer, tool="mdr", name="hidden-pair", target=10),
+    "pairs-genome": genome_pair,
+    **{
+        f"{work}-{name}": partial(piece, rows=rows, columns=columns)
+        for work, piece in {"threads": against_one_thread, "typed": typed}.items()
+        for name, (rows, columns) in {"long": (1_000_000, 100), "broad": (200_000, 500)}.items()
+    },
     "growth-rows": partial(growth, small_shape=(30_000, 100), large_shape=(300_000, 100)),
     "growth-columns": partial(growth, small_shape=(2000, 500), large_shape=(2000, 5000)),
     "large-huge": huge,
@@ -66,7 +83,8 @@ PIECES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "large-classes": many_classes,
     "large-messy": partial(messy, rows=300_000, columns=800),
     "lightgbm-messy": partial(messy, rows=100_000, columns=400),
-    "lightgbm-sparse": sparse,
+    "lightgbm-sparse": partial(in_memory, kind="sparse", shape=(20_000, 50_000), most_fits=10),
+    "lightgbm-dense": partial(in_memory, kind="dense", shape=(1_000_000, 100), most_fits=0.1),
     "strict": strict,
     "r-package": inside_r,
 }

@@ -55,6 +55,12 @@ class Bench:
     def signal(self, rows: int, columns: int) -> Path:
         return self.write("signal", *self.size(rows, columns))
 
+    def typed(self, suffix: str, rows: int, columns: int) -> Path:
+        """A table of float32 as Parquet or Feather."""
+        path, shape = self.scratch / f"table.{suffix}", (2000, 30) if self.smoke else (rows, columns)
+        self.run(*self.script("one_fit"), path, self.threads, "dense", *shape)
+        return path
+
     def size(self, rows: int, columns: int) -> list[object]:
         if self.smoke:
             rows, columns = 200 + rows // 1000, 12 + columns // 1000

@@ -19,15 +19,15 @@ def messy(bench: Bench, rows: int, columns: int) -> Iterator[Row]:
     yield in_fits(work, ours, theirs, most_fits=0.5, most_bytes=1.5e9)
 
 
-def sparse(bench: Bench) -> Iterator[Row]:
-    shape = (2000, 500) if bench.smoke else (20_000, 50_000)
+def in_memory(bench: Bench, kind: str, shape: tuple[int, int], most_fits: float) -> Iterator[Row]:
+    shape = (2000, 500) if bench.smoke else shape
 
     def run(tool: str) -> Figures:
-        return bench.selections(lambda _: [*bench.script("one_fit"), tool, bench.threads, *shape])
+        return bench.selections(lambda _: [*bench.script("one_fit"), tool, bench.threads, kind, *shape])
 
-    ours, theirs = run("shadowsel"), bench.peer("lightgbm-sparse", partial(run, "lightgbm"))
-    work = "Whole run from SciPy, {:,} × {:,} at 0.1%".format(*shape)
-    yield in_fits(work, ours, theirs, most_fits=10, most_bytes=1e9)
+    ours, theirs = run("shadowsel"), bench.peer(f"lightgbm-{kind}", partial(run, "lightgbm"))
+    source = "SciPy at 0.1%" if kind == "sparse" else "NumPy"
+    yield in_fits("Whole run from {}, {:,} × {:,}".format(source, *shape), ours, theirs, most_fits, 1e9)
 
 
 def in_fits(work: str, ours: Figures, theirs: Figures, most_fits: float, most_bytes: float) -> Row:

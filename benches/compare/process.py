@@ -12,7 +12,13 @@ from pathlib import Path
 
 from .timing import Figures
 
-THREAD_VARIABLES = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS"]
+THREAD_VARIABLES = [
+    "NUMBA_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+    "RAYON_NUM_THREADS",
+]
 # These can hold a peer back to slower kernels than the processor has.
 UNSET_VARIABLES = ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
 BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024

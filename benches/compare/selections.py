@@ -15,6 +15,7 @@ NAMES = {
     "borutapy": "BorutaPy",
     "r": "R Boruta",
     "borutashap": "BorutaShap",
+    "mdr": "fast-select's MDR",
 }
 # The preset that does each tool's work. boruta-fru has the method and defaults of R's Boruta.
 PRESETS = {"fru": "r", "r": "r", "borutapy": "borutapy", "borutashap": "borutashap"}
@@ -22,7 +23,7 @@ COMPAT = {"borutapy", "borutashap"}
 LIKE_FOR_LIKE_TARGET = 10
 R_SCRIPT = Path(__file__).parent / "peers/boruta.R"
 # The fewest relevant and the most noise columns that the defaults may accept, on average.
-REQUIRED = {"madelon": (19, 0), "wide": (16, 1.5), "tall": (10, 0.3)}
+REQUIRED = {"madelon": (19, 0), "wide": (16, 1.5), "tall": (10, 0.3), "hidden-pair": (2, 0.5)}
 SMOKE_TRIALS = 12
 # Ten times the data may cost about ten times as much.
 GROWTH_LIMIT = 11
@@ -110,6 +111,19 @@ def growth(bench: Bench, small_shape: tuple[int, int], large_shape: tuple[int, i
 def huge(bench: Bench) -> Iterator[Row]:
     ours = bench.select(bench.table("huge"))
     yield alone("Whole run, 1,000,000 × 100", ours, "under 1 GB", peak_bytes(ours) < 1e9)
+
+
+def typed(bench: Bench, rows: int, columns: int) -> Iterator[Row]:
+    most = 1.5 * rows * columns + 150e6
+    for suffix in ["parquet", "feather"]:
+        ours = bench.select(bench.typed(suffix, rows, columns))
+        work = f"Whole run from {suffix.title()}, {rows:,} × {columns:,}"
+        yield alone(work, ours, f"under {most / 1e6:.0f} MB", peak_bytes(ours) <= most)
+
+
+def genome_pair(bench: Bench) -> Iterator[Row]:
+    ours = bench.select(bench.table("genome-pair"))
+    yield alone("Whole run, a pair in 2,000 × 20,000", ours, "finds both", count_accepted(ours)[0] == 2)
 
 
 def very_wide(bench: Bench) -> Iterator[Row]:

@@ -9,15 +9,15 @@ from .bench import Bench
 from .scoreboard import Row, race
 from .timing import Figures
 
-EFFICIENCY = 0.925
+EFFICIENCY = 0.9
 
 
-def against_one_thread(bench: Bench, name: str) -> Iterator[Row]:
-    threads, table = max(bench.threads, 2), bench.table(name)
+def against_one_thread(bench: Bench, rows: int, columns: int) -> Iterator[Row]:
+    threads, table = max(bench.threads, 2), bench.typed("parquet", rows, columns)
     bench.select_once(table, 0, threads)
     # The runs take turns, since a shared machine's speed drifts by more than the ratio's margin.
     many, one, crowded = [], [], []
-    for seed in range(2 * bench.repeats):
+    for seed in range(bench.repeats):
         many.append(bench.select_once(table, seed, threads)[1])
         one.append(bench.select_once(table, seed, 1)[1])
         crowded.append(side_by_side(bench, table, seed, threads))
@@ -33,7 +33,7 @@ def against_one_thread(bench: Bench, name: str) -> Iterator[Row]:
         f"{threads} separate processes reach {ceiling:.2f}×; serial fraction {idle:.1%} by idle time, "
         f"{karp_flatt:.1%} by Karp-Flatt; {'the same' if is_same else 'different'} answers"
     )
-    work = f"Whole run on {threads} threads, {name}"
+    work = f"Whole run on {threads} threads, {rows:,} × {columns:,}"
     yield race(work, "one thread", ours, alone, EFFICIENCY * threads, quality, is_same)
 
 

@@ -1,7 +1,7 @@
 """Times one default LightGBM fit, or our selector, on a table in memory.
 
-Arguments: TOOL THREADS, and then a file with the columns `weight` and `y`, or the ROWS COLUMNS of a sparse
-table.
+Arguments: TOOL THREADS, and then a file with the columns `weight` and `y`, or KIND ROWS COLUMNS. As the TOOL,
+a path that ends in .parquet or .feather saves the table there.
 """
 
 import json
@@ -35,8 +35,29 @@ def sparse(rows: int, columns: int) -> tuple[Any, Any, None]:
     return scipy.sparse.hstack([telling, others], format="csr"), score > 0, None
 
 
-def main(tool: str, threads: str, *table: str) -> None:
-    x, y, weights = from_file(*table) if len(table) == 1 else sparse(*map(int, table))
+def dense(rows: int, columns: int) -> tuple[Any, Any, None]:
+    """In float32: one strong column, a pair, a periodic one and sixteen weak ones."""
+    random = np.random.default_rng(0)
+    x = random.standard_normal((rows, columns), dtype=np.float32)
+    score = x[:, 0] + x[:, 1] * x[:, 2] + np.sin(2 * x[:, 3]) + 0.3 * x[:, 4:RELEVANT].sum(axis=1)
+    return x, score + random.standard_normal(rows) > 0, None
+
+
+def name(column: int) -> str:
+    return f"{'rel' if column < RELEVANT else 'noise'}{column}"
+
+
+def save(x: Any, y: Any, path: str) -> None:
+    import polars as pl
+
+    table = pl.DataFrame(x, schema=[name(column) for column in range(x.shape[1])]).with_columns(y=y)
+    (table.write_parquet if path.endswith(".parquet") else table.write_ipc)(path)
+
+
+def main(tool: str, threads: str, table: str, *shape: str) -> None:
+    x, y, weights = {"sparse": sparse, "dense": dense}[table](*map(int, shape)) if shape else from_file(table)
+    if tool.endswith((".parquet", ".feather")):
+        return save(x, y, tool)
     if tool == "lightgbm":
         from lightgbm import LGBMClassifier
 
@@ -47,8 +68,7 @@ def main(tool: str, threads: str, *table: str) -> None:
         model = BorutaSelector(n_jobs=int(threads))
     seconds, _ = timed(lambda: model.fit(x, y, sample_weight=weights))
     chosen = np.flatnonzero([] if tool == "lightgbm" else model.get_support())
-    accepted = [f"{'rel' if column < RELEVANT else 'noise'}{column}" for column in chosen]
-    print(json.dumps({"accepted": accepted, "fit_seconds": seconds}))
+    print(json.dumps({"accepted": [name(column) for column in chosen], "fit_seconds": seconds}))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs one Boruta package as its manual shows. Arguments: TOOL TABLE THREADS SEED [TRIALS].
+"""Runs one selection package as its manual shows. Arguments: TOOL TABLE THREADS SEED [TRIALS].
 
 Its time is that of reading the table and selecting, without starting Python or importing.
 """
@@ -61,8 +61,24 @@ def borutashap(module: str, x: Any, y: Any, threads: int, seed: int, trials: int
     return select
 
 
+def mdr(x: Any, y: Any, threads: int, seed: int, trials: int = 0) -> Select:
+    """An exhaustive search for the one best pair of genotypes."""
+    from fast_select import MDR
+
+    genotypes, search = x.to_numpy().round().clip(0, 2), MDR(k=2, backend="cpu")
+    # The first fit compiles its kernel.
+    search.fit(genotypes[:, :3], y.to_numpy())
+
+    def select() -> Any:
+        pair = search.fit(genotypes, y.to_numpy()).best_interaction_
+        return [column in pair for column in range(x.width)]
+
+    return select
+
+
 TOOLS: dict[str, tuple[str, Callable[..., Select]]] = {
     "bankai": ("bankai-boruta", bankai),
+    "mdr": ("fast-select", mdr),
     "fru": ("boruta-fru", fru),
     "borutapy": ("boruta", partial(borutapy, "boruta")),
     "borutashap": ("borutashap-modern", partial(borutashap, "BorutaShap")),

@@ -34,7 +34,8 @@ pub(crate) const AWKWARD: &[(&str, Generator)] = &[
 /// 2,000 rows. The sign of the product of a few columns moves the log-odds by ±2, and no fewer of them say anything.
 fn signs_together(random: &mut Random, columns: usize, relevant: usize) -> Synthetic {
     let x = normal_columns(random, 2000, columns);
-    let target = logistic(random, 2000, |row| 2.0 * x[..relevant].iter().map(|it| it[row]).product::<f32>().signum());
+    let target =
+        logistic(random, 2000, |row| 2.0 * x[..relevant].iter().map(|it| it[row]).product::<f32>().signum());
     Synthetic::new(x, relevant, target)
 }
 

@@ -73,7 +73,8 @@ fn checkerboard(random: &mut Random) -> Synthetic {
 /// 1,500 × 40. The sign of one column says on which side the target has its long tail, and moves no mean or variance.
 fn skew(random: &mut Random) -> Synthetic {
     let x = normal_columns(random, 1500, 40);
-    let target = x[0].iter().map(|side| f64::from(side.signum()) * (1.0 + (1.0 - random.unit()).ln())).collect();
+    let target =
+        x[0].iter().map(|side| f64::from(side.signum()) * (1.0 + (1.0 - random.unit()).ln())).collect();
     Synthetic::new(x, 1, Column::Numbers(target))
 }
 

@@ -40,7 +40,12 @@ fn table(random: &mut Random, relevant: usize, series: impl Fn(&mut Random) -> V
 }
 
 /// The target is white noise. Only its spread follows such a series, whose slope on the logarithm is given.
-fn changing_spread(random: &mut Random, relevant: usize, series: fn(&mut Random) -> Vec<f32>, slope: f32) -> Synthetic {
+fn changing_spread(
+    random: &mut Random,
+    relevant: usize,
+    series: fn(&mut Random) -> Vec<f32>,
+    slope: f32,
+) -> Synthetic {
     let columns: Vec<Vec<f32>> = (0..COLUMNS).map(|_| series(random)).collect();
     let mut level = series(random);
     columns[..relevant].iter().for_each(|column| add(&mut level, |row| column[row]));

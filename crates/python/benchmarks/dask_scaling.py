@@ -17,7 +17,7 @@ from sklearn.datasets import make_classification
 
 from shadowsel import BorutaSelector
 from shadowsel._dask.cluster import Task, TrialQueue, call_resident, resident, unique
-from shadowsel._native import Trial
+from shadowsel._native import Work
 from shadowsel._selection.selector import PARAMETER_TYPES
 from shadowsel._trials.job import Job, Scores
 from shadowsel._trials.options import native_options
@@ -30,26 +30,33 @@ SHORT, LONG = 0.2, 10.0
 
 @dataclass
 class Recording:
-    """Each trial of a local run, its scores, and its processor time as a multiple of the mean."""
+    """Each trial and scan of a local run, what came of it, and its processor time in mean trials."""
 
     job: Job
-    trials: list[Trial]
+    work: list[Work]
     scores: list[Scores]
     lengths: list[float]
 
-    def length(self, trial: Trial) -> float:
-        """A trial that is to be outdated takes as long as the last real one with its features."""
-        alike = [real.index for real in self.trials if real.live == trial.live]
-        return self.lengths[min(trial.index, alike[-1])]
+    @property
+    def trials(self) -> list[Work]:
+        return [work for work in self.work if work.scan is None]
 
-    def score(self, trial: Trial) -> Scores:
-        return self.scores[min(trial.index, len(self.scores) - 1)]
+    def place(self, work: Work) -> int:
+        """A trial that is to be outdated stands for the last real one with its features."""
+        alike = [at for at, real in enumerate(self.work) if (real.scan, real.live) == (work.scan, work.live)]
+        return next((at for at in alike if self.work[at].index == work.index), alike[-1])
 
-    def replay(self, submit: Callable[[Trial], Any], workers: int) -> None:
+    def length(self, work: Work) -> float:
+        return self.lengths[self.place(work)]
+
+    def score(self, work: Work) -> Scores:
+        return self.scores[self.place(work)]
+
+    def replay(self, submit: Callable[[Work], Any], workers: int) -> None:
         assert drive(self.job, submit, workers) == len(self.trials)
 
 
-def drive(job: Job, submit: Callable[[Trial], Any], workers: int) -> int:
+def drive(job: Job, submit: Callable[[Work], Any], workers: int) -> int:
     """Runs a selection by the real driver, with stand-ins for its tasks, and returns its trials."""
     client = SimpleNamespace(nthreads=lambda: {"all": workers})
     run = job.start()
@@ -62,9 +69,9 @@ def record(features: int, **options: Any) -> Recording:
     job = Job(Problem(X, y), native_options(vars(BorutaSelector(n_jobs=1, **options)), PARAMETER_TYPES))
     scorer, trials, scores, seconds = job.scorer(), [], [], []
 
-    def score(trial: Trial) -> Scores:
+    def score(trial: Work) -> Scores:
         began = time.process_time()
-        scores.append(scorer.score(None, trial))
+        scores.append(scorer.run(None, trial))
         seconds.append(time.process_time() - began)
         trials.append(trial)
         return scores[-1]
@@ -75,7 +82,8 @@ def record(features: int, **options: Any) -> Recording:
         lambda trial: SimpleNamespace(done=lambda: False, result=lambda: score(trial), cancel=lambda: None),
         1,
     )
-    mean = statistics.mean(seconds)
+    # The scans count towards the mean trial.
+    mean = sum(seconds) / sum(work.scan is None for work in trials)
     return Recording(job, trials, scores, [each / mean for each in seconds])
 
 
@@ -86,13 +94,13 @@ class Sleeper:
     recording: Recording
     started: int = 0
 
-    def score(self, trial: Trial, seconds: float) -> Scores:
+    def score(self, trial: Work, seconds: float) -> Scores:
         self.started += 1
         time.sleep(seconds)
         return self.recording.score(trial)
 
 
-def submitter(client: Any, name: str, seconds: Callable[[Trial], float]) -> Callable[[Trial], Task]:
+def submitter(client: Any, name: str, seconds: Callable[[Work], float]) -> Callable[[Work], Task]:
     return lambda trial: Task(
         client.submit(
             call_resident, name, "score", trial, seconds(trial), key=unique("trial"), priority=-trial.index
@@ -105,7 +113,7 @@ def overheads(client: Any, recording: Recording) -> tuple[float, float]:
     with resident(client, Sleeper(recording)) as name:
         submit = submitter(client, name, lambda _: 0.0)
 
-        def each(trials: list[Trial]) -> float:
+        def each(trials: list[Work]) -> float:
             began = time.perf_counter()
             for task in [submit(trial) for trial in trials]:
                 task.result()
@@ -139,7 +147,7 @@ class Simulation:
 
 
 class Simulated:
-    def __init__(self, cluster: Simulation, trial: Trial) -> None:
+    def __init__(self, cluster: Simulation, trial: Work) -> None:
         cluster.now += cluster.sending
         cluster.started += 1
         self.cluster, self.trial, self.was_free_at = cluster, trial, min(cluster.free_at)
@@ -163,8 +171,7 @@ class Simulated:
 
 
 def cell(recording: Recording, trial_seconds: float, seconds: float, started: int) -> str:
-    needed = len(recording.trials)
-    return f"{needed * trial_seconds / seconds:.1f}× ({1 - needed / started:.0%})"
+    return f"{len(recording.trials) * trial_seconds / seconds:.1f}× ({1 - len(recording.work) / started:.0%})"
 
 
 def main() -> None:
@@ -185,6 +192,9 @@ def main() -> None:
         costs = overheads(client, recordings["200 columns"])
         replays = {name: measured(client, recording) for name, recording in recordings.items()}
 
+    for name, recording in recordings.items():
+        scans = [f"{recording.length(work):.1f}" for work in recording.work if work.scan is not None]
+        print(f"{name}: the scans take {', '.join(scans) or 'no'} mean trials.")
     print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
     alone, among_many = (f"{1e3 * cost:.1f} ms" for cost in costs)
     print(f"A trial costs {alone} there and back alone, and {among_many} among many.\n")

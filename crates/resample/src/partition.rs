@@ -29,7 +29,8 @@ impl Partition {
             parts += 1;
             parts - 1
         };
-        let part_of = labels.iter().map(|&label| *numbers[label as usize].get_or_insert_with(&mut next)).collect();
+        let part_of =
+            labels.iter().map(|&label| *numbers[label as usize].get_or_insert_with(&mut next)).collect();
         Self::of_numbered(part_of, parts as usize)
     }
 

@@ -2,8 +2,8 @@
 //! fused and no sum crosses lanes, so every processor gives the same bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 const LANES: usize = 16;

@@ -25,8 +25,6 @@ pub struct Response {
     /// How much each row's value varies by chance, up to a common factor, if rows differ in that.
     pub(crate) variances: Option<Vec<f64>>,
     pub(crate) design: Design,
-    /// Each row's stratum. Without strata, all are in the first.
-    strata: Vec<usize>,
     /// Present unless the rows are independent and have nothing that is known of them.
     pub(crate) working_model: Option<WorkingModel>,
 }
@@ -59,7 +57,7 @@ impl Response {
     pub fn unranked(values: &[f64], weights: Option<&[f64]>, design: &Design) -> Result<Self, ScanError> {
         let target = Target::numbers(values.to_vec())?;
         let mut response = Self::without_outputs(&target, weights, design)?;
-        let values = standardised(values.to_vec(), weights, &response.strata);
+        let values = standardised(values.to_vec(), weights, &strata_of(design));
         response.sides = values.iter().map(|&value| value > 0.0).collect();
         Ok(response.with_outputs(vec![Output::new(values, 1.0)], weights))
     }
@@ -115,7 +113,7 @@ impl Response {
         value: impl Fn(usize, usize) -> f64,
     ) -> Result<Self, ScanError> {
         let response = Self::without_outputs(target, weights, design)?;
-        let (rows, strata) = (target.rows(), &response.strata);
+        let (rows, strata) = (target.rows(), &strata_of(design));
         let output = |values: Vec<f64>, factor| Output::new(standardised(values, weights, strata), factor);
 
         let (outputs, sides) = match target.labels() {
@@ -146,7 +144,8 @@ impl Response {
     }
 
     fn with_outputs(self, outputs: Vec<Output>, weights: Option<&[f64]>) -> Self {
-        let is_plain = self.is_exchangeable() && self.strata.iter().all(|&stratum| stratum == 0);
+        let is_plain =
+            self.is_exchangeable() && self.design.strata().is_none_or(|strata| part_count(&strata) == 1);
         let values = outputs.iter().map(|output| output.values.iter().copied().map(f64::from).collect());
         let working_model = (!is_plain).then(|| WorkingModel::new(values, weights, &self.design));
         Self { outputs, working_model, ..self }
@@ -165,7 +164,6 @@ impl Response {
                 .map(|all| all.iter().map(|weight| weight * weight).collect()),
             relative_weights,
             design: design.clone(),
-            strata: design.strata().unwrap_or_else(|| vec![0; rows]),
             working_model: None,
         })
     }
@@ -187,8 +185,8 @@ impl Response {
     /// Visits the series of a family of arrangements, a few arrangements at a time, in each view that is tested.
     pub(crate) fn for_each_batch(&self, family: &[Arrangement], mut visit: impl FnMut(Vec<Series>)) {
         let is_plain = self.working_model.is_none() && self.design.cells().is_none();
-        let ring =
-            (is_plain && self.rows() >= Ring::FEWEST_ROWS).then(|| Ring::new(&self.outputs, &self.design, family));
+        let ring = (is_plain && self.rows() >= Ring::FEWEST_ROWS)
+            .then(|| Ring::new(&self.outputs, &self.design, family));
         let at_once = LANES / self.outputs.len();
         for (batch, first) in family.chunks(at_once).zip((0..).step_by(at_once)) {
             visit(match (self.null_model(), &ring) {
@@ -226,6 +224,11 @@ impl Classes {
         }
         piles.into_iter().map(|(_, members)| members).collect()
     }
+}
+
+/// Each row's stratum. Without strata, all are in the first.
+fn strata_of(design: &Design) -> Vec<usize> {
+    design.strata().unwrap_or_else(|| vec![0; design.rows()])
 }
 
 fn part_count(parts: &[usize]) -> usize {

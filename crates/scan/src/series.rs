@@ -125,7 +125,8 @@ impl<'a> Ring<'a> {
             Some(places) => places.iter().map(read).collect(),
             None => vec![[0.0; LANES]; rows.len()],
         };
-        for (lane, output) in self.outputs.iter().enumerate().filter(|_| first == 0 && self.begins_with_real) {
+        for (lane, output) in self.outputs.iter().enumerate().filter(|_| first == 0 && self.begins_with_real)
+        {
             lanes.iter_mut().zip(&output.values[rows.clone()]).for_each(|(row, &value)| row[lane] = value);
         }
         lanes

@@ -105,14 +105,18 @@ const SMALL: f64 = 0.25;
 const SERIES: [f64; 6] = [1.0, -1.0 / 3.0, 1.0 / 6.0, -1.0 / 10.0, 1.0 / 15.0, -1.0 / 21.0];
 
 /// [`shrunk_square`] in each lane.
-#[inline]
+#[inline(always)]
 pub(crate) fn shrunk_squares<const N: usize>(z: [f32; N], skewness: [f32; N]) -> [f32; N] {
     let excess: [f32; N] = from_fn(|lane| (z[lane] * skewness[lane]).max(0.0));
+    let series =
+        |excess: f32| SERIES.iter().rev().fold(0.0, |sum, &coefficient| sum * excess + coefficient as f32);
+    let mut squares = from_fn(|lane| z[lane] * z[lane] * series(excess[lane]));
     if excess.iter().fold(false, |any, &excess| any | (excess >= SMALL as f32)) {
-        return from_fn(|lane| shrunk_square(z[lane].into(), skewness[lane].into()) as f32);
+        for lane in (0..N).filter(|&lane| excess[lane] >= SMALL as f32) {
+            squares[lane] = shrunk_square(z[lane].into(), skewness[lane].into()) as f32;
+        }
     }
-    let series = |excess: f32| SERIES.iter().rev().fold(0.0, |sum, &coefficient| sum * excess + coefficient as f32);
-    from_fn(|lane| z[lane] * z[lane] * series(excess[lane]))
+    squares
 }
 
 /// The square of a standardised sum, shrunk where the sum's skewness makes such a value likelier than a normal one.

@@ -38,5 +38,5 @@ pub(crate) const LEAF_VALUES: usize = 2_000_000;
 /// The codes that a trial's trees may read. It grows with the table's cells, so that a whole selection keeps in step
 /// with one ordinary fit. Without the scans, the forest must find everything, and gets far more.
 pub(crate) fn trial(cells: f64, has_scans: bool) -> f64 {
-    if has_scans { 18e6 + cells } else { 900e6 + 50.0 * cells }
+    if has_scans { 14e6 + cells } else { 900e6 + 50.0 * cells }
 }

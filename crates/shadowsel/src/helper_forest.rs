@@ -15,7 +15,13 @@ const LEAF_PER_ROOT: f64 = 0.1;
 
 /// The largest forest of so many trees that the budget allows. Its thresholds are random, which makes a smooth model
 /// that leaves little of a strong column's effect behind.
-pub(crate) fn helper_forest(rows: usize, columns: usize, outputs: usize, trees: usize, size: ForestSize) -> Forest {
+pub(crate) fn helper_forest(
+    rows: usize,
+    columns: usize,
+    outputs: usize,
+    trees: usize,
+    size: ForestSize,
+) -> Forest {
     let tree_rows = rows.min(size.rows / trees);
     let min_leaf = (LEAF_PER_ROOT * (tree_rows as f64).sqrt()).ceil() as usize;
     let affordable_leaf = (trees * tree_rows * outputs).div_ceil(budget::LEAF_VALUES);

@@ -32,7 +32,8 @@ pub(crate) fn centred(mut values: Vec<f64>, weights: Option<&[f64]>, strata: &[u
     let mut start = 0;
     for run in strata.chunk_by(usize::eq) {
         let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
-        let add = |(sum, total): (f64, f64), row: usize| (sum + weight(row) * values[row], total + weight(row));
+        let add =
+            |(sum, total): (f64, f64), row: usize| (sum + weight(row) * values[row], total + weight(row));
         (sums[run[0]], totals[run[0]]) = (start..start + run.len()).fold((sums[run[0]], totals[run[0]]), add);
         start += run.len();
     }

@@ -208,8 +208,10 @@ impl Reader {
                 keep_row_ids: false,
                 ..self.options.clone()
             };
-            let labels =
-                detect::read(source, &Plan { options, purpose, first_may_be_id: true, is_labels: true, is_lazy })?;
+            let labels = detect::read(
+                source,
+                &Plan { options, purpose, first_may_be_id: true, is_labels: true, is_lazy },
+            )?;
             join::join(&mut grid, labels, &self.options)?;
         } else if self.options.transpose {
             samples::set_others_aside(&mut grid, &self.options, None)?;

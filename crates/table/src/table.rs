@@ -108,7 +108,9 @@ impl Table {
     /// As [`take`](Self::take), with the error if the column is still in its file and cannot be read.
     pub fn try_take(&self, column: usize) -> Result<Option<Column>, TableError> {
         let Some((store, meaning)) = self.remove(column) else { return Ok(None) };
-        let (Meaning::Numbers(numbers), unread @ [_, ..]) = (&meaning, &self.columns[column].declared.unread[..]) else {
+        let (Meaning::Numbers(numbers), unread @ [_, ..]) =
+            (&meaning, &self.columns[column].declared.unread[..])
+        else {
             return Ok(Some(meaning.into_column(&store)));
         };
         let mut values = Vec::with_capacity(self.rows);

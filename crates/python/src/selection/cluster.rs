@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use pyo3::prelude::*;
-use shadowsel::binding::{Done, Executor, Job, Scorer, Workers, repeat_of};
 use shadowsel::Error;
+use shadowsel::binding::{Done, Executor, Job, Scorer, Workers, repeat_of};
 
 use super::work::{Work, unpacked};
 use crate::errors::external;

@@ -7,8 +7,8 @@ mod partitions;
 mod results;
 mod run;
 mod scorer;
-mod work;
 mod watch;
+mod work;
 
 use pyo3::prelude::*;
 

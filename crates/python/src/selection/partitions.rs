@@ -119,12 +119,26 @@ impl PartitionedScorer {
         Ok((columns, parts.into_iter().map(|draws| to_python(py, draws)).collect::<PyResult<_>>()?))
     }
 
-    fn sums(&self, py: Python<'_>, work: &Work, columns: Vec<usize>, rows: Rows, part: usize) -> PyResult<String> {
+    fn sums(
+        &self,
+        py: Python<'_>,
+        work: &Work,
+        columns: Vec<usize>,
+        rows: Rows,
+        part: usize,
+    ) -> PyResult<String> {
         let drawn = rows.copied(&columns);
         packed(&py.detach(|| self.0.sums(&work.0, part, drawn)).map_err(selection_error)?)
     }
 
-    fn run(&self, py: Python<'_>, work: &Work, columns: Vec<usize>, rows: Rows, sums: Option<&str>) -> PyResult<String> {
+    fn run(
+        &self,
+        py: Python<'_>,
+        work: &Work,
+        columns: Vec<usize>,
+        rows: Rows,
+        sums: Option<&str>,
+    ) -> PyResult<String> {
         let (drawn, sums) = (rows.copied(&columns), sums.map(unpacked).transpose()?);
         packed(&py.detach(|| self.0.run(&work.0, drawn, sums)).map_err(selection_error)?)
     }

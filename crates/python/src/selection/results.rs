@@ -6,8 +6,8 @@ use shadowsel::Decision;
 use shadowsel::report::{BoxPlot, PlotSize};
 
 use super::data::Data;
-use super::work::packed;
 use super::watch::{Show, watched};
+use super::work::packed;
 use crate::errors::{PYTHON, value_error};
 
 /// What a selection found, in each of the command line's formats.

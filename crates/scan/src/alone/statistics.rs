@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::contrasts::Contrasts;
@@ -52,7 +54,9 @@ struct Batch {
 impl Batch {
     fn new(moments: &[[f64; 2]], sums: &Sums) -> Self {
         let lanes = |value: &dyn Fn(usize, [f64; 2]) -> f64| {
-            from_fn(|lane| moments.get(lane).map_or(0.0, |it| value(lane, it.map(|sum| sum / sums.rows)) as f32))
+            from_fn(|lane| {
+                moments.get(lane).map_or(0.0, |it| value(lane, it.map(|sum| sum / sums.rows)) as f32)
+            })
         };
         Self {
             series: moments.len(),
@@ -72,27 +76,43 @@ impl Statistics {
     pub fn of_columns(contrasts: &[Contrasts], sums: &Sums) -> Vec<Self> {
         let batches = Vec::from_iter(sums.moments.iter().map(|moments| Batch::new(moments, sums)));
         let columns = contrasts.par_iter().zip(&sums.columns).with_min_len(16);
-        columns.map(|(contrasts, column)| Self::new(contrasts, column, sums, &batches)).collect()
+        let level = Level::new();
+        columns.map(|(contrasts, column)| dispatch!(level, simd => Self::new(simd, contrasts, column, sums, &batches))).collect()
     }
 
-    fn new(contrasts: &Contrasts, column: &ColumnSums, sums: &Sums, batches: &[Batch]) -> Self {
+    #[simd]
+    #[inline(never)]
+    fn new<S: Simd>(
+        _: S,
+        contrasts: &Contrasts,
+        column: &ColumnSums,
+        sums: &Sums,
+        batches: &[Batch],
+    ) -> Self {
         let spreads: Vec<Spread> =
             std::iter::once(trend_spread(contrasts, column)).chain(bin_spreads(contrasts, column)).collect();
         let outputs = sums.factors.len();
+        let scale = |it: &Spread| {
+            [per_root(it.real_variance), per_root(it.variance), it.skewness].map(|it| it as f32)
+        };
+        let scales = Vec::from_iter(spreads.iter().map(scale));
         let mut by_arrangement = Vec::with_capacity(sums.arrangements());
         for (batch, totals) in batches.iter().zip(column.sums.chunks(spreads.len())) {
             let real_lanes = if by_arrangement.is_empty() && sums.begins_with_real { outputs } else { 0 };
             let mut statistics = [[0.0; LANES]; 2];
-            for (index, (totals, spread)) in totals.iter().zip(&spreads).enumerate() {
-                let mut per_deviation = [per_root(spread.variance) as f32; LANES];
-                per_deviation[..real_lanes].fill(per_root(spread.real_variance) as f32);
-                let z = from_fn(|lane| totals[lane] * per_deviation[lane] * batch.per_deviation[lane]);
-                let squares = shrunk_squares(z, batch.skewness.map(|it| it * spread.skewness as f32));
+            for (index, (totals, &[real, shuffled, skewness])) in totals.iter().zip(&scales).enumerate() {
+                let per_deviation = |lane: usize| if lane < real_lanes { real } else { shuffled };
+                let z: Lanes = from_fn(|lane| totals[lane] * per_deviation(lane) * batch.per_deviation[lane]);
+                let squares = shrunk_squares(z, from_fn(|lane| batch.skewness[lane] * skewness));
                 let sums: &mut Lanes = &mut statistics[index.min(1)];
                 *sums = from_fn(|lane| sums[lane] + batch.factor[lane] * squares[lane]);
             }
-            let of_arrangement = |first: usize| statistics.each_ref().map(|it| it[first..first + outputs].iter().sum());
-            by_arrangement.extend((0..batch.series).step_by(outputs).map(of_arrangement));
+            let start = by_arrangement.len();
+            by_arrangement.resize(start + batch.series / outputs, [0.0; 2]);
+            for (sums, first) in by_arrangement[start..].iter_mut().zip((0..).step_by(outputs)) {
+                (first..first + outputs)
+                    .for_each(|lane| *sums = [sums[0] + statistics[0][lane], sums[1] + statistics[1][lane]]);
+            }
         }
         let filled = |spreads: &[Spread]| spreads.iter().filter(|spread| spread.variance > 0.0).count();
         let degrees = [filled(&spreads[..1]), filled(&spreads[1..]).saturating_sub(1)];
@@ -145,27 +165,42 @@ pub(super) fn scores(
         column.scores(rescaled_shuffles, |test, degrees| ceiling(index, test, degrees))
     };
     let by_column: Vec<Vec<f64>> = columns.par_iter().enumerate().map(of_column).collect();
-    let of_arrangement = |arrangement: usize| by_column.iter().map(|scores| scores[arrangement]).collect();
     let scored = rescaled_shuffles.map_or(arrangements, |shuffles| 1 + shuffles);
-    Scan { scores: (0..scored).into_par_iter().map(of_arrangement).collect() }
+    let mut scores = Vec::from_iter((0..scored).map(|_| Vec::with_capacity(columns.len())));
+    // Eight of a column's scores share a cache line.
+    scores.par_chunks_mut(8).enumerate().for_each(|(chunk, lists)| {
+        for of_column in &by_column {
+            lists.iter_mut().zip(&of_column[8 * chunk..]).for_each(|(list, &score)| list.push(score));
+        }
+    });
+    Scan { scores }
 }
 
 fn trend_spread(contrasts: &Contrasts, column: &ColumnSums) -> Spread {
-    let moment = |rows: &[f64], centre: f64, power: i32| -> f64 {
-        rows.iter()
-            .zip(&contrasts.trend)
-            .map(|(rows, &slope)| rows * (f64::from(slope) - centre).powi(power))
-            .sum()
+    // One pass gives the rows and the sums of the slopes' first three powers.
+    let sums_of_powers = |rows: &[f64]| {
+        let add = |[count, sum, squares, cubes]: [f64; 4], (rows, &slope): (&f64, &f32)| {
+            let slope = f64::from(slope);
+            [
+                count + rows,
+                sum + rows * slope,
+                squares + rows * slope * slope,
+                cubes + rows * slope * slope * slope,
+            ]
+        };
+        rows.iter().zip(&contrasts.trend).fold([0.0; 4], add)
     };
-    let rows = &column.rows;
-    let mean = moment(rows, 0.0, 1) / rows.iter().sum::<f64>();
-    let variance = moment(rows, mean, 2);
+    let [rows, sum, squares, cubes] = sums_of_powers(&column.rows);
+    let mean = sum / rows;
+    let variance = squares - mean * sum;
     // A single value, with or without missing values, has no trend but rounding.
     if variance < 1e-9 {
         return Spread::default();
     }
-    let real_variance = moment(&column.variances, mean, 2).max(variance);
-    Spread { variance, real_variance, skewness: moment(rows, mean, 3) / variance.powf(1.5) }
+    let [weight, weighted_sum, weighted_squares, _] = sums_of_powers(&column.variances);
+    let real_variance = (weighted_squares - mean * (2.0 * weighted_sum - mean * weight)).max(variance);
+    let third_moment = cubes - mean * (3.0 * squares - 2.0 * mean * sum);
+    Spread { variance, real_variance, skewness: third_moment / (variance * variance.sqrt()) }
 }
 
 /// As in Pearson's test, a bin's variance is its number of rows, and the bins together lose a degree of freedom.

@@ -52,5 +52,8 @@ impl Ranges {
 
 /// The rows for which this is true, 64 to a word.
 pub(super) fn words(flags: &[bool]) -> Vec<u64> {
-    flags.chunks(64).map(|flags| flags.iter().rev().fold(0, |word, &flag| word << 1 | u64::from(flag))).collect()
+    flags
+        .chunks(64)
+        .map(|flags| flags.iter().rev().fold(0, |word, &flag| word << 1 | u64::from(flag)))
+        .collect()
 }

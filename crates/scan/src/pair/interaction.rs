@@ -27,7 +27,11 @@ impl Cell {
     /// The three cells that make up this one, given the first two.
     #[inline(always)]
     fn split(&self, [first, second]: [Self; 2]) -> [Self; 3] {
-        [first, second, Self { rows: self.rows - first.rows - second.rows, sum: self.sum - first.sum - second.sum }]
+        [
+            first,
+            second,
+            Self { rows: self.rows - first.rows - second.rows, sum: self.sum - first.sum - second.sum },
+        ]
     }
 }
 
@@ -39,7 +43,10 @@ pub(super) struct Margins<'a> {
 
 impl<'a> Margins<'a> {
     pub fn new(ranges: &'a Ranges, sides: &[u64], all: Cell) -> Self {
-        Self { ranges, cells: all.split(ranges.0.each_ref().map(|words| Cell::count(words.iter().copied(), sides))) }
+        Self {
+            ranges,
+            cells: all.split(ranges.0.each_ref().map(|words| Cell::count(words.iter().copied(), sides))),
+        }
     }
 }
 
@@ -55,7 +62,8 @@ impl Interaction {
     pub fn new<S: Simd>(_: S, first: &Margins, second: &Margins, sides: &[u64]) -> Self {
         let (mut corners, down, across) = ([[Cell::default(); 2]; 2], &first.cells, &second.cells);
         for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            corners[a][b] = Cell::count(first.ranges.0[a].iter().zip(&second.ranges.0[b]).map(|(x, y)| x & y), sides);
+            corners[a][b] =
+                Cell::count(first.ranges.0[a].iter().zip(&second.ranges.0[b]).map(|(x, y)| x & y), sides);
         }
         let last = [0, 1].map(|b| across[b].split([corners[0][b], corners[1][b]])[2]);
         let table = [down[0].split(corners[0]), down[1].split(corners[1]), down[2].split(last)];

@@ -171,7 +171,11 @@ impl Pairs {
         let confirmed = |(column, &score): (usize, &f64)| match found.partners[column] {
             _ if column >= first_covariate => 0.0,
             Some(partner) if found.pairs_of(column) as f64 * (-score).exp() < robust::PROMISING => {
-                let member = |it: usize| Member { codes: columns[it], range_of: Ranges::of_codes(columns[it]), is_known: it >= first_covariate };
+                let member = |it: usize| Member {
+                    codes: columns[it],
+                    range_of: Ranges::of_codes(columns[it]),
+                    is_known: it >= first_covariate,
+                };
                 score.min(robust::score(model, &[column, partner].map(member)))
             }
             _ => score,
@@ -181,7 +185,8 @@ impl Pairs {
 }
 
 fn best_pairs(ranges: &[Ranges], is_anchor: &[bool], sides: &[bool]) -> Vec<Best> {
-    let all = Cell { rows: sides.len() as f64, sum: sides.iter().map(|&side| if side { 1.0 } else { -1.0 }).sum() };
+    let all =
+        Cell { rows: sides.len() as f64, sum: sides.iter().map(|&side| if side { 1.0 } else { -1.0 }).sum() };
     let sides = words(sides);
     let margins: Vec<Margins> = ranges.par_iter().map(|ranges| Margins::new(ranges, &sides, all)).collect();
     let distributions: [TabulatedChiSquare; 5] = std::array::from_fn(TabulatedChiSquare::new);

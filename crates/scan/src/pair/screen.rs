@@ -21,6 +21,8 @@ const MOST_ROWS: usize = 16_384;
 const LEAST_HALF: f64 = 0.05;
 /// A count must be so many standard deviations from even to earn the full test. One in 370 is by chance.
 const PASS: f64 = 3.0;
+/// Among many columns, a count of all rows that is nearer than this makes no discovery.
+const PASS_ON_ALL_ROWS: f64 = 3.7;
 /// The full test goes to about one in so many at most.
 const TRIED_FOR_EACH_TESTED: usize = 200;
 /// The rows come in couples, of which the second is on the target's upper side.
@@ -87,16 +89,24 @@ impl Screen {
 
     /// Scores the columns against the response. The seed chooses the rows.
     pub fn scan(&self, columns: &[&Codes], response: &Response, seed: u64) -> Result<Screened, ScanError> {
-        columns.iter().try_for_each(|codes| check_shape("rows in a column", codes.rows(), response.rows()))?;
+        columns
+            .iter()
+            .try_for_each(|codes| check_shape("rows in a column", codes.rows(), response.rows()))?;
         let rows = rows::balanced(response, Some(MOST_ROWS), seed);
-        let halves = columns.par_iter().enumerate().filter_map(|(column, codes)| Halves::new(column, codes, &rows));
+        let halves =
+            columns.par_iter().enumerate().filter_map(|(column, codes)| Halves::new(column, codes, &rows));
         let halves: Vec<Halves> = halves.collect();
         let teams = self.teams(halves.len());
         let teams_a_column = teams * self.size as f64 / halves.len().max(1) as f64;
 
         let mut best: Vec<Option<Team>> = vec![None; columns.len()];
         for (score, members) in self.tested(&halves, rows.len()) {
-            let team = || Some(Team { columns: members[..self.size].iter().map(|&it| halves[it].column).collect(), score });
+            let team = || {
+                Some(Team {
+                    columns: members[..self.size].iter().map(|&it| halves[it].column).collect(),
+                    score,
+                })
+            };
             for &member in &members[..self.size] {
                 let best = &mut best[halves[member].column];
                 if best.as_ref().is_none_or(|best| score > best.score) {
@@ -109,9 +119,13 @@ impl Screen {
                 let range_of = Halves::upper_codes(&columns[column].take(&rows)).map(|it| it.then_some(0));
                 Member { codes: columns[column], range_of, is_known: false }
             };
-            let promising = best.par_iter_mut().flatten().filter(|it| teams_a_column * (-it.score).exp() < robust::PROMISING);
+            let promising = best
+                .par_iter_mut()
+                .flatten()
+                .filter(|it| teams_a_column * (-it.score).exp() < robust::PROMISING);
             promising.for_each(|team| {
-                team.score = team.score.min(robust::score(model, &Vec::from_iter(team.columns.iter().map(member))));
+                team.score =
+                    team.score.min(robust::score(model, &Vec::from_iter(team.columns.iter().map(member))));
             });
         }
         Ok(Screened { best, teams, teams_a_column })
@@ -123,11 +137,13 @@ impl Screen {
         let steps = affordable.max(Self::FEWEST_ROWS).min(rows) / ROWS_A_STEP;
         let stepped: Vec<Vec<u8>> = halves.par_iter().map(|it| it.steps(steps)).collect();
         let tile = |columns: &[Vec<u8>]| {
-            let step = |step: usize| Step(std::array::from_fn(|lane| columns.get(lane).map_or(0, |it| it[step])));
+            let step =
+                |step: usize| Step(std::array::from_fn(|lane| columns.get(lane).map_or(0, |it| it[step])));
             (0..steps).map(step).collect()
         };
         let tiles: Vec<Vec<Step>> = stepped.par_chunks(WIDTH).map(tile).collect();
-        let least_excess = (PASS * ((steps * ROWS_A_STEP) as f64).sqrt() / 2.0).ceil().max(1.0) as u16;
+        let pass = if steps == rows / ROWS_A_STEP && halves.len() > WIDTH { PASS_ON_ALL_ROWS } else { PASS };
+        let least_excess = (pass * ((steps * ROWS_A_STEP) as f64).sqrt() / 2.0).ceil().max(1.0) as u16;
         let (level, tail, sides) = (Level::new(), TabulatedChiSquare::new(1), vec![SIDES; rows.div_ceil(64)]);
 
         // A task has some teams that lack their last member, and tries every later column as that.
@@ -147,7 +163,10 @@ impl Screen {
                 let mut members = [candidate.column; 3];
                 members[..self.size - 1].copy_from_slice(&open[candidate.pattern]);
                 let words = members.map(|member| &halves[member].words[..]);
-                (tail.score(dispatch!(level, simd => contrast(simd, &words[..self.size], &sides, rows))), members)
+                (
+                    tail.score(dispatch!(level, simd => contrast(simd, &words[..self.size], &sides, rows))),
+                    members,
+                )
             });
             Vec::from_iter(scored)
         };
@@ -170,10 +189,12 @@ impl Halves {
     fn new(column: usize, codes: &Codes, rows: &[u32]) -> Option<Self> {
         let codes = codes.sparse().is_none().then(|| codes.take(rows))?;
         let bit_of = Self::upper_codes(&codes).map(u64::from);
-        let word = |cells: &[u8]| cells.iter().rev().fold(0, |word, &code| word << 1 | bit_of[usize::from(code)]);
+        let word =
+            |cells: &[u8]| cells.iter().rev().fold(0, |word, &code| word << 1 | bit_of[usize::from(code)]);
         let words: Vec<u64> = codes.cells().chunks(64).map(word).collect();
         let upper: usize = words.iter().map(|word| word.count_ones() as usize).sum();
-        (upper.min(rows.len() - upper) as f64 > LEAST_HALF * rows.len() as f64).then_some(Self { column, words })
+        (upper.min(rows.len() - upper) as f64 > LEAST_HALF * rows.len() as f64)
+            .then_some(Self { column, words })
     }
 
     /// The most even cut. Missing values go below all numbers, and levels are dealt out from the largest down.

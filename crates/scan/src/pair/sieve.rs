@@ -69,7 +69,8 @@ impl Sieve {
                 if some[0].first_column >= first_column + WIDTH {
                     break;
                 }
-                let counts = differences(simd, from_fn(|index| &some[index.min(some.len() - 1)].steps[..]), tile);
+                let counts =
+                    differences(simd, from_fn(|index| &some[index.min(some.len() - 1)].steps[..]), tile);
                 for (index, (pattern, counts)) in some.iter().zip(counts).enumerate() {
                     for (parity, counts) in counts.into_iter().enumerate() {
                         let excess = counts.max(half) - counts.min(half);
@@ -78,7 +79,11 @@ impl Sieve {
                             let lane = lanes.trailing_zeros() as usize;
                             let column = first_column + 2 * lane + parity;
                             if (pattern.first_column..self.columns).contains(&column) {
-                                self.keep(Candidate { excess: Reverse(excess[lane]), pattern: first_pattern + index, column });
+                                self.keep(Candidate {
+                                    excess: Reverse(excess[lane]),
+                                    pattern: first_pattern + index,
+                                    column,
+                                });
                             }
                             lanes &= lanes - 1;
                         }
@@ -110,7 +115,12 @@ fn differences<S: Simd>(simd: S, patterns: [&[u8]; TOGETHER], tile: &[Step]) -> 
     for (lap, start) in tile.chunks(STEPS_A_LAP).zip((0..).step_by(STEPS_A_LAP)) {
         let mut counts = [u8x64::splat(simd, 0); TOGETHER];
         let [a, b, c, d] = patterns;
-        let patterns = [&a[start..][..lap.len()], &b[start..][..lap.len()], &c[start..][..lap.len()], &d[start..][..lap.len()]];
+        let patterns = [
+            &a[start..][..lap.len()],
+            &b[start..][..lap.len()],
+            &c[start..][..lap.len()],
+            &d[start..][..lap.len()],
+        ];
         for (index, Step(columns)) in lap.iter().enumerate() {
             let columns = u8x64::load_array_ref(simd, columns);
             for (counts, pattern) in counts.iter_mut().zip(patterns) {
@@ -138,8 +148,12 @@ mod tests {
     fn the_sieve_keeps_what_a_count_of_each_bit_would() {
         let (mut random, steps, columns) = (Random::new(0), 131, 150);
         let mut nibble = || random.below(16) as u8;
-        let tiles = Vec::from_iter((0..3).map(|_| Vec::from_iter((0..steps).map(|_| Step(from_fn(|_| nibble()))))));
-        let pattern = |index: usize| Pattern { steps: (0..steps).map(|_| nibble()).collect(), first_column: 20 * index };
+        let tiles =
+            Vec::from_iter((0..3).map(|_| Vec::from_iter((0..steps).map(|_| Step(from_fn(|_| nibble()))))));
+        let pattern = |index: usize| Pattern {
+            steps: (0..steps).map(|_| nibble()).collect(),
+            first_column: 20 * index,
+        };
         let patterns = Vec::from_iter((0..7).map(pattern));
         let mut expected = Vec::new();
         for (index, pattern) in patterns.iter().enumerate() {
@@ -153,7 +167,8 @@ mod tests {
         let sifted = |most: usize| {
             let mut sieve = Sieve::new(columns, 12, most);
             dispatch!(Level::new(), simd => sieve.sift(simd, &patterns, &tiles));
-            let mut kept = Vec::from_iter(sieve.into_candidates().iter().map(|it| (it.excess, it.pattern, it.column)));
+            let mut kept =
+                Vec::from_iter(sieve.into_candidates().iter().map(|it| (it.excess, it.pattern, it.column)));
             kept.sort();
             kept
         };

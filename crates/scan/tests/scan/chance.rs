@@ -1,7 +1,7 @@
 //! Noise must score as its shuffles do, whatever else is in the table.
 
 use shadowsel_core::{Random, derive_seed};
-use shadowsel_scan::{Alone, Codes, Design, Pairs, Response, Scan, ScanError, Shuffles, Target};
+use shadowsel_scan::{Alone, Codes, Design, Pairs, Response, Scan, ScanError, Screen, Shuffles, Target};
 
 use crate::{alone, assert_close, plain};
 
@@ -24,15 +24,50 @@ fn share_flagged(scan: &Scan, first: usize) -> f64 {
 #[test]
 fn a_shuffle_scores_as_a_scan_of_the_shuffled_target_does() {
     let mut random = Random::new(1);
-    let (columns, design) = (noise(200, 5, &mut random), Design::new(200).unwrap());
-    for classes in [2, 3, 40] {
-        let target = Target::classes((0..200).map(|row| row % classes).collect()).unwrap();
+    // The longer tables read their shuffles from a ring, and the longest is summed in several stretches.
+    for (rows, classes) in [(100, 2), (100, 40), (200, 2), (200, 3), (200, 40), (40_000, 2)] {
+        let (columns, design) = (noise(rows, 5, &mut random), Design::new(rows).unwrap());
+        let target = Target::classes((0..rows as u32).map(|row| row % classes).collect()).unwrap();
         let scan = alone(&columns, &plain(&target), 70);
         for shuffle in [0, 17, 69] {
-            let shuffled = target.take(&design.shuffle(derive_seed(0, shuffle as u64)));
+            let (step, last_of_family) = ((shuffle + 1) % 64, if shuffle < 63 { 62 } else { 69 });
+            let seed = derive_seed(0, last_of_family);
+            let (ring, places) = (design.shuffle(seed), design.shuffle(derive_seed(seed, 0)));
+            let shuffled = target.take(&match rows {
+                100 => design.shuffle(derive_seed(0, shuffle as u64)),
+                _ => places.iter().map(|&place| ring[(place as usize + step) % rows]).collect(),
+            });
             assert_close(&scan.shuffled()[shuffle], alone(&columns, &plain(&shuffled), 0).observed(), 1e-4);
         }
     }
+}
+
+#[test]
+fn a_screened_triple_scores_as_the_contrast_of_its_eight_cells() {
+    let mut random = Random::new(3);
+    let columns = Vec::from_iter((0..70).map(|_| column(600, |_| usize::from(random.below(5) < 2))));
+    let cell = |row: usize| {
+        [3, 40, 66].iter().fold(0, |cell, &it| 2 * cell + usize::from(columns[it].code(row) - 1))
+    };
+    // The classes are of one size, so every row takes part.
+    let mut order = Vec::from_iter(
+        (0..600).map(|row| (f64::from(cell(row).count_ones() % 2) + 2.0 * random.unit(), row)),
+    );
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut classes, mut cells) = (vec![0; 600], [(0.0, 0.0); 8]);
+    order[300..].iter().for_each(|&(_, row)| classes[row] = 1);
+    for (row, &class) in classes.iter().enumerate() {
+        cells[cell(row)] = (cells[cell(row)].0 + 1.0, cells[cell(row)].1 + 2.0 * f64::from(class) - 1.0);
+    }
+    let signs = [1.0, -1.0, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0];
+    let contrast: f64 = cells.iter().zip(signs).map(|((rows, sum), sign)| sign * sum / rows).sum();
+    let z = contrast.abs() / cells.iter().map(|(rows, _)| 1.0 / rows).sum::<f64>().sqrt();
+
+    let response = plain(&Target::classes(classes).unwrap());
+    let found = Screen::triples().scan(&Vec::from_iter(&columns), &response, 0).unwrap();
+    let best = found.best[40].as_ref().unwrap();
+    assert_eq!((&best.columns[..], found.teams.round()), (&[3, 40, 66][..], 54_740.0));
+    assert_close(&[best.score], &[-statrs::function::erf::erfc(z / 2_f64.sqrt()).ln()], 1e-4);
 }
 
 #[test]

@@ -42,7 +42,10 @@ impl PartitionedScorer {
         columns.sort_unstable();
         columns.dedup();
         let Some(scans) = scans else {
-            return Ok((columns, vec![self.partitions.pool(sample, self.pool_rows, balanced, Purpose::Pool.seed(trial))]));
+            return Ok((
+                columns,
+                vec![self.partitions.pool(sample, self.pool_rows, balanced, Purpose::Pool.seed(trial))],
+            ));
         };
         let mut parts = self.partitions.scan_parts(sample, trial.seed());
         // Only the first scan, of columns alone, reads every row.

@@ -70,7 +70,10 @@ impl Examination {
         let (rows, mut sizes) = (Rows::new(table, plan, &features), Vec::new());
         for (target, strong) in rows.targets.iter().zip(&rows.strong) {
             let values = Target::numbers(residual_sizes(&less_effects(strong, target.clone())))?;
-            sizes.push(Observations { response: plain_response(values, &[]), ..table.outcomes[0].observations.clone() });
+            sizes.push(Observations {
+                response: plain_response(values, &[]),
+                ..table.outcomes[0].observations.clone()
+            });
         }
         let as_outcome = |observations: Observations| Outcome { target: 0, class: None, observations };
         of_sizes.outcomes = sizes.into_iter().map(as_outcome).collect();

@@ -51,7 +51,9 @@ fn is_sorted_by(target: &Observations, keys: &[Key]) -> bool {
         // Classes may be sorted in any order, so they are numbered as they come.
         Some(labels) => {
             let (mut numbers, mut next) = (vec![None; target.response.classes().len()], 0..);
-            let number = |&class: &u32| *numbers[class as usize].get_or_insert_with(|| next.next().map_or(0.0, f64::from));
+            let number = |&class: &u32| {
+                *numbers[class as usize].get_or_insert_with(|| next.next().map_or(0.0, f64::from))
+            };
             labels.iter().map(number).collect()
         }
         None => (0..target.rows()).map(|row| target_number(columns, row)).collect(),

@@ -40,6 +40,14 @@ impl<'a> Key<'a> {
     }
 
     fn of(column: &'a BinnedColumn, order: &Order) -> Option<Self> {
+        // A measurement with many values is a key only if it is sorted, which its first few rows mostly rule out.
+        let mut few = order.first(4 * FEW_VALUES, column.codes.cells());
+        if !column.codes.is_categorical() && !is_monotone(&few) {
+            few.sort_unstable();
+            if few.chunk_by(u8::eq).count() > FEW_VALUES {
+                return None;
+            }
+        }
         let first = order.first(ROWS_LOOKED_AT, column.codes.cells());
         if !is_predictable(&first) && !is_monotone(&first) {
             return None;

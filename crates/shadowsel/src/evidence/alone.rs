@@ -26,7 +26,8 @@ impl Scan for Alone {
     fn run(&self, scanner: &Scanner, tasks: &[Task], _: &[f64]) -> Result<Vec<Evidence>, Error> {
         let (task, others) = (tasks[0], scanner.other_rows.clone());
         let remark = (scanner.rows() < scanner.table.shape().rows).then(|| {
-            let scans = if others.is_some() { "Residuals, pairs and triples were" } else { "The columns were" };
+            let scans =
+                if others.is_some() { "Residuals, pairs and triples were" } else { "The columns were" };
             format!("{scans} scanned in a random {} of the rows.", scanner.rows())
         });
         let scan = match others {

@@ -36,16 +36,19 @@ impl Scan for Pairs {
             let mut strongest: Vec<usize> = (0..columns).collect();
             strongest.sort_by(|&a, &b| glance[b].total_cmp(&glance[a]));
             strongest.truncate(count);
-            search = search.with_anchors(strongest.into_iter().chain(columns..columns + covariates).collect());
+            search =
+                search.with_anchors(strongest.into_iter().chain(columns..columns + covariates).collect());
             screen = scanner.affordable_screen();
             remark = Some(left_out(count, screen.is_some()));
         }
 
         // A treatment often changes the course over a covariate such as age, which shows best within subjects.
-        let within = scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
+        let within =
+            scanner.responses.iter().filter(|_| covariates > 0).filter_map(Response::within_clusters);
         let within: Vec<Response> = within.collect();
         let with_covariates = search.clone().with_anchors((columns..columns + covariates).collect());
-        let screens = Vec::from_iter(scanner.responses.iter().filter_map(|response| Some((screen?, response))));
+        let screens =
+            Vec::from_iter(scanner.responses.iter().filter_map(|response| Some((screen?, response))));
         let task = tasks[0].one_of(scanner.responses.len() + within.len() + screens.len());
 
         let searches = scanner.responses.iter().map(|response| (response, &search));
@@ -89,13 +92,16 @@ impl Scanner<'_> {
         let (columns, rows) = (self.dense_columns(), self.rows());
         let bits = budget::SCREENED_PAIRS_A_CELL * (columns * rows) as f64 / self.responses.len() as f64;
         let screen = Screen::pairs().with_most_bits(bits);
-        (columns > 1 && screen.teams(columns) * rows.min(Screen::FEWEST_ROWS) as f64 <= bits).then_some(screen)
+        (columns > 1 && screen.teams(columns) * rows.min(Screen::FEWEST_ROWS) as f64 <= bits)
+            .then_some(screen)
     }
 
     fn pairs_against(&self, response: &Response, search: &Search, task: Task) -> Result<Evidence, Error> {
-        let found = search.scan(&[&self.columns[..], &self.covariates].concat(), response, task.shuffles(0, 0))?;
+        let found =
+            search.scan(&[&self.columns[..], &self.covariates].concat(), response, task.shuffles(0, 0))?;
         let scores = found.scan().observed();
-        let evidence = self.of_teams(task, scores, found.pairs() as f64, |column| found.pairs_of(column) as f64);
+        let evidence =
+            self.of_teams(task, scores, found.pairs() as f64, |column| found.pairs_of(column) as f64);
         Ok(evidence.with_partners(self.partners(scores, |column| found.partners()[column])))
     }
 }

@@ -50,17 +50,26 @@ impl Scan for Residuals {
         }
         let (mut residuals, mut sizes) = (Vec::new(), Vec::new());
         for (outcome, observations) in scanner.table.outcomes.iter().zip(&scanner.outcomes) {
-            let (target, weights) = (observations.relabel(scanner.plan.ranks_target)?, observations.weights.as_deref());
+            let (target, weights) =
+                (observations.relabel(scanner.plan.ranks_target)?, observations.weights.as_deref());
             let predictions = scanner.predictions(observations, &target, &strong)?;
             let design = scanner.adjusted_for(&strong, &observations.design)?;
             if let Some(predictions) = &predictions {
-                residuals.push(observations.response.unexplained(&target.columns, predictions, weights, &design)?);
+                residuals.push(observations.response.unexplained(
+                    &target.columns,
+                    predictions,
+                    weights,
+                    &design,
+                )?);
             }
             // The spread of a class or an event follows from its chance, and two rows are equally far from their mean.
-            let is_a_quantity = scanner.table.targets[outcome.target].response.task() == TargetKind::Regression;
+            let is_a_quantity =
+                scanner.table.targets[outcome.target].response.task() == TargetKind::Regression;
             if is_a_quantity && !has_small_strata(&observations.strata()) {
                 let mut left = target.values(0);
-                left.iter_mut().zip(predictions.iter().flatten()).for_each(|(value, prediction)| *value -= prediction);
+                left.iter_mut()
+                    .zip(predictions.iter().flatten())
+                    .for_each(|(value, prediction)| *value -= prediction);
                 sizes.push(Response::new(&Target::numbers(residual_sizes(&left))?, weights, &design)?);
             }
         }
@@ -103,7 +112,9 @@ impl Scanner<'_> {
         target: &Relabelled,
         strong: &[usize],
     ) -> Result<Option<Vec<f64>>, Error> {
-        let columns = Vec::from_iter(strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied()));
+        let columns = Vec::from_iter(
+            strong.iter().map(|&column| self.modelled(column)).chain(self.kept.iter().copied()),
+        );
         if columns.len() == self.covariates.len() {
             return Ok(None);
         }

@@ -129,7 +129,8 @@ impl<'a> Scanner<'a> {
 
     /// Each column's score alone, as far as the fewest shuffles tell.
     pub(super) fn glance(&self) -> Result<Vec<f64>, Error> {
-        let scan = |response: &Response| self.tests.scan(&self.columns, response, Shuffles::new(0, self.seed(0)));
+        let scan =
+            |response: &Response| self.tests.scan(&self.columns, response, Shuffles::new(0, self.seed(0)));
         Ok(best_scan(&self.responses, scan)?.observed().to_vec())
     }
 
@@ -177,7 +178,8 @@ impl<'a> Scanner<'a> {
             |scan: &Scan| -> Vec<_> { scan.shuffled().par_iter().map(|it| by_feature(it)).collect() };
         // The same columns and rows passed every check in the first.
         let more = scans.flatten().flat_map(|scan| of_scan(&scan));
-        let (scores, percentile, mut shuffles) = (by_feature(first.observed()), self.plan.rule.percentile(), 0);
+        let (scores, percentile, mut shuffles) =
+            (by_feature(first.observed()), self.plan.rule.percentile(), 0);
         let shuffled = of_scan(&first).into_iter().chain(more).inspect(|_| shuffles += 1);
         let evidence = Evidence::new(kind.as_str(), share, &scores, shuffled, percentile);
         let are_enough = self.shuffles_needed(share) <= shuffles.min(MOST_SHUFFLES - 1);

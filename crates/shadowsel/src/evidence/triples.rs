@@ -20,6 +20,9 @@ impl Scan for Triples {
             return Ok(Vec::new());
         }
         let screen = Screen::triples().with_most_bits(budget::SCREENED_TRIPLES / responses.len() as f64);
-        responses.iter().map(|response| scanner.screened(screen, response, task.one_of(responses.len()))).collect()
+        responses
+            .iter()
+            .map(|response| scanner.screened(screen, response, task.one_of(responses.len())))
+            .collect()
     }
 }

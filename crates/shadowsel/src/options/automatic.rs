@@ -104,7 +104,7 @@ impl Size {
         /// that only act together are found. But among many columns, a weak first split stands out only near
         /// its best threshold.
         const COLUMNS_PER_CUT: usize = 30;
-        const MOST_CUTS: usize = 15;
+        const MOST_CUTS: usize = 7;
 
         let usable_rows = (SCALE * (rows as f64).powf(GROWTH)).min(rows as f64).min(MOST_TREE_ROWS).floor();
         let tree_rows = row_share * usable_rows;

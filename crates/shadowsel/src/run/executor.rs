@@ -68,27 +68,46 @@ struct Threads {
     in_flight: usize,
 }
 
-thread_local!(static IS_IN_JOB: Cell<bool> = const { Cell::new(false) });
+enum Work {
+    Job(Box<(Scorer, Job)>),
+    Meanwhile(Box<dyn FnOnce() + Send>),
+}
 
 #[derive(Default)]
-struct Waiting(Mutex<VecDeque<(Scorer, Job)>>);
+struct Waiting(Mutex<VecDeque<Work>>);
 
 impl Waiting {
-    fn jobs(&self) -> MutexGuard<'_, VecDeque<(Scorer, Job)>> {
+    fn work(&self) -> MutexGuard<'_, VecDeque<Work>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn run_all(&self, sender: &Sender<thread::Result<Ended>>) {
+        thread_local!(static IS_AT_WORK: Cell<bool> = const { Cell::new(false) });
         // Rayon also calls this on a thread that waits within a job, which must not be held up by another.
-        if IS_IN_JOB.replace(true) {
+        if IS_AT_WORK.replace(true) {
             return;
         }
-        for (scorer, job) in std::iter::from_fn(|| self.jobs().pop_front()) {
-            let done = catch_unwind(AssertUnwindSafe(|| scorer.run(&job)));
-            // Nobody listens once the run has ended.
-            sender.send(done.map(|done| (job, done))).ok();
+        for work in std::iter::from_fn(|| self.work().pop_front()) {
+            match work {
+                // The caller meets the same panic when it does the work itself.
+                Work::Meanwhile(work) => _ = catch_unwind(AssertUnwindSafe(work)),
+                Work::Job(both) => {
+                    let (scorer, job) = *both;
+                    let done = catch_unwind(AssertUnwindSafe(|| scorer.run(&job)));
+                    // Nobody listens once the run has ended.
+                    sender.send(done.map(|done| (job, done))).ok();
+                }
+            }
         }
-        IS_IN_JOB.set(false);
+        IS_AT_WORK.set(false);
+    }
+}
+
+impl Threads {
+    fn start(&self, work: Work) {
+        self.waiting.work().push_back(work);
+        let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
+        self.pool.spawn_broadcast(move |_| waiting.run_all(&sender));
     }
 }
 
@@ -103,21 +122,12 @@ impl Executor for Threads {
 
     fn submit(&mut self, scorer: &Scorer, job: Job) -> Result<(), Error> {
         self.in_flight += 1;
-        self.waiting.jobs().push_back((scorer.clone(), job));
-        let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
-        self.pool.spawn_broadcast(move |_| waiting.run_all(&sender));
+        self.start(Work::Job(Box::new((scorer.clone(), job))));
         Ok(())
     }
 
     fn meanwhile(&mut self, work: Box<dyn FnOnce() + Send>) {
-        let (waiting, sender) = (Arc::clone(&self.waiting), self.sender.clone());
-        self.pool.spawn(move || {
-            let was_in_job = IS_IN_JOB.replace(true);
-            // The caller meets the same panic when it does the work itself.
-            catch_unwind(AssertUnwindSafe(work)).ok();
-            IS_IN_JOB.set(was_in_job);
-            waiting.run_all(&sender);
-        });
+        self.start(Work::Meanwhile(work));
     }
 
     fn receive(&mut self, waits: bool) -> Option<Ended> {
@@ -128,7 +138,7 @@ impl Executor for Threads {
     }
 
     fn abandon(&mut self) -> Result<(), Error> {
-        self.in_flight -= self.waiting.jobs().drain(..).count();
+        self.in_flight -= self.waiting.work().drain(..).filter(|work| matches!(work, Work::Job(_))).count();
         Ok(())
     }
 }

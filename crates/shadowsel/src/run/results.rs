@@ -51,7 +51,8 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
             kinds(outcome.is_found_by_model(), outcome.found_by().iter().map(|&index| &scans[index]));
         let partner = outcome.partner().and_then(|partner| table.features.get(partner as usize));
         feature.partner = partner.map(|partner| partner.name.clone());
-        let teammates = outcome.found_by().iter().flat_map(|&index| selection.evidence()[index].teammates(number));
+        let teammates =
+            outcome.found_by().iter().flat_map(|&index| selection.evidence()[index].teammates(number));
         feature.triple_with = teammates.take(2).map(|it| table.features[it as usize].name.clone()).collect();
         if table.has_sets() {
             feature.columns = table.tested[column.columns.clone()].iter().map(|it| it.name.clone()).collect();
@@ -64,7 +65,12 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     results.features = features.map(with_evidence).collect();
     results.shadows = outcome.shadows().iter().map(shadow_scores).collect();
     let of_spread = scorer.on_rayon_threads(|| Examination::of_spread(table, plan, &results.features));
-    examination.review(of_spread.unwrap_or_else(|_| Examination::failed()), &outcome, &plan.rule, &mut results);
+    examination.review(
+        of_spread.unwrap_or_else(|_| Examination::failed()),
+        &outcome,
+        &plan.rule,
+        &mut results,
+    );
     results
 }
 

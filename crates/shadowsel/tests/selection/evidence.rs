@@ -124,7 +124,9 @@ fn three_columns_that_only_act_all_together_are_found_under_each_design() {
     let y = table.around(1.0, |row| (a[row] * b[row] * c[row]).signum() + 0.5 * age[row]);
     let labels = |size: usize| Column::Numbers((0..900).map(|row| (row / size) as f64).collect());
     let data = || table.with_target(y.clone()).keep(["age"]);
-    for data in [data(), data().adjust(["age"]), data().groups("id", labels(3)), data().strata("site", labels(300))] {
+    for data in
+        [data(), data().adjust(["age"]), data().groups("id", labels(3)), data().strata("site", labels(300))]
+    {
         let results = select(quick().trees(5), data);
         check(&results, &["a", "b", "c"]);
         let found = feature(&results, "b");
@@ -141,7 +143,9 @@ fn a_column_that_moves_only_the_spread_is_found_and_one_that_follows_a_covariate
     let follower = table.around(0.5, |row| age[row]);
     table.add("follower", follower);
     let errors = table.normals();
-    let y = Vec::from_iter((0..1200).map(|row| 3.0 * strong[row] + (0.4 * (wild[row] + age[row])).exp() * errors[row]));
+    let y = Vec::from_iter(
+        (0..1200).map(|row| 3.0 * strong[row] + (0.4 * (wild[row] + age[row])).exp() * errors[row]),
+    );
     check(&select(quick(), table.with_target(y.clone())), &["strong", "wild", "age", "follower"]);
     let results = select(quick(), table.with_target(y).adjust(["age"]));
     check(&results, &["strong", "wild"]);

@@ -42,7 +42,8 @@ pub(super) fn read_numbers(array: &ArrayRef, numbers: &mut Vec<f64>) {
         )*};
     }
     append!(Float32Type, Float64Type, Int8Type, Int16Type, Int32Type, Int64Type, UInt8Type, UInt16Type);
-    for (number, _) in numbers[start..].iter_mut().zip(array.nulls().into_iter().flatten()).filter(|it| !it.1) {
+    for (number, _) in numbers[start..].iter_mut().zip(array.nulls().into_iter().flatten()).filter(|it| !it.1)
+    {
         *number = f64::NAN;
     }
 }

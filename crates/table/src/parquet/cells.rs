@@ -233,11 +233,17 @@ impl<'a> Sink<'a> {
 
 /// Appends a column of plain numbers, with NaN for a null.
 pub(super) fn read_numbers(reader: ColumnReader, rows: usize, numbers: &mut Vec<f64>) -> Result<(), Problem> {
-    fn append<T: DataType>(reader: ColumnReaderImpl<T>, rows: usize, numbers: &mut Vec<f64>, number: impl Fn(&T::T) -> f64) -> Result<(), Problem> {
+    fn append<T: DataType>(
+        reader: ColumnReaderImpl<T>,
+        rows: usize,
+        numbers: &mut Vec<f64>,
+        number: impl Fn(&T::T) -> f64,
+    ) -> Result<(), Problem> {
         for_each_batch(reader, rows, |count, levels, values| {
             match values.len() == count {
                 true => numbers.extend(values.iter().map(&number)),
-                false => numbers.extend(with_nulls(count, levels, values).map(|cell| cell.map_or(f64::NAN, &number))),
+                false => numbers
+                    .extend(with_nulls(count, levels, values).map(|cell| cell.map_or(f64::NAN, &number))),
             }
             Ok(())
         })
@@ -261,7 +267,8 @@ fn for_each_batch<T: DataType>(
     while rows > 0 {
         levels.clear();
         values.clear();
-        let (count, ..) = reader.read_records(rows.min(BATCH), Some(&mut levels), None, &mut values).map_err(damaged)?;
+        let (count, ..) =
+            reader.read_records(rows.min(BATCH), Some(&mut levels), None, &mut values).map_err(damaged)?;
         rows = rows.checked_sub(count).filter(|_| count > 0).ok_or_else(|| damaged("rows are missing"))?;
         if values.len() < count && values.len() + levels.iter().filter(|&&level| level == 0).count() < count {
             return Err(damaged("values are missing"));

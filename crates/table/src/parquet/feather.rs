@@ -22,7 +22,10 @@ type Batches = Box<dyn Iterator<Item = Result<Batch, Problem>>>;
 pub(super) fn batches(input: &Input) -> Result<Batches, Problem> {
     let (schema, cells): (_, Box<dyn Iterator<Item = _>>) = if bytes_at(input, 0, 1)? == b"A" {
         let (file, blocks) = open(input.clone())?;
-        (file.schema.clone(), Box::new(blocks.into_iter().map(move |it| StoredBatch::new(&file, &it).map(Cells::Stored))))
+        (
+            file.schema.clone(),
+            Box::new(blocks.into_iter().map(move |it| StoredBatch::new(&file, &it).map(Cells::Stored))),
+        )
     } else {
         let stream = StreamReader::try_new(BufReader::new(input.clone()), None).map_err(damaged)?;
         (stream.schema(), Box::new(stream.map(|batch| batch.map(Cells::Decoded).map_err(damaged))))
@@ -43,9 +46,11 @@ fn open(input: Input) -> Result<(Arc<File>, Vec<arrow_ipc::Block>), Problem> {
     for block in footer.dictionaries().into_iter().flatten() {
         let header = bytes_at(&input, block.offset(), block.metaDataLength().into())?;
         let message = message_of(&header)?;
-        let levels = message.header_as_dictionary_batch().ok_or_else(|| damaged("a category has no levels"))?;
+        let levels =
+            message.header_as_dictionary_batch().ok_or_else(|| damaged("a category has no levels"))?;
         let body = bytes_at(&input, block.offset() + header.len() as i64, block.bodyLength())?;
-        read_dictionary(&body.into(), levels, &schema, &mut dictionaries, &message.version()).map_err(damaged)?;
+        read_dictionary(&body.into(), levels, &schema, &mut dictionaries, &message.version())
+            .map_err(damaged)?;
     }
     let blocks = footer.recordBatches().into_iter().flatten().copied().collect();
     Ok((Arc::new(File { input, schema, dictionaries }), blocks))
@@ -83,7 +88,8 @@ impl Columns {
         if schema.fields().len() > limits::COLUMNS {
             return Err(Problem::TooManyColumns);
         }
-        let named = schema.fields().iter().zip(0..).map(|(it, at)| Ok((header::name(it.name().as_bytes())?, at)));
+        let named =
+            schema.fields().iter().zip(0..).map(|(it, at)| Ok((header::name(it.name().as_bytes())?, at)));
         let mut columns: Vec<(String, usize)> = named.collect::<Result<_, Problem>>()?;
         let index = pandas::put_index_first(&mut columns, schema.metadata().get(pandas::KEY));
         let (names, positions): (Vec<_>, _) = columns.into_iter().unzip();
@@ -134,7 +140,11 @@ impl Piece for Batch {
 
     fn declared(&self, column: usize) -> Declared {
         let is_index = self.columns.index.contains(&self.outline.names[column]);
-        Declared { cell_type: arrays::cell_type(self.field(column).data_type()), is_index, ..Declared::default() }
+        Declared {
+            cell_type: arrays::cell_type(self.field(column).data_type()),
+            is_index,
+            ..Declared::default()
+        }
     }
 
     fn original(&self, column: usize) -> Option<Original> {

@@ -80,27 +80,36 @@ impl StoredBatch {
         if field.data_type().is_nested() || matches!(field.data_type(), DataType::RunEndEncoded(..)) {
             return Err(Problem::UnsupportedColumn("lists, maps, structs, unions and runs"));
         }
-        let (node, buffers) = self.nodes.get(node).zip(self.buffers.get(buffers)).ok_or_else(|| damaged("a column is missing"))?;
+        let (node, buffers) = self
+            .nodes
+            .get(node)
+            .zip(self.buffers.get(buffers))
+            .ok_or_else(|| damaged("a column is missing"))?;
         let filled = || buffers.iter().filter(|it| it.length() > 0);
         let start = filled().map(Buffer::offset).min().unwrap_or(0);
         let end = filled().map(|it| it.offset().saturating_add(it.length())).max().unwrap_or(0);
         let body = bytes_at(&self.file.input, self.body.saturating_add(start), end.saturating_sub(start))?;
-        let moved = |it: &Buffer| Buffer::new(if it.length() > 0 { it.offset() - start } else { 0 }, it.length());
+        let moved =
+            |it: &Buffer| Buffer::new(if it.length() > 0 { it.offset() - start } else { 0 }, it.length());
 
         let mut builder = flatbuffers::FlatBufferBuilder::new();
-        let compression = |codec| BodyCompression::create(&mut builder, &BodyCompressionArgs { codec, ..Default::default() });
+        let compression = |codec| {
+            BodyCompression::create(&mut builder, &BodyCompressionArgs { codec, ..Default::default() })
+        };
         let arguments = RecordBatchArgs {
             length: self.rows as i64,
             compression: self.codec.map(compression),
             nodes: Some(builder.create_vector(&[*node])),
             buffers: Some(builder.create_vector(&Vec::from_iter(buffers.iter().map(moved)))),
-            variadicBufferCounts: is_a_view(field.data_type()).then(|| builder.create_vector(&[buffers.len() as i64 - 2])),
+            variadicBufferCounts: is_a_view(field.data_type())
+                .then(|| builder.create_vector(&[buffers.len() as i64 - 2])),
         };
         let batch = RecordBatch::create(&mut builder, &arguments);
         builder.finish(batch, None);
         let batch = flatbuffers::root::<RecordBatch>(builder.finished_data()).map_err(damaged)?;
         let schema = Arc::new(Schema::new([field.clone()]));
-        let decoded = read_record_batch(&body.into(), batch, schema, &self.file.dictionaries, None, &self.version);
+        let decoded =
+            read_record_batch(&body.into(), batch, schema, &self.file.dictionaries, None, &self.version);
         Ok(decoded.map_err(damaged)?.column(0).clone())
     }
 }
@@ -120,7 +129,9 @@ fn pass(data_type: &DataType, next: &mut [usize; 2], views: &mut impl Iterator<I
         ListView(child) | LargeListView(child) => (3, vec![child]),
         FixedSizeList(child, _) => (1, vec![child]),
         Struct(children) => (1, children.iter().collect()),
-        Union(children, mode) => (1 + usize::from(*mode == UnionMode::Dense), children.iter().map(|it| it.1).collect()),
+        Union(children, mode) => {
+            (1 + usize::from(*mode == UnionMode::Dense), children.iter().map(|it| it.1).collect())
+        }
         RunEndEncoded(ends, values) => (0, vec![ends, values]),
         _ => (2, vec![]),
     };

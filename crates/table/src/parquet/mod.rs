@@ -131,13 +131,16 @@ impl Gathered {
             place.in_column(name).error(Problem::ColumnsDiffer(self.first_file.clone().unwrap_or_default()))
         })?;
         let waits = |draft: &Draft, column: usize| {
-            let can_wait = plan.is_lazy && !draft.name.is_empty() && draft.store.as_ref().is_some_and(Store::can_wait);
+            let can_wait =
+                plan.is_lazy && !draft.name.is_empty() && draft.store.as_ref().is_some_and(Store::can_wait);
             can_wait && part.number_type(column).is_some()
         };
-        let waiting = self.drafts.iter().zip(&columns).filter(|&(draft, &column)| waits(draft, column)).count();
+        let waiting =
+            self.drafts.iter().zip(&columns).filter(|&(draft, &column)| waits(draft, column)).count();
         let stores = self.drafts.iter().filter(|draft| draft.store.is_some()).count() - waiting;
         // A column that waits takes only its codes, which are a sixth of a stored one.
-        check_memory(stores + waiting.div_ceil(6), self.rows - rows, self.rows).map_err(|it| place.error(it))?;
+        check_memory(stores + waiting.div_ceil(6), self.rows - rows, self.rows)
+            .map_err(|it| place.error(it))?;
         let file = Arc::new(place.clone());
         let fill = |(draft, earlier, column): (&mut Draft, &mut Vec<Later>, usize)| {
             if waits(draft, column) {
@@ -146,7 +149,8 @@ impl Gathered {
             }
             let Some(store) = &mut draft.store else { return Ok(()) };
             for Later { piece, column, file } in earlier.drain(..) {
-                guard("Parquet", || piece.read(column, store)).map_err(|it| file.in_column(&draft.name).error(it))?;
+                guard("Parquet", || piece.read(column, store))
+                    .map_err(|it| file.in_column(&draft.name).error(it))?;
             }
             let at_column = |problem| place.in_column(&draft.name).error(problem);
             guard("Parquet", || part.read(column, store)).map_err(at_column)?;

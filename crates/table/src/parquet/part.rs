@@ -100,7 +100,11 @@ impl Part {
     }
 
     /// Visits a column's reader in each row group, with its number of rows.
-    fn for_each_chunk(&self, leaf: usize, mut visit: impl FnMut(ColumnReader, usize) -> Result<(), Problem>) -> Result<(), Problem> {
+    fn for_each_chunk(
+        &self,
+        leaf: usize,
+        mut visit: impl FnMut(ColumnReader, usize) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
         self.metadata.row_groups().iter().try_for_each(|group| {
             let (chunk, rows) = (group.column(leaf), group.num_rows() as usize);
             let pages = SerializedPageReader::new(self.file.clone(), chunk, rows, None).map_err(damaged)?;

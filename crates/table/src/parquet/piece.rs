@@ -76,7 +76,8 @@ impl Unread for Later {
     }
 
     fn read(&self, numbers: &mut Vec<f64>) -> Result<(), TableError> {
-        let at_column = |problem| self.file.in_column(&self.piece.outline().names[self.column]).error(problem);
+        let at_column =
+            |problem| self.file.in_column(&self.piece.outline().names[self.column]).error(problem);
         guard("Parquet", || self.piece.read_numbers(self.column, numbers)).map_err(at_column)
     }
 }

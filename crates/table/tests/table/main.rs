@@ -52,15 +52,16 @@ fn show_column(table: &Table, column: usize) -> String {
     format!("{:?} {}", table.kind(column), cells.join("|"))
 }
 
-/// The whole table, a line a column; or the error.
+/// The whole table, a line a column; or the error. A lazy reading must give the same table.
 fn show(reader: &Reader) -> String {
-    match reader.read() {
-        Ok(table) => {
-            let line = |(column, name)| format!("{name}: {}", show_column(&table, column));
-            table.names().iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
-        }
-        Err(error) => error.to_string(),
-    }
+    let lines = |table: Table| {
+        let line = |(column, name)| format!("{name}: {}", show_column(&table, column));
+        table.names().iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+    };
+    let shown = reader.read().map(lines);
+    shown
+        .inspect(|shown| assert_eq!(*shown, lines(reader.read_lazily().unwrap())))
+        .unwrap_or_else(|error| error.to_string())
 }
 
 fn notes(reader: &Reader) -> String {

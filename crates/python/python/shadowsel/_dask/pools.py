@@ -40,9 +40,7 @@ def partitioned(client: Any, job: Job) -> Iterator[Submit]:
             shared = ([numbers] * len(asked), [after] * len(asked))
             pieces = client.map(_take, asked, wanted, *shared, key=keys, priority=1)
             task = {"key": unique("shadowsel-trial"), "priority": -work.index}
-            return client.submit(
-                call_resident, name, "on_rows", method, work, numbers, pieces, *more, **task
-            )
+            return client.submit(call_resident, name, "on_rows", method, work, numbers, pieces, *more, **task)
 
         def submit(_repeat: int | None, work: Work) -> Task:
             columns, parts = pools.scorer.draw(work)
@@ -143,7 +141,5 @@ class _Pools:
         # Where a column of text has no value at all, it is read as numbers.
         return np.zeros(len(column.values), np.uint8) if codes is None else codes
 
-    def on_rows(
-        self, method: str, work: Work, columns: NDArray[Any], pieces: list[Rows], *more: Any
-    ) -> Any:
+    def on_rows(self, method: str, work: Work, columns: NDArray[Any], pieces: list[Rows], *more: Any) -> Any:
         return getattr(self.scorer, method)(work, columns.tolist(), Rows.joined(pieces), *more)

@@ -13,7 +13,7 @@ use crate::analysis::anonymity::nameable_levels;
 use crate::dataset::{Table, term_of_codes};
 
 /// Rows give way when there are many columns and series, down to the fewest.
-const MOST_CELLS: usize = 4_000_000;
+const MOST_CELLS: usize = 20_000_000;
 const FEWEST_ROWS: usize = 10_000;
 /// The second look is past a model of this many columns, for at most this many series. No more are held at once.
 const MOST_MODELLED: usize = 10;
@@ -59,7 +59,8 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
             column,
             codes: column.codes.take(&rows),
             nameable: nameable_levels(table, &results.dependence, column),
-            has_no_trend: found_by.iter().any(|kind| *kind != Evidence::Model) && !found_by.iter().any(is_scan_alone),
+            has_no_trend: found_by.iter().any(|kind| *kind != Evidence::Model)
+                && !found_by.iter().any(is_scan_alone),
         })
         .collect();
     let (findings, subjects) = find(table, &rows, &seen);

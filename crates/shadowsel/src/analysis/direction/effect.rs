@@ -59,8 +59,10 @@ impl Measure {
             by_code
         };
         let cells = codes.to_dense();
-        let parts: Vec<_> = cells.par_chunks(ROWS_AT_ONCE).zip(self.0.par_chunks(ROWS_AT_ONCE)).map(of_part).collect();
-        let mut by_code: [Sums; 256] = std::array::from_fn(|code| Sums::of(parts.iter().map(|part| &part[code])));
+        let parts: Vec<_> =
+            cells.par_chunks(ROWS_AT_ONCE).zip(self.0.par_chunks(ROWS_AT_ONCE)).map(of_part).collect();
+        let mut by_code: [Sums; 256] =
+            std::array::from_fn(|code| Sums::of(parts.iter().map(|part| &part[code])));
         let missing = std::mem::take(&mut by_code[usize::from(Codes::MISSING)]);
         let mut parts: Vec<Sums> = by_code.into_iter().filter(|sums| sums.rows() > 0.0).collect();
         let [low, middle, high] = match trend.level {

@@ -74,7 +74,13 @@ impl RowSample {
         if columns.is_empty() || self.total_weight() == 0.0 {
             return Ok(Fitted::new(Ensemble::new(columns.len(), self.mean()).map_err(FitError::from)?));
         }
-        let forest = helper_forest(self.rows.len(), columns.len(), self.target.outputs(), trees, crate::budget::HELPER_FOREST);
+        let forest = helper_forest(
+            self.rows.len(),
+            columns.len(),
+            self.target.outputs(),
+            trees,
+            crate::budget::HELPER_FOREST,
+        );
         self.fit_learner(&forest, columns, seed)
     }
 
