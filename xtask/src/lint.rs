@@ -1,9 +1,9 @@
 //! `cargo xtask lint`: format, lints, types and API docs.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::python::{Environment, package_folder};
-use crate::shell::{cargo, command, run, run_steps};
+use crate::shell::{cargo, command, files_in, micromamba, outside, path_with, root, run, run_steps};
 
 pub fn lint(wanted: &[String]) -> Result<()> {
     run_steps(
@@ -13,6 +13,7 @@ pub fn lint(wanted: &[String]) -> Result<()> {
             ("lintr", &crate::r::lint),
             ("mypy", &mypy),
             ("imports", &imports),
+            ("workflows", &workflows),
             ("clippy", &clippy),
             ("doc", &doc),
         ],
@@ -46,6 +47,15 @@ fn mypy() -> Result<()> {
     run(environment.python(["-m", "mypy"]).current_dir(package_folder()))?;
     let scoreboard = ["benches/compare", "--strict", "--ignore-missing-imports", "--no-site-packages"];
     run(environment.python(["-m", "mypy"]).args(scoreboard))
+}
+
+fn workflows() -> Result<()> {
+    let folder = outside().join("actionlint");
+    if !folder.join("bin/actionlint").exists() {
+        micromamba(&folder, &["actionlint=1.7"]).context("this needs micromamba on PATH")?;
+    }
+    run(command(folder.join("bin/actionlint"), files_in(&root().join(".github/workflows"), "yml")?)
+        .env("PATH", path_with(&[&folder.join("bin")])?))
 }
 
 fn imports() -> Result<()> {

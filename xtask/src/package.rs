@@ -1,6 +1,6 @@
 //! `cargo xtask package`: installs the product outside the checkout, in every way that a user can, and uses it.
 
-use std::env::consts::EXE_SUFFIX;
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,9 @@ use serde_json::Value;
 use crate::layers::COMMAND_LINE_ONLY;
 use crate::markdown::blocks;
 use crate::python::Environment;
-use crate::shell::{VERSION, cargo, command, empty_folder, files_in, output, outside, root, run, run_steps};
+use crate::shell::{
+    VERSION, cargo, command, empty_folder, files_in, output, outside, program, root, run, run_steps,
+};
 use crate::{old_linux, r};
 
 const ZIG: &str = "ziglang==0.15.2";
@@ -28,12 +30,17 @@ assert support[[1, 4]].all() and support.sum() <= 3, support
 ";
 
 pub fn package(wanted: &[String]) -> Result<()> {
-    let sdist = || pip_install(Environment::shared()?.maturin(&["sdist"], folder("sdist")?, &target())?);
+    let sdist = || {
+        let archive = Environment::shared()?.maturin(&["sdist"], folder("sdist")?, &target())?;
+        pip_install(&archive)?;
+        deliver(&archive)
+    };
     run_steps(
         &[
             ("standalone", &standalone),
             ("crates", &crates),
             ("cargo-git", &cargo_git),
+            ("binary", &binary),
             ("wheel", &wheel),
             ("sdist", &sdist),
             ("r", &r_archive),
@@ -71,10 +78,27 @@ fn wheel() -> Result<()> {
     }
     let wheel = environment.maturin(&build, folder("wheel")?, &target())?;
     pip_install(&wheel)?;
+    pipx_install(&wheel)?;
     if is_linux && cfg!(target_arch = "x86_64") {
         old_linux::run_python(&wheel, PYTHON_SELECTION, &folder("old-linux")?)?;
     }
-    eprintln!("The wheel is {}", wheel.display());
+    deliver(&wheel)
+}
+
+fn binary() -> Result<()> {
+    run(&mut cargo(["build", "--release", "--locked"]))?;
+    let named = folder("binary")?.join(format!("shadowsel-{VERSION}-{OS}-{ARCH}{EXE_SUFFIX}"));
+    fs::copy(program("shadowsel"), &named)?;
+    select_with(&named)?;
+    deliver(&named)
+}
+
+/// Puts a file that has passed its check among those of a release.
+fn deliver(file: &Path) -> Result<()> {
+    let delivered = root().join("target/dist").join(file.file_name().unwrap_or_default());
+    fs::create_dir_all(root().join("target/dist"))?;
+    fs::copy(file, &delivered)?;
+    eprintln!("Made {}", delivered.display());
     Ok(())
 }
 
@@ -82,23 +106,21 @@ fn r_archive() -> Result<()> {
     if !r::has("testthat", "the check of R's source archive") {
         return Ok(());
     }
-    let archive = r::check_archive(&unpack_crates()?, &folder("r")?)?;
-    eprintln!("The R package's source archive is {}", archive.display());
-    Ok(())
+    deliver(&r::check_archive(&unpack_crates()?, &folder("r")?)?)
 }
 
 fn cargo_git() -> Result<()> {
     let home = folder("cargo-git")?;
     let mut install = cargo(["install", "--locked", "--git", &git_url(), "shadowsel", "--root"]);
     run(within(install.arg(&home), &home))?;
-    select_with(&home.join("bin"))
+    select_with(&home.join("bin/shadowsel"))
 }
 
 fn crates() -> Result<()> {
     let facade = unpack_crates()?.join(format!("shadowsel-{VERSION}"));
     keep_versions(&facade)?;
     run(within(&mut cargo(["build", "--release"]), &facade))?;
-    select_with(&target().join("release"))
+    select_with(&target().join("release/shadowsel"))
 }
 
 /// Unpacks the crates in a folder below which Cargo takes them in place of the registry's.
@@ -163,13 +185,22 @@ fn pip_install(source: impl AsRef<OsStr>) -> Result<()> {
     let empty = folder("pip")?;
     environment.uninstall_package()?;
     run(within(environment.pip("install").arg(source), &empty))?;
-    run(within(&mut environment.python(["-c", PYTHON_SELECTION]), &empty))
+    run(within(&mut environment.python(["-c", PYTHON_SELECTION]), &empty))?;
+    select_with(&environment.programs().join("shadowsel"))
+}
+
+fn pipx_install(wheel: &Path) -> Result<()> {
+    let (environment, home) = (Environment::open(outside().join("package/pipx"))?, folder("pipx-home")?);
+    run(environment.pip("install").arg("pipx"))?;
+    let mut install = environment.python(["-m", "pipx", "install", "--quiet"]);
+    run(install.arg(wheel).env("PIPX_HOME", &home).env("PIPX_BIN_DIR", home.join("bin")))?;
+    select_with(&home.join("bin/shadowsel"))
 }
 
 /// Temperature drives ozone, and the day of the week does not.
-fn select_with(programs: &Path) -> Result<()> {
+fn select_with(program: &Path) -> Result<()> {
     let options = ["select", "--target", "V4", "--format", "json"];
-    let mut select = command(programs.join(format!("shadowsel{EXE_SUFFIX}")), options);
+    let mut select = command(program, options);
     select.arg(root().join("datasets/ozone.csv")).current_dir(outside());
     let results: Value = serde_json::from_str(&output(&mut select)?)?;
     let features = results["features"].as_array().context("the results list no features")?;

@@ -1,6 +1,7 @@
 //! `shadowsel._native`, the compiled part of the Python package.
 
 mod column;
+mod command_line;
 mod errors;
 mod explainer;
 mod leaf_explainers;
@@ -19,5 +20,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<leaf_explainers::Interventional>()?;
     module.add_class::<model::Model>()?;
     module.add_function(wrap_pyfunction!(column::text_meaning, module)?)?;
+    module.add_function(wrap_pyfunction!(command_line::run_command_line, module)?)?;
     selection::register(module)
 }

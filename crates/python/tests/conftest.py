@@ -15,16 +15,24 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
-def shadowsel_command():
-    """Runs the command line, and gives the finished process."""
+def shadowsel_binary():
+    """The command line as Cargo builds it."""
     name = "shadowsel.exe" if os.name == "nt" else "shadowsel"
     built = sorted(Path(__file__).parents[3].glob(f"target/*/{name}"), key=lambda path: path.stat().st_mtime)
     binary = os.environ.get("SHADOWSEL_BINARY") or (built and built[-1])
     if not binary:
         pytest.skip("build the command line, or name it in SHADOWSEL_BINARY")
+    return binary
+
+
+@pytest.fixture(scope="session")
+def shadowsel_command():
+    """Runs the package's own command line, and gives the finished process."""
 
     def run(*words, succeeds=False):
-        done = subprocess.run([binary, *map(str, words)], capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            [sys.executable, "-m", "shadowsel", *map(str, words)], capture_output=True, encoding="utf-8"
+        )
         assert done.returncode in ((0,) if succeeds else (0, 2)), done.stderr
         return done
 

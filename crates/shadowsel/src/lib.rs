@@ -21,6 +21,9 @@ mod analysis;
 #[doc(hidden)]
 pub mod binding;
 mod budget;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod dataset;
 mod dependence;
 mod error;

@@ -31,7 +31,7 @@ fn sources(folder: &Path) -> Vec<(String, String)> {
 fn no_rust_files_form_a_circle() {
     let crates = fs::read_dir(root().join("crates")).unwrap().map(|entry| entry.unwrap().path().join("src"));
     let crates = crates.filter(|folder| folder.join("lib.rs").exists());
-    let others = ["crates/r/src/rust/src", "crates/shadowsel/src/bin/shadowsel"].map(|it| root().join(it));
+    let others = [root().join("crates/r/src/rust/src")];
     let mut found = Vec::new();
     for folder in crates.chain(others) {
         let mut files = sources(&folder);

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import Any, final
+from typing import Any, NoReturn, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -175,3 +175,5 @@ class Results:
     def flat_table(self) -> str: ...
     def accepted_below_line(self) -> list[bool]: ...
     def to_plot(self, suffix: str, choices: dict[str, Any]) -> bytes: ...
+
+def run_command_line(words: list[str]) -> NoReturn: ...

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::{Column, Data, DataBuilder, Error, Role, Roles, TaskChoice};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
-use shadowsel::{Column, Data, DataBuilder, Error, Role, Roles, TaskChoice};
 use shadowsel_table::{Kind, Reader, Table, as_dates};
 
-use crate::columns::Columns;
-use crate::console::Bar;
-use crate::{sets, wording};
+use crate::cli::columns::Columns;
+use crate::cli::console::Bar;
+use crate::cli::{sets, wording};
 
 /// Data for a selection, and what was learnt on the way.
 pub struct Loaded {
@@ -74,7 +74,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
     let rows: Vec<u32> = (0..table.rows() as u32).filter(is_complete).collect();
     match (rows.len(), &Vec::from_iter(outcomes().map(|(name, _)| name))[..]) {
         (0, [target]) => bail!("the target {target:?} has no value in any row"),
-        (0, names) => bail!("no row has a value for each of {}", shadowsel::report::quoted_list(names)),
+        (0, names) => bail!("no row has a value for each of {}", crate::report::quoted_list(names)),
         _ => {}
     }
     let present = |column: Column| if rows.len() == table.rows() { column } else { column.take(&rows) };
@@ -92,7 +92,7 @@ pub fn load(reader: &Reader, given: &Columns) -> Result<Loaded> {
         });
     let mut notes = table.notes().to_vec();
     if !index.is_empty() {
-        let names = shadowsel::report::quoted_list(index.iter().copied().map(name));
+        let names = crate::report::quoted_list(index.iter().copied().map(name));
         notes.push(format!(
             "the frame's index, {names}, is set aside as row IDs; --categorical tests a level of it"
         ));

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::Results;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use shadowsel::Results;
 use shadowsel_table::{DateOrder, DecimalMark, Reader, Source};
 
-use crate::lists;
+use crate::cli::lists;
 
 /// A result holds no paths, so this stands for the second file.
 const LABELS: &str = "LABELS";

@@ -4,37 +4,39 @@
 use std::alloc::{GlobalAlloc, Layout};
 use std::io::{self, Write};
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use mimalloc::MiMalloc;
+static IS_WATCHED: AtomicBool = AtomicBool::new(false);
 
-/// A table's raw cells are freed once they are binned. glibc's allocator would keep that memory from the trials' threads.
-#[global_allocator]
-static ALLOCATOR: Checked = Checked;
+/// An allocator whose failure ends the command line with its own message. Until that starts, it changes nothing.
+pub struct Checked<A>(pub A);
 
-struct Checked;
+pub(super) fn watch() {
+    IS_WATCHED.store(true, Ordering::Relaxed);
+}
 
 // SAFETY: each call is passed on as it is.
-unsafe impl GlobalAlloc for Checked {
+unsafe impl<A: GlobalAlloc> GlobalAlloc for Checked<A> {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { MiMalloc.alloc(layout) })
+        checked(unsafe { self.0.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { MiMalloc.alloc_zeroed(layout) })
+        checked(unsafe { self.0.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { MiMalloc.realloc(block, layout, size) })
+        checked(unsafe { self.0.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { self.0.dealloc(block, layout) }
     }
 }
 
 #[inline]
 fn checked(block: *mut u8) -> *mut u8 {
-    if block.is_null() && !shadowsel_core::memory::is_probing() {
+    if block.is_null() && IS_WATCHED.load(Ordering::Relaxed) && !shadowsel_core::memory::is_probing() {
         give_up();
     }
     block
@@ -49,6 +51,6 @@ fn give_up() {
     FIRST_THREAD.call_once(|| {
         io::stderr().write_all(MESSAGE.as_bytes()).ok();
         shadowsel_table::discard_drafts();
-        std::process::exit(crate::console::BAD_INPUT.into());
+        std::process::exit(crate::cli::console::BAD_INPUT.into());
     });
 }

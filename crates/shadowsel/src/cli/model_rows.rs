@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use shadowsel_import::{Column, Encoded, Labels, Model, Origin};
 use shadowsel_table::{Kind, Reader, Table};
 
-use crate::console;
+use crate::cli::console;
 
 pub struct Rows {
     pub count: usize,

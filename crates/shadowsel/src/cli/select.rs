@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use crate::report::BoxPlot;
+use crate::{Decision, Error, Results, Role, Roles, Run, Selector};
 use anyhow::{Result, anyhow, bail};
-use shadowsel::report::BoxPlot;
-use shadowsel::{Decision, Error, Results, Role, Roles, Run, Selector};
 use shadowsel_table::{Kind, Reader};
 
-use crate::args::{Format, Select};
-use crate::columns::Columns;
-use crate::console::{self, Bar};
-use crate::load::{Loaded, load};
-use crate::outputs::{self, PlotFile};
-use crate::reading::Reading;
-use crate::{interrupt, lists, opening, sets, wording};
+use crate::cli::args::{Format, Select};
+use crate::cli::columns::Columns;
+use crate::cli::console::{self, Bar};
+use crate::cli::load::{Loaded, load};
+use crate::cli::outputs::{self, PlotFile};
+use crate::cli::reading::Reading;
+use crate::cli::{interrupt, lists, opening, sets, wording};
 
 /// A selection whose every argument has been checked, as far as can be without reading the table.
 pub struct Job {
@@ -115,7 +115,7 @@ impl Job {
             if done > 0 {
                 console::note(format_args!(
                     "resuming after {} from the checkpoint",
-                    shadowsel::report::counted(done, "trial")
+                    crate::report::counted(done, "trial")
                 ));
             }
             run.warnings().iter().for_each(console::warning);
@@ -194,10 +194,7 @@ impl Job {
             ("--subset", self.subset.is_some()),
         ];
         let skipped: Vec<&str> = skipped.iter().filter(|flag| flag.1).map(|flag| flag.0).collect();
-        console::say(format_args!(
-            "Interrupted after {}.",
-            shadowsel::report::counted(results.trials, "trial")
-        ));
+        console::say(format_args!("Interrupted after {}.", crate::report::counted(results.trials, "trial")));
         if !skipped.is_empty() {
             console::note(format_args!("nothing was written for {}", skipped.join(", ")));
         }
@@ -238,7 +235,7 @@ fn accepted_dates(results: &Results, loaded: &Loaded) -> Option<String> {
         format!(
             "A date column was accepted: {}. The target drifts over time, so whatever else drifts may be \
              accepted too, and may not help on later data; consider --time, or --drop.",
-            shadowsel::report::quoted_list(names)
+            crate::report::quoted_list(names)
         )
     })
 }

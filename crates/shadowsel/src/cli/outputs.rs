@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::Results;
+use crate::report::BoxPlot;
 use anyhow::{Result, bail, ensure};
-use shadowsel::Results;
-use shadowsel::report::BoxPlot;
 use shadowsel_table::{check_output, write_atomically};
 
-use crate::console::Bar;
-use crate::load::Loaded;
+use crate::cli::console::Bar;
+use crate::cli::load::Loaded;
 
 /// Checks that each flag's path can be written, and is neither an input nor another output.
 pub fn check<'a>(

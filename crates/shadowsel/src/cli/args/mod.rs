@@ -5,12 +5,12 @@ mod select;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::report::PlotSize;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
-use shadowsel::report::PlotSize;
 
 pub use self::select::{Format, Select};
-use crate::reading::Reading;
+use crate::cli::reading::Reading;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::{Selector, TaskChoice};
 use clap::{Args, ValueEnum};
-use shadowsel::{Selector, TaskChoice};
 
-use crate::reading::Reading;
+use crate::cli::reading::Reading;
 
 const EXAMPLES: &str = "\
 COLUMNS is a comma list, a repeated flag, or @file with a name on each line.

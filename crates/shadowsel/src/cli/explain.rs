@@ -4,16 +4,16 @@ use std::fs;
 use std::io::{self, Write};
 use std::ops::Range;
 
+use crate::report::spreadsheet_safe;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use shadowsel::report::spreadsheet_safe;
 use shadowsel_import::Model;
 use shadowsel_table::Reader;
 use shadowsel_treeshap::{ExplainError, Explainer, Interactions, Interventional, PairSize, Scale};
 
-use crate::args::{Explain, Explained};
-use crate::model_rows::Rows;
-use crate::{console, lists};
+use crate::cli::args::{Explain, Explained};
+use crate::cli::model_rows::Rows;
+use crate::cli::{console, lists};
 
 /// About this many values are held at a time.
 const VALUES_IN_BATCH: usize = 1 << 21;

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use crate::{Results, Role, Roles};
 use anyhow::{Result, bail};
 use serde_json::json;
-use shadowsel::{Results, Role, Roles};
 use shadowsel_table::Reader;
 
-use crate::lists;
+use crate::cli::lists;
 
 /// The roles of a file's columns, and what only the reading of that file needs to know.
 pub struct Columns {

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::report::{BoxPlot, Stop};
+use crate::{Decision, Results};
 use anyhow::{Context, Result, ensure};
-use shadowsel::report::{BoxPlot, Stop};
-use shadowsel::{Decision, Results};
 use shadowsel_table::Reader;
 
-use crate::args::{Plot, Report, Subset, Which};
-use crate::columns::Columns;
-use crate::console;
-use crate::load::load;
-use crate::outputs::{self, PlotFile};
-use crate::wording;
+use crate::cli::args::{Plot, Report, Subset, Which};
+use crate::cli::columns::Columns;
+use crate::cli::console;
+use crate::cli::load::load;
+use crate::cli::outputs::{self, PlotFile};
+use crate::cli::wording;
 
 fn read(path: &Path) -> Result<Results> {
     let is_piped = path == Path::new("-");
@@ -64,7 +64,7 @@ pub fn report(Report { result, out, data, reading }: Report, threads: Option<usi
             .contains(&results.rows),
         "{} has {} with a target, but the result was made from {}; give --data the same table",
         data.display(),
-        shadowsel::report::counted(table.rows(), "row"),
+        crate::report::counted(table.rows(), "row"),
         results.rows
     );
     outputs::write_report(&out, &results, &loaded, threads)

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use crate::report::terminal_safe;
+use crate::{Observer, Progress};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use shadowsel::report::terminal_safe;
-use shadowsel::{Observer, Progress};
 
-use crate::interrupt;
+use crate::cli::interrupt;
 
 /// The exit status after an error.
 pub const BAD_INPUT: u8 = 2;

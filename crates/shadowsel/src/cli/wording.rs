@@ -1,8 +1,8 @@
 //! The library's errors in the terms of the command line: flags, files and lines.
 
+use crate::report::Spelling;
+use crate::{Error, Role, Roles};
 use anyhow::anyhow;
-use shadowsel::report::Spelling;
-use shadowsel::{Error, Role, Roles};
 use shadowsel_core::DataError;
 use shadowsel_table::{Place, Problem, TableError};
 

@@ -1,4 +1,6 @@
 //! The command line: results on standard output, all else on standard error.
+//!
+//! It lies in the library so that the Python package can carry it too. Nothing here is promised to stay.
 
 mod allocator;
 mod args;
@@ -17,30 +19,36 @@ mod select;
 mod sets;
 mod wording;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
-use args::{Arguments, Command};
-use console::BAD_INPUT;
+pub use self::allocator::Checked;
+use self::args::{Arguments, Command};
+use self::console::BAD_INPUT;
 
-fn main() -> ExitCode {
-    let outcome = match Arguments::try_parse() {
+/// Runs the command in the words after the program's name, and gives its exit status. It takes over the process's
+/// signals and rayon's global pool, so call it once.
+pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    allocator::watch();
+    let outcome = match Arguments::try_parse_from(["shadowsel".into()].into_iter().chain(words)) {
         Ok(arguments) => run(arguments),
         Err(usage) if usage.use_stderr() => {
             usage.to_string().lines().for_each(console::say);
-            return BAD_INPUT.into();
+            return BAD_INPUT;
         }
         Err(help) => console::print_with(|_| help.print()),
     };
     if let Err(error) = &outcome {
         console::error(error);
     }
+    io::stdout().flush().ok();
     match outcome {
-        _ if interrupt::has_come() => interrupt::status().into(),
-        Ok(()) => ExitCode::SUCCESS,
-        Err(_) => BAD_INPUT.into(),
+        _ if interrupt::has_come() => interrupt::status(),
+        Ok(()) => 0,
+        Err(_) => BAD_INPUT,
     }
 }
 

@@ -1,12 +1,12 @@
 //! The lines that open a run: what was read, and what will be predicted.
 
-use shadowsel::report::{Task, counted, quoted_list};
-use shadowsel::{Results, Role, Roles, Run, TaskChoice};
+use crate::report::{Task, counted, quoted_list};
+use crate::{Results, Role, Roles, Run, TaskChoice};
 use shadowsel_table::Kind;
 
-use crate::columns::Columns;
-use crate::console;
-use crate::load::Loaded;
+use crate::cli::columns::Columns;
+use crate::cli::console;
+use crate::cli::load::Loaded;
 
 const KINDS: [(Kind, &str); 4] = [
     (Kind::Number, "numeric"),
