@@ -9,7 +9,7 @@ use statrs::statistics::Statistics;
 
 use crate::chart::{Panel, log_lines};
 use crate::measure::on_one_thread;
-use crate::page::{Block, Claim, Section, row};
+use crate::page::{Claim, Section, row};
 use crate::setting::Setting;
 
 const NAMES: [&str; 4] = ["gain", "SHAP", "permutation", "split count"];
@@ -18,23 +18,16 @@ const TOLERANCE: f64 = 0.3;
 
 /// For the first three metrics: the claim, its powers of the rows and of the columns, and what can make it fail.
 const CLAIMS: [(&str, [f64; 2], &str); 3] = [
+    ("Gain's time is constant", [0.0, 0.0], "**Gain** reads every node, and full trees grow with the rows."),
     (
-        "Gain's time depends on neither rows nor columns",
-        [0.0, 0.0],
-        "**Gain's cost** is one pass over the model's nodes. It ignores the data's size only while the trees do, and \
-         full trees grow with the rows.",
-    ),
-    (
-        "SHAP's time grows as the rows, and not with the columns",
+        "SHAP's grows as the rows",
         [1.0, 0.0],
-        "**SHAP's cost** is rows × leaves, plus a set-up for each tree. Full trees gain leaves with the rows, which \
-         brings the power towards 2, and noise columns make trees larger too.",
+        "**SHAP** costs rows × leaves, which nears rows² in full trees.",
     ),
     (
-        "Permutation's time grows as the rows and as the columns",
+        "Permutation's grows as rows × columns",
         [1.0, 1.0],
-        "**Permutation's cost** grows with the columns if the whole model predicts again for each. We re-route a row \
-         only for the columns on its own path, so the cost follows the trees' depth.",
+        "**Permutation** re-routes a row only for the columns on its path.",
     ),
 ];
 
@@ -70,7 +63,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
             section.claims.push(Claim {
                 subject: format!("Cost, {kind}"),
                 stated,
-                measured: format!("Power of the rows {:.2}, of the columns {:.2}", found[0], found[1]),
+                measured: format!("rows^{:.2} × columns^{:.2}", found[0], found[1]),
                 parts: found
                     .iter()
                     .zip(powers)
@@ -81,13 +74,13 @@ pub fn run(setting: &Setting) -> Result<Section> {
         }
         panels.extend(pair);
     }
-    section.text(format!(
+    section.extra_text(format!(
         "Each metric scores every row under a fitted forest of {trees} trees, on one thread. Rows vary at {fixed_columns} \
          columns, and columns at {fixed_rows} rows. A *power* is the slope of a line below: 0 is no growth and 1 is \
          linear. A claim holds within {TOLERANCE}."
     ));
-    section.figure("cost", "Each metric's time against rows and columns", log_lines(&panels, &NAMES));
-    section.extra(Block::Table("cost".to_owned(), table));
+    section.figure("cost", "Time against size", log_lines(&panels, &NAMES));
+    section.extra_table("cost", table);
     Ok(section)
 }
 

@@ -18,40 +18,49 @@ pub fn run(setting: &Setting) -> Result<Section> {
         ("all columns", &|table| Ok(table.names.clone())),
         ("Boruta, classic", &|table| Ok(accepted(&setting.classic().select(&table.data()?)?))),
         ("Boruta, defaults", &|table| Ok(accepted(&setting.defaults().select(&table.data()?)?))),
-        ("filter: Pearson", &correlation_filter),
-        ("filter: mutual information", &information_filter),
-        ("wrapper: forward selection", &forward),
-        ("embedded: LASSO", &lasso),
+        ("Pearson filter", &correlation_filter),
+        ("mutual-information filter", &information_filter),
+        ("forward selection", &forward),
+        ("LASSO", &lasso),
     ];
     let mut section = Section::new("Other families of selection");
-    section.text(format!(
-        "Each method selects on half of a table's rows. The score is five-fold accuracy (R² for Friedman), in points, of a \
-         random forest on the other half. Filters keep what passes a test at 0.05, with Bonferroni's correction. The \
-         wrapper is stepwise forward selection over all columns, by the cross-validated score of a small boosted model, for at most {steps} steps. The LASSO is smartcore's, at the \
-         penalty √(2 ln p / n) on standardised data. Signal and Friedman each have an interaction and a curved effect. Only \
-         Boruta and the filters aim at all relevant columns; the other two aim at few."
-    ));
+    section.text(
+        "Each method selects on half of the rows. Scores are a forest's five-fold accuracy (R² for Friedman) on the \
+         other half, with the relevant columns found in brackets.",
+    );
 
     let friedman = Dataset::from(workload("friedman", 0).expect("it is one of the workloads"));
     let signal = Dataset::from(signal(setting.size(600, 2000), 50, 0));
-    let mut rows = vec![row!["Table", "Method", "Size", "Relevant found", "Score", "Time"]];
+    let mut rows = vec![row!["Table", "Method", "Size", "Relevant found", "Score", "Seconds"]];
+    let mut summary = vec![row!["Method"]];
+    summary.extend(methods.iter().map(|method| row![method.0]));
     for (name, table) in [("Signal", &signal), ("Friedman", &friedman), ("Madelon", &setting.madelon)] {
         // smartcore's LASSO needs as many rows as columns.
         let seen = (table.rows() / 2).max(table.columns.len());
         let (train, test) = (table.filter(|row| row < seen), table.filter(|row| row >= seen).data()?);
-        for (method, select) in methods {
+        summary[0].push(name.to_owned());
+        for ((method, select), line) in methods.into_iter().zip(&mut summary[1..]) {
             let (subset, seconds) = timed(|| select(&train))?;
             let found = subset.len() - beyond(&subset, &table.relevant).len();
+            let score = 100.0 * validation(&test).evaluate(&test, &subset, &())?;
+            line.push(format!("{score:.1} ({found})"));
             rows.push(row![
                 name,
                 method,
                 subset.len(),
                 format!("{found} of {}", table.relevant.len()),
-                format!("{:.1}", 100.0 * validation(&test).evaluate(&test, &subset, &())?),
+                format!("{score:.1}"),
                 format!("{seconds:.2}"),
             ]);
         }
     }
-    section.table("families", rows);
+    section.table("families-summary", summary);
+    section.extra_text(format!(
+        "Filters keep what passes a test at 0.05, with Bonferroni's correction. Forward selection \
+         steps over all columns, by the cross-validated score of a small boosted model, for at most {steps} steps. \
+         The LASSO is smartcore's, at the penalty √(2 ln p / n) on standardised data. Signal and Friedman each have an \
+         interaction and a curved effect. Only Boruta and the filters aim at all relevant columns; the other two aim at few."
+    ));
+    section.extra_table("families", rows);
     Ok(section)
 }

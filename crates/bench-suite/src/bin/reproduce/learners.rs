@@ -23,20 +23,18 @@ pub fn run(setting: &Setting) -> Result<Section> {
         let [accepted, tentative, rejected] = counts(&results);
         section.claims.push(Claim {
             subject: format!("Boston, {way}"),
-            stated: "9 columns are accepted and 4 rejected, and none stays tentative",
-            measured: format!("{accepted} accepted, {rejected} rejected, {tentative} tentative"),
+            stated: "9 columns are accepted, 4 rejected and 0 tentative",
+            measured: format!("{accepted}, {rejected}, {tentative}"),
             parts: vec![accepted == 9, rejected == 4, tentative == 0],
-            why: "**Boston.** scikit-learn's regression forest, like the preset's, tries every column at \
-                  every split, so the strongest columns hide those that are correlated with them. A forest \
-                  that tries a few gives each its turn and accepts more, which is what all-relevant \
-                  selection is for. Borderline columns also move with the seed and the number of trials.",
+            why: "**Boston.** scikit-learn's regression forest tries every column at a split, so strong \
+                columns hide correlated ones. Ours tries a few, and accepts more.",
         });
         if way == "classic" {
-            section.figure("boston", "Boston in the classic contest", BoxPlot::new(&results).to_svg());
+            section.figure("boston", "The classic run", BoxPlot::new(&results).to_svg());
         }
     }
 
-    let mut rows = vec![row!["Learner", "Accepted", "Tentative", "Not accepted", "Time"]];
+    let mut rows = vec![row!["Learner", "Accepted", "Tentative", "Not accepted", "Seconds"]];
     let mut subsets = Vec::new();
     for word in LearnerChoice::WORDS {
         // The learners' own tree counts differ, so a quick run cuts only the trials.
@@ -52,12 +50,12 @@ pub fn run(setting: &Setting) -> Result<Section> {
         ]);
         subsets.push(subset);
     }
-    section.table("learners", rows);
+    section.extra_table("learners", rows);
     let distinct = distinct_sets(&subsets);
     section.claims.push(Claim {
         subject: "Learners".to_owned(),
-        stated: "The subset depends on the kind of tree model, and each kind has its own",
-        measured: format!("Distinct subsets of Boston from {} learners: {distinct}", subsets.len()),
+        stated: "Each kind of tree model gives its own subset",
+        measured: format!("{} learners give {distinct} on Boston", subsets.len()),
         parts: vec![distinct > 1, distinct == subsets.len()],
         why: "**Learners.** Learners that try a few random columns at a split tend to find the same \
               relevant ones, and a table of 13 columns leaves them little to differ over.",
@@ -79,16 +77,18 @@ fn time_smartcore(setting: &Setting, section: &mut Section) -> Result<()> {
     let parameters = RandomForestClassifierParameters::default().with_n_trees(trees as u16);
     let alone = on_one_thread(|| Ok(RandomForestClassifier::fit(&floats, &labels, parameters.clone())?))?;
 
-    section.text(format!("The fit of {trees} full trees on Madelon, on one thread, with binning included:"));
+    section.extra_text(format!(
+        "The fit of {trees} full trees on Madelon, on one thread, with binning included:"
+    ));
     let times = [
         ("Our forest", ours),
         ("smartcore, through our adapter", adapted),
         ("smartcore alone, on floats", alone),
     ];
-    let mut rows = vec![row!["Forest", "Time", "Ratio to ours"]];
+    let mut rows = vec![row!["Forest", "Seconds", "Ratio to ours"]];
     rows.extend(
         times.map(|(name, seconds)| row![name, format!("{seconds:.3}"), format!("{:.0}×", seconds / ours)]),
     );
-    section.table("smartcore", rows);
+    section.extra_table("smartcore", rows);
     Ok(())
 }

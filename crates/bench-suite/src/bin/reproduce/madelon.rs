@@ -9,7 +9,7 @@ use crate::setting::Setting;
 
 pub fn run(setting: &Setting) -> Result<Section> {
     let mut section = Section::new("Madelon");
-    section.text(if setting.is_real_madelon {
+    section.extra_text(if setting.is_real_madelon {
         "This run used the real table. Its relevant columns are the 20 that Kursa and Rudnicki (2010) confirmed."
     } else {
         "This run generated Madelon by Guyon's recipe: 32 clusters on the corners of a 5-cube, dealt into two classes. \
@@ -23,7 +23,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
         "Probes accepted",
         "Tentative",
         "Trials",
-        "Time"
+        "Seconds"
     ]];
     let mut plots = Vec::new();
     for (way, selector) in setting.all_ways() {
@@ -42,7 +42,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
         let (stem, caption) = (format!("madelon-{way}"), format!("Madelon, {way}"));
         plots.push(Block::Figure { stem, caption, svg: BoxPlot::new(&results).to_svg() });
     }
-    section.table("madelon", rows);
+    section.extra_table("madelon", rows);
     plots.into_iter().for_each(|plot| section.extra(plot));
     Ok(section)
 }

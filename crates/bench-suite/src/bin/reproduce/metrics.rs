@@ -17,9 +17,8 @@ const METRICS: [ImportanceChoice; 4] = [
     ImportanceChoice::SplitCount,
 ];
 
-const BORDERLINE: &str = "**Subsets.** A column that barely beats the best shadow goes either way with the seed, the \
-    forest and the number of trials, and the article reports one run. Our settings also keep a floor of shadows, which \
-    raises the bar, and try few columns at a split, which lets a weak column show beside a strong twin.";
+const BORDERLINE: &str = "**Subsets.** Borderline columns move with the seed, the forest and the number of \
+    trials, and the article reports one run.";
 
 /// One metric on one table.
 struct Outcome {
@@ -45,11 +44,12 @@ impl Outcome {
 
 pub fn run(setting: &Setting) -> Result<Section> {
     let mut section = Section::new("Metrics");
-    section.text(
+    section.extra_text(
         "Scores are five-fold accuracy (R² for Ozone), in points, of one kind of random forest on the subsets of the \
          classic contest. *Inside folds* selects anew on each fold's training rows. *Optimistic* is the article's way: select \
          once on all rows, and then cross-validate on rows that the selection has seen. Ozone is its 203 complete rows. \
-         The rank correlation is with SHAP's ranking, over the columns that SHAP accepts.",
+         The rank correlation is with SHAP's ranking, over the columns that SHAP accepts. The article's counts \
+         for Madelon hold within one, accuracy is alike within 2 points, and *far the fastest* means twice as fast.",
     );
     let cancer = Dataset::read("datasets/cancer.csv", None)?;
     let tables = [("Ozone", &ozone()?), ("Cancer", &cancer), ("Madelon", &setting.madelon)];
@@ -60,7 +60,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
         "Tentative",
         "Accepted, preset",
         "Rank correlation",
-        "Time",
+        "Seconds",
         "Inside folds",
         "Optimistic"
     ]];
@@ -93,8 +93,8 @@ pub fn run(setting: &Setting) -> Result<Section> {
         }
         all.push(outcomes);
     }
-    section.table("metrics", rows);
-    section.extra(Block::Table("subsets".to_owned(), subsets));
+    section.extra_table("metrics", rows);
+    section.extra_table("subsets", subsets);
     plots.into_iter().for_each(|plot| section.extra(plot));
 
     let claims: [fn(&str, [&Results; 3]) -> Claim; 3] = [ozone_claim, cancer_claim, madelon_claim];
@@ -113,16 +113,18 @@ fn ozone_claim(way: &str, runs: [&Results; 3]) -> Claim {
         let added: Vec<String> = added.iter().map(|&name| name.to_owned()).collect();
         agreement(&beyond(set, &gain), &added) == 1.0 && beyond(&gain, set).is_empty()
     };
-    let change = |set| format!("adds {} and drops {}", list(&beyond(set, &gain)), list(&beyond(&gain, set)));
+    let change = |set: &[String]| {
+        let (added, dropped) = (beyond(set, &gain), beyond(&gain, set));
+        match (added.is_empty(), dropped.is_empty()) {
+            (_, true) => format!("adds {}", list(&added)),
+            (true, false) => format!("drops {}", list(&dropped)),
+            (false, false) => format!("adds {} and drops {}", list(&added), list(&dropped)),
+        }
+    };
     Claim {
         subject: format!("Ozone, {way}"),
-        stated: "SHAP's subset is close to gain's, with V1 added. Permutation's has V1 and V5 added",
-        measured: format!(
-            "Gain accepts {}. SHAP {}. Permutation {}",
-            gain.len(),
-            change(&shap),
-            change(&permutation)
-        ),
+        stated: "SHAP stays close to gain, adding V1. Permutation adds V1 and V5",
+        measured: format!("SHAP {}. Permutation {}", change(&shap), change(&permutation)),
         parts: vec![
             beyond(&shap, &gain).len() + beyond(&gain, &shap).len() <= 1,
             is_gain_with(&shap, &["V1"]),
@@ -137,10 +139,8 @@ fn cancer_claim(way: &str, runs: [&Results; 3]) -> Claim {
     let [gain, permutation] = [runs[1], runs[2]].map(|other| rank_correlation(runs[0], other));
     Claim {
         subject: format!("Cancer, {way}"),
-        stated: "SHAP, gain and permutation give different subsets and rankings",
-        measured: format!(
-            "Distinct subsets: {subsets}. Rank correlation with SHAP: gain {gain:.2}, permutation {permutation:.2}"
-        ),
+        stated: "The three metrics give different subsets and rankings",
+        measured: format!("Subsets: {subsets}. Rank correlations with SHAP: {gain:.2}, {permutation:.2}"),
         parts: vec![subsets == 3, gain.max(permutation) < 0.999],
         why: BORDERLINE,
     }
@@ -150,13 +150,11 @@ fn madelon_claim(way: &str, runs: [&Results; 3]) -> Claim {
     let found = runs.map(|results| counts(results)[0]);
     Claim {
         subject: format!("Madelon, {way}"),
-        stated: "SHAP accepts 15 columns, gain 19 and permutation 20 (we allow one either way)",
-        measured: format!("SHAP {}, gain {}, permutation {}", found[0], found[1], found[2]),
+        stated: "SHAP, gain and permutation accept 15, 19 and 20",
+        measured: format!("{}, {}, {}", found[0], found[1], found[2]),
         parts: found.iter().zip([15, 19, 20]).map(|(found, stated)| found.abs_diff(stated) <= 1).collect(),
-        why: "**Madelon's counts.** Twenty columns are relevant, so a count below that is a miss. How many \
-              are found depends on the rows, the trials and the forest as well as on the metric, and a \
-              generated Madelon has other clusters than the real one. The article gives 4,400 rows, but its \
-              author's file has 2,000.",
+        why: "**Madelon.** Twenty columns are relevant, so fewer is a miss. The article gives 4,400 rows, \
+              but its author's file has 2,000.",
     }
 }
 
@@ -164,16 +162,13 @@ fn speed_claim(madelon: &[Outcome]) -> Claim {
     let [shap, gain, permutation] = [0, 1, 2].map(|metric| madelon[metric].seconds);
     let scores = || madelon[..3].iter().map(|outcome| outcome.inside_folds);
     let spread = scores().fold(f64::MIN, f64::max) - scores().fold(f64::MAX, f64::min);
+    let speed = shap.min(permutation) / gain;
     Claim {
         subject: "Madelon, time".to_owned(),
-        stated: "Accuracy is alike (we allow 2 points), and gain is by far the fastest (we ask for twice)",
-        measured: format!(
-            "Accuracy spans {spread:.1} points. SHAP takes {shap:.2} s, gain {gain:.2} s, permutation {permutation:.2} s"
-        ),
-        parts: vec![spread <= 2.0, 2.0 * gain <= shap.min(permutation)],
-        why: "**Madelon's time and accuracy.** Gain comes free with the fit, but our SHAP and permutation \
-              score a bounded sample of rows, so they too cost little beside it. A run's time also follows \
-              the number of trials that it needs. Accuracy parts if a metric misses relevant columns.",
+        stated: "Accuracy is alike, and gain is far the fastest",
+        measured: format!("Accuracy spans {spread:.1} points. Gain is {speed:.1}× as fast"),
+        parts: vec![spread <= 2.0, speed >= 2.0],
+        why: "**Time.** Our SHAP and permutation score a sample of rows, so they cost little beside the fit.",
     }
 }
 
@@ -184,14 +179,13 @@ fn accuracy_claim(tables: &[Vec<Outcome>]) -> Claim {
     let leads: Vec<f64> = tables.iter().map(lead).collect();
     Claim {
         subject: "Overall".to_owned(),
-        stated: "Of the three metrics, SHAP selects the subset that predicts best",
+        stated: "SHAP's subset predicts best",
         measured: format!(
-            "SHAP's lead over the better other, inside folds: Ozone {:+.1}, cancer {:+.1}, Madelon {:+.1} points",
+            "Its lead in points: Ozone {:+.1}, cancer {:+.1}, Madelon {:+.1}",
             leads[0], leads[1], leads[2]
         ),
         parts: leads.iter().map(|&lead| lead > 0.0).collect(),
-        why: "**The most accurate metric.** Where subsets differ only over borderline columns, they predict \
-              about equally well, and on a few hundred rows a point is a handful of rows. The article also \
-              scored its subsets on the rows that chose them.",
+        why: "**Accuracy.** Similar subsets predict about equally well, and the article scored its subsets \
+              on the rows that chose them.",
     }
 }

@@ -72,6 +72,16 @@ impl Section {
         self.blocks.push((Block::Figure { stem: stem.to_owned(), caption: caption.to_owned(), svg }, true));
     }
 
+    /// Adds text that is too much for the manual.
+    pub fn extra_text(&mut self, text: impl Into<String>) {
+        self.extra(Block::Text(text.into()));
+    }
+
+    /// Adds a table that is too much for the manual.
+    pub fn extra_table(&mut self, stem: &str, rows: Vec<Vec<String>>) {
+        self.extra(Block::Table(stem.to_owned(), rows));
+    }
+
     /// Adds a block that is too much for the manual.
     pub fn extra(&mut self, block: Block) {
         self.blocks.push((block, false));
@@ -102,8 +112,12 @@ impl Page<'_> {
     fn write(&self, folder: &Path, name: &str, figure_prefix: &str, with_extras: bool) -> Result<PathBuf> {
         let mut parts = self.opening();
         for section in &self.sections {
-            parts.push(format!("## {}", section.title));
-            for (block, _) in section.blocks.iter().filter(|(_, in_manual)| with_extras || *in_manual) {
+            let shown: Vec<_> =
+                section.blocks.iter().filter(|(_, in_manual)| with_extras || *in_manual).collect();
+            if !shown.is_empty() {
+                parts.push(format!("## {}", section.title));
+            }
+            for (block, _) in shown {
                 parts.push(match block {
                     Block::Text(text) => text.clone(),
                     Block::Table(_, rows) => markdown(rows),
@@ -122,7 +136,15 @@ impl Page<'_> {
         let mut parts = vec![include_str!("opening.md").trim_end().to_owned(), self.conditions()];
         let claims = || self.sections.iter().flat_map(|section| &section.claims);
         let mut rows = vec![row!["Subject", "The article", "We measure", "Verdict"]];
-        rows.extend(claims().map(|claim| row![claim.subject, claim.stated, claim.measured, claim.verdict()]));
+        // The runs that test one statement stand together, and only the first repeats it.
+        let mut ordered: Vec<&Claim> = claims().collect();
+        ordered.sort_by_key(|claim| claims().position(|other| other.stated == claim.stated));
+        let mut previous = "";
+        for claim in ordered {
+            let stated = if claim.stated == previous { "" } else { claim.stated };
+            rows.push(row![claim.subject, stated, claim.measured, claim.verdict()]);
+            previous = claim.stated;
+        }
         if rows.len() > 1 {
             parts.extend(["## Claims".to_owned(), markdown(&rows)]);
         }
@@ -145,10 +167,9 @@ impl Page<'_> {
         let warning = self
             .setting
             .size("**This is a quick run, with small tables and few trees. Don't quote it.** ", "");
+        let madelon = if self.setting.is_real_madelon { "the real" } else { "a generated" };
         let threads = rayon::current_num_threads();
-        format!(
-            "{warning}Times are in seconds, on {threads} threads ({processor}) unless a section says otherwise."
-        )
+        format!("{warning}This run used {madelon} Madelon and {threads} threads ({processor}).")
     }
 }
 

@@ -7,7 +7,7 @@ use statrs::distribution::{Binomial, Discrete, DiscreteCDF};
 
 use crate::chart::distribution;
 use crate::measure::{accepted, timed};
-use crate::page::{Block, Claim, Section, row};
+use crate::page::{Claim, Section, row};
 use crate::setting::Setting;
 
 const TRIALS: usize = 20;
@@ -29,16 +29,18 @@ pub fn run(setting: &Setting) -> Result<Section> {
         rows.push(row![hits, format!("{chance:.6}"), format!("{at_most:.6}"), REGIONS[region].1]);
     }
     let [accepts, _, rejects] = [0, 1, 2].map(|region| bars.iter().filter(|bar| bar.1 == region).count());
-    section.text(format!(
-        "A column earns a hit when it beats the best shadow, and the rule compares its hits with fair coin tosses. The \
-         article calls this a t-test, but its code uses the binomial distribution, as we do. With {FEATURES} columns and \
-         an alpha of {ALPHA}, {TRIALS} trials reject a column with under {rejects} hits and accept one with over {}.",
+    section
+        .text("The article calls its rule a t-test, but its code uses the binomial distribution, as we do.");
+    section.extra_text(format!(
+        "A column earns a hit when it beats the best shadow, and the rule compares its hits with fair coin \
+         tosses. With {FEATURES} columns and an alpha of {ALPHA}, {TRIALS} trials reject a column with \
+         under {rejects} hits and accept one with over {}.",
         TRIALS - accepts
     ));
     let title = format!("Hits in {TRIALS} fair trials");
     let svg = distribution(&title, "Hits", &bars, &REGIONS.map(|region| region.1));
-    section.figure("rule", "The binomial distribution and the three decisions", svg);
-    section.extra(Block::Table("rule".to_owned(), rows));
+    section.figure("rule", "The three decisions", svg);
+    section.extra_table("rule", rows);
     section.claims.push(parallel_claim(setting)?);
     compare_on_noise(setting, &mut section)?;
     Ok(section)
@@ -46,7 +48,7 @@ pub fn run(setting: &Setting) -> Result<Section> {
 
 fn compare_on_noise(setting: &Setting, section: &mut Section) -> Result<()> {
     let tables = setting.size(3, 100);
-    section.text(format!(
+    section.extra_text(format!(
         "The coin is not fair to the luckiest noise column of a table, which is as lucky in every trial. Here each \
          selection runs on {tables} tables of pure noise, of the kind `null` in `cargo xtask calibrate`, with one seed each."
     ));
@@ -63,7 +65,7 @@ fn compare_on_noise(setting: &Setting, section: &mut Section) -> Result<()> {
             format!("{:.2}", counts.iter().sum::<usize>() as f64 / tables as f64),
         ]);
     }
-    section.table("noise", rows);
+    section.extra_table("noise", rows);
     Ok(())
 }
 
@@ -89,13 +91,12 @@ fn parallel_claim(setting: &Setting) -> Result<Claim> {
         subject: "Parallelism".to_owned(),
         stated: "Trials must run one after another",
         measured: format!(
-            "On Madelon, the first {independent} trials depend on no other. Two threads are {:.2} times as fast as one, \
-             with {} result",
+            "{independent} can start at once. Two threads are {:.2}× as fast, with {} result",
             slow / fast,
             if is_same { "the same" } else { "another" }
         ),
         parts: vec![independent <= 1 || !is_same],
-        why: "**Parallelism.** A trial depends on earlier ones only through the columns that they reject, and no column \
-              can be rejected for several trials. We run trials side by side, and run one again if a rejection outdates it.",
+        why: "**Parallelism.** Trials depend on each other only through rejections, and we redo those that \
+              one outdates.",
     })
 }
