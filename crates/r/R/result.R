@@ -41,7 +41,7 @@ signals_of <- function(fields) {
 describe_source <- function(fields) {
   settings <- fields$settings
   if (length(fields$evidence) > 0) {
-    "shadowsel's default evidence: a model's SHAP values, and scans of columns alone, on residuals and in pairs"
+    "shadowsel's default evidence: a model's SHAP values, and scans of columns alone, on residuals and together"
   } else if (settings$importance == "function") {
     settings$learner
   } else {

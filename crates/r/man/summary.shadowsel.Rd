@@ -31,7 +31,8 @@ line's CSV. A figure that was not measured is \code{NA}.
 \item{reason}{Why it is not accepted: \code{"hits"}, \code{"q-value"}, \code{"dependence"}, \code{"constant"} or
   \code{"constant-within-strata"}.}
 \item{q_value}{The share of noise to expect in a list of this column and all surer ones.}
-\item{found_by, partner}{The evidence that found it: \code{model}, \code{alone}, \code{residual} or \code{pair};
+\item{found_by, partner}{The evidence that found it: \code{model}, \code{alone}, \code{residual}, \code{spread},
+\code{pair} or \code{triple};
   and the other column of a pair.}
 \item{direction, marks, level, target}{Which way it acts, and of which class, level and target that speaks.}
 \item{effect_low, effect_high, effect_missing}{The target's mean, share or event rate where the column is low, high and

@@ -106,9 +106,12 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// What found the feature, such as "alone, pair with age".
+/// What found the feature, such as "model, pair with age".
 pub(crate) fn found_by(feature: &Feature) -> String {
+    // Strong columns are in many pairs and triples, whose names would only widen the table.
+    let is_alone = feature.found_by.contains(&Evidence::Alone);
     let word = |kind: &Evidence| match (kind, &feature.partner) {
+        _ if is_alone => kind.as_str().into(),
         (Evidence::Pair, Some(partner)) => format!("pair with {}", shortened(partner, PARTNER_WIDTH)),
         (Evidence::Triple, _) if !feature.triple_with.is_empty() => {
             let others = feature.triple_with.iter().map(|name| shortened(name, PARTNER_WIDTH / 2));

@@ -17,6 +17,9 @@ pub struct Dependence {
     /// How many rows repeat an earlier one, or are synthetic.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rows: Option<usize>,
+    /// Whether it shows only in how widely the target varies.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_spread: bool,
 }
 
 /// A kind of [`Dependence`].
@@ -64,7 +67,7 @@ impl DependenceKind {
 impl Dependence {
     /// A finding with a column, a count of rows, or neither.
     pub fn new(kind: DependenceKind, column: Option<String>, rows: Option<usize>) -> Self {
-        Self { kind, column, rows }
+        Self { kind, column, rows, is_of_spread: false }
     }
 
     /// What was found and what was done about it, safe to print on a terminal.
@@ -72,6 +75,7 @@ impl Dependence {
         let rows = counted(self.rows.unwrap_or(0), "row");
         let grouped = "Columns that are alike within them were tested group by group.";
         let ordered = "Columns that do so too were tested against their own memory.";
+        let target = if self.is_of_spread { "target's spread" } else { "target" };
         match (self.kind, self.column.as_deref().map(quoted)) {
             (DependenceKind::Copies, _) => {
                 format!("The table holds copies or near copies of its rows ({rows}). Each set counts once.")
@@ -87,10 +91,10 @@ impl Dependence {
                 format!("The rows seem to come in runs, such as one for each subject. {grouped}")
             }
             (DependenceKind::Order, Some(column)) => {
-                format!("Along {column}, the target resembles its past. {ordered}")
+                format!("Along {column}, the {target} resembles its past. {ordered}")
             }
             (DependenceKind::Order, None) => {
-                format!("In the file's order, the target resembles the rows before it. {ordered}")
+                format!("In the file's order, the {target} resembles the rows before it. {ordered}")
             }
         }
     }

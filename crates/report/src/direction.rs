@@ -63,6 +63,9 @@ impl Results {
             }
             (_, Some(Through::Missing)) => "only by being missing".to_owned(),
             (None, _) => way,
+            (Some(EffectSize { spread: Some([low, high]), .. }), _) => {
+                format!("standard deviation: {} → {}", figure(*low, 3), figure(*high, 3))
+            }
             (Some(effect), _) => {
                 let steps = [Some(effect.low), effect.middle, Some(effect.high)].into_iter().flatten();
                 let adjusted = if feature.is_reversed() { " once adjusted" } else { "" };

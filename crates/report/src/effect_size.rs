@@ -30,6 +30,9 @@ pub struct EffectSize {
     /// Where the column is missing, if that tells of the target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing: Option<f64>,
+    /// If the column was found only by the target's spread, the target's standard deviation at the low and the high end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spread: Option<[f64; 2]>,
     /// The class of which these are shares.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,

@@ -287,6 +287,11 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// Whether no scan but that of the spread found it.
+    pub fn is_found_only_by_spread(&self) -> bool {
+        matches!(self.found_by[..], [Evidence::Spread] | [Evidence::Model, Evidence::Spread])
+    }
+
     /// The columns of a set, or else the feature's own name.
     pub fn column_names(&self) -> &[String] {
         if self.columns.is_empty() { std::slice::from_ref(&self.name) } else { &self.columns }

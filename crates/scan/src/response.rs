@@ -75,7 +75,7 @@ impl Response {
         let rows = || observed.iter().zip(expected);
         let excess: Vec<f64> = rows().map(|(observed, expected)| observed - expected).collect();
         let mut response = Self::unranked(&excess, weights, design)?.with_variances(expected)?;
-        // As in a nested case-control study, events are one side, and the other is drawn by time at risk.
+        // As in a nested case-control study, events are one side of the pairs, and the other is drawn by time at risk.
         let mut random = Random::new(0);
         response.sides =
             rows().map(|(observed, expected)| random.unit() * (observed + expected) < *observed).collect();

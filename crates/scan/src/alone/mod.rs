@@ -48,6 +48,14 @@ impl Alone {
         Self { contrasts: columns.iter().map(|&column| self.contrasts[column].clone()).collect() }
     }
 
+    /// The same tests, blind to any shape of a number's effect but its trend.
+    #[must_use]
+    pub fn of_trends(mut self) -> Self {
+        let numbers = self.contrasts.iter_mut().filter(|it| it.trend.iter().any(|&slope| slope != 0.0));
+        numbers.flat_map(|it| &mut it.bin).for_each(|bin| *bin = 1.min(*bin));
+        self
+    }
+
     /// Scores the columns against the response and its shuffles.
     pub fn scan(
         &self,

@@ -24,7 +24,7 @@ pub struct Reading {
     /// The text's encoding, such as windows-1252 [default: UTF-8, or as a byte-order mark says]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// A workbook's sheet, by name or number [default: the first with cells]
+    /// A workbook's sheet, by name or number [default: the first visible one with a table]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// The line of the header, from 1 [default: detected]

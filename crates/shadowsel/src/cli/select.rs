@@ -120,11 +120,19 @@ impl Job {
             }
             run.warnings().iter().for_each(console::warning);
             let results = self.decide(run, &loaded)?;
-            results.dependence.iter().for_each(|found| console::say(found.sentence()));
+            let is_on_one_screen = matches!(self.format, Format::Table)
+                && io::stdout().is_terminal()
+                && io::stderr().is_terminal();
+            // The table ends with these sentences too.
+            results
+                .dependence
+                .iter()
+                .filter(|_| !is_on_one_screen)
+                .for_each(|it| console::say(it.sentence()));
             results.leaks.iter().for_each(|leak| console::warning(leak.sentence()));
             let printed = console::print(match self.format {
                 // On one screen, the warnings stand just above the table.
-                Format::Table if io::stdout().is_terminal() && io::stderr().is_terminal() => {
+                Format::Table if is_on_one_screen => {
                     results.to_table().split_inclusive('\n').skip(results.leaks.len()).collect()
                 }
                 Format::Table => results.to_table(),

@@ -1,7 +1,7 @@
 //! Looks for each kind of dependence in turn.
 
 use shadowsel_core::Target;
-use shadowsel_report::{Dependence, DependenceKind, Evidence, Feature};
+use shadowsel_report::{Dependence, DependenceKind, Feature};
 use shadowsel_scan::dependence::less_effects;
 use shadowsel_scan::residual_sizes;
 
@@ -59,10 +59,8 @@ impl Examination {
     /// The same for the features that only the target's spread gives away. That may cluster or drift where the target
     /// itself does not, as the size of a share's returns does.
     pub fn of_spread(table: &Table, plan: &Plan, features: &[Feature]) -> Result<Self, Error> {
-        let has_only_spread = |feature: &Feature| {
-            matches!(feature.found_by[..], [Evidence::Spread] | [Evidence::Model, Evidence::Spread])
-        };
-        let features = Vec::from_iter((0..).zip(features).filter(|it| has_only_spread(it.1)).map(|it| it.0));
+        let features =
+            Vec::from_iter((0..).zip(features).filter(|it| it.1.is_found_only_by_spread()).map(|it| it.0));
         if features.is_empty() {
             return Ok(Self::default());
         }

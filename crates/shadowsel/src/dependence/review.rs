@@ -10,19 +10,26 @@ use super::rows::Retest;
 /// this adjusted p-value, which rescues a feature from mild dependence and from no more.
 const LEAST_TRUSTED: f64 = 0.002;
 
+/// The second test of a spread is one more chance for noise, so it gets only this part of the error rate.
+const SPREAD_SHARE: f64 = 0.1;
+
 impl Examination {
     /// Raises each feature's p-value to the one that allows for dependence. An accepted feature that is then beyond
     /// the error rate becomes tentative: the rows cannot show that it matters, nor that it does not.
     pub fn review(&self, of_spread: Self, decisions: &Decisions, settings: &Settings, results: &mut Results) {
         results.dependence = self.found.clone();
-        results.dependence.extend(of_spread.found.into_iter().filter(|found| !self.found.contains(found)));
+        for mut found in of_spread.found.into_iter().filter(|found| !self.found.contains(found)) {
+            found.is_of_spread = true;
+            results.dependence.push(found);
+        }
         results.unexamined = std::cmp::max_by_key(self.unexamined.clone(), of_spread.unexamined, Vec::len);
         if results.dependence.is_empty() {
             return;
         }
         let mut retests = self.retests.clone();
         for (feature, more) in of_spread.features.iter().zip(of_spread.retests) {
-            retests[self.features.partition_point(|it| it < feature)].extend(more);
+            retests[self.features.partition_point(|it| it < feature)]
+                .extend(more.into_iter().map(|it| Retest { p_value: it.p_value / SPREAD_SHARE, ..it }));
         }
         let plain =
             self.features.iter().map(|&it| decisions.features()[it as usize].p_value().unwrap_or(1.0));

@@ -1,6 +1,7 @@
 //! Tests features against their own memory, along the file's order or a time.
 
 use shadowsel_core::Codes;
+use shadowsel_resample::Term;
 use shadowsel_scan::dependence::{
     Contrast, Grouping, Memory, WhitenedTest, column_contrasts, dot, less_effects, standardised,
 };
@@ -158,9 +159,16 @@ fn of_panel(
     wanted: impl Fn(usize) -> bool + Sync,
 ) -> Result<Vec<f64>, Error> {
     let strata = numbered(rows.table.observations().strata().into_iter().zip(periods.labels()));
-    let within = rows.scanned(|design| match &rows.subjects {
-        Some(subjects) => design.with_strata(&strata)?.with_groups(subjects.labels()),
-        None => design.with_strata(&strata),
+    // Where the strata are the subjects, each meets a period once, and the periods' levels must be covariates.
+    let are_single = PANEL_ROWS_A_TIME * Grouping::new(strata.clone()).count() as f64 > strata.len() as f64;
+    let as_codes: Option<Vec<u8>> = periods.labels().iter().map(|&it| it.try_into().ok()).collect();
+    let levels = as_codes.filter(|_| are_single).map(|codes| Term::levels(&Codes::categorical(codes)));
+    let within = rows.scanned(|design| {
+        let design = match &levels {
+            Some(levels) => design.with_covariates([levels.clone()])?,
+            None => design.with_strata(&strata)?,
+        };
+        rows.subjects.iter().try_fold(design, |design, subjects| design.with_groups(subjects.labels()))
     })?;
     let between =
         whitened(rows, |values| periods.means(values), &Vec::from_iter(0..periods.count() as u32), wanted);

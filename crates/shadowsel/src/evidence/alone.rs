@@ -3,7 +3,7 @@ use shadowsel_report::Evidence as EvidenceKind;
 use shadowsel_scan::{Response, Shuffles, Sums};
 
 use super::scan::Scan;
-use super::scanner::{Scanner, Task, best_scan};
+use super::scanner::{MEAN_EXCESS, Scanner, Task, best_scan};
 use crate::dataset::{Observations, scored_classes};
 use crate::{Error, budget};
 
@@ -11,6 +11,8 @@ use crate::{Error, budget};
 const FEWEST_SHUFFLES: usize = 63;
 const MOST_SHUFFLES: usize = 511;
 const MOST_SHUFFLES_STRICT: usize = 1023;
+/// A bound on time and memory. It is enough for an error rate of about 0.001.
+const SHUFFLE_LIMIT: usize = 2047;
 /// Making a shuffle may cost as much as this many more columns.
 const COLUMNS_A_SHUFFLE: usize = 100;
 
@@ -49,6 +51,10 @@ impl Scan for Alone {
             }
         };
         let evidence = scanner.evidence(task, std::iter::once(Ok(scan)), <[f64]>::to_vec)?;
+        let evidence = match shuffles_needed(scanner, task) {
+            SHUFFLE_LIMIT => evidence.with_exponential_tail(MEAN_EXCESS),
+            _ => evidence,
+        };
         Ok(vec![evidence.with_remark(remark)])
     }
 }
@@ -92,5 +98,10 @@ fn shuffles(scanner: &Scanner, task: Task, part: usize) -> Shuffles {
         false => (budget::ALONE, MOST_SHUFFLES),
     };
     let affordable = work / (scanner.columns.len() + COLUMNS_A_SHUFFLE) / (rows + budget::ROWS_A_SCORE);
-    task.shuffles(affordable.clamp(FEWEST_SHUFFLES, most).max(scanner.shuffles_needed(task.share)), part)
+    task.shuffles(affordable.clamp(FEWEST_SHUFFLES, most).max(shuffles_needed(scanner, task)), part)
+}
+
+/// The shuffles without which it could never make a lone discovery, as far as affordable.
+fn shuffles_needed(scanner: &Scanner, task: Task) -> usize {
+    ((1.0 / (scanner.plan.rule.error_rate() * task.share)).ceil() as usize).min(SHUFFLE_LIMIT)
 }

@@ -8,6 +8,7 @@ mod residual;
 mod scan;
 mod scanner;
 mod scans;
+mod spread;
 mod teams;
 mod triples;
 

@@ -2,13 +2,13 @@
 //! are scanned against what that model leaves, and against its size.
 
 use shadowsel_boruta::Evidence;
-use shadowsel_core::{Codes, Target, Training};
+use shadowsel_core::{Codes, Training};
 use shadowsel_report::{Evidence as EvidenceKind, Task as TargetKind};
 use shadowsel_resample::{Design, Term};
-use shadowsel_scan::{Response, residual_sizes};
+use shadowsel_scan::{Alone, Response};
 
 use super::scan::Scan;
-use super::scanner::{STRONG, Scanner, Task, best_scan};
+use super::scanner::{MEAN_EXCESS, STRONG, Scanner, Task, best_scan};
 use crate::dataset::{Observations, Relabelled, term_of_codes};
 use crate::helper_forest::out_of_bag_predictions;
 use crate::strata::has_small_strata;
@@ -18,6 +18,7 @@ use crate::{Error, budget};
 /// more worth their time.
 const FIRST_SHUFFLES: usize = 15;
 const FEWEST_MORE_SHUFFLES: usize = 63;
+const MOST_SHUFFLES: usize = 383;
 /// The scores of shuffles that are held at once.
 const MOST_SCORES: usize = 1 << 20;
 /// Bounds the model's time. Among so many strong columns, most are near copies or add little.
@@ -45,7 +46,8 @@ impl Scan for Residuals {
         let mut strong = Vec::from_iter((0..glance.len()).filter(|&column| glance[column] >= least));
         strong.sort_by(|&a, &b| glance[b].total_cmp(&glance[a]));
         strong.truncate(MOST_MODELLED);
-        if strong.len() == glance.len() {
+        let others = Vec::from_iter((0..glance.len()).filter(|column| !strong.contains(column)));
+        if others.is_empty() {
             return Ok(Vec::new());
         }
         let (mut residuals, mut sizes) = (Vec::new(), Vec::new());
@@ -70,25 +72,30 @@ impl Scan for Residuals {
                 left.iter_mut()
                     .zip(predictions.iter().flatten())
                     .for_each(|(value, prediction)| *value -= prediction);
-                sizes.push(Response::new(&Target::numbers(residual_sizes(&left))?, weights, &design)?);
+                sizes.push(scanner.sizes(&left, weights, &design, &others)?);
             }
         }
-        let scans = [residuals, sizes].into_iter().zip(tasks).filter(|(responses, _)| !responses.is_empty());
-        scans.map(|(responses, &task)| scanner.beside(&strong, &responses, task)).collect()
+        let scans = [(residuals, scanner.tests.subset(&others)), (sizes, scanner.spread_tests(&others))];
+        let scans = scans.iter().zip(tasks).filter(|((responses, _), _)| !responses.is_empty());
+        scans.map(|((responses, tests), &task)| scanner.beside(&others, tests, responses, task)).collect()
     }
 }
 
 impl Scanner<'_> {
-    /// Scans all columns but the strong ones.
-    fn beside(&self, strong: &[usize], responses: &[Response], task: Task) -> Result<Evidence, Error> {
-        let others: Vec<usize> = (0..self.columns.len()).filter(|column| !strong.contains(column)).collect();
+    /// Scans the columns that are not strong.
+    fn beside(
+        &self,
+        others: &[usize],
+        tests: &Alone,
+        responses: &[Response],
+        task: Task,
+    ) -> Result<Evidence, Error> {
         let columns: Vec<&Codes> = others.iter().map(|&column| self.columns[column]).collect();
         let in_place = |scores: &[f64]| {
             let mut all = vec![0.0; self.columns.len()];
             others.iter().zip(scores).for_each(|(&column, &score)| all[column] = score);
             all
         };
-        let tests = self.tests.subset(&others);
         let scan = |(shuffles, batch): (usize, usize)| {
             best_scan(responses, |response| tests.scan(&columns, response, task.shuffles(shuffles, batch)))
         };
@@ -98,10 +105,14 @@ impl Scanner<'_> {
             return Ok(first.with_hits_within(task.hit_level()));
         }
         let affordable = budget::RESIDUALS / columns.len() / (self.rows() + budget::ROWS_A_SCORE);
-        let shuffles = self.shuffles_needed(task.share).min(affordable).max(FEWEST_MORE_SHUFFLES);
+        let shuffles = affordable.clamp(FEWEST_MORE_SHUFFLES, MOST_SHUFFLES);
         let at_once = (MOST_SCORES / columns.len()).max(FEWEST_MORE_SHUFFLES);
         let batches = (0..shuffles).step_by(at_once).map(|done| at_once.min(shuffles - done)).zip(1..);
-        Ok(self.evidence(task, batches.map(scan), in_place)?.with_hits_within(task.hit_level()))
+        // So few shuffles would leave even an overwhelming effect at the very limit of the error rate.
+        Ok(self
+            .evidence(task, batches.map(scan), in_place)?
+            .with_exponential_tail(MEAN_EXCESS)
+            .with_hits_within(task.hit_level()))
     }
 
     /// The target's out-of-bag prediction from the strong and the kept columns, if there are any but covariates. What

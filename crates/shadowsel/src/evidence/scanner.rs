@@ -41,11 +41,9 @@ impl Task {
 /// A feature is strong on some evidence if its p-value, adjusted for testing all features, is at most this.
 pub(super) const STRONG: f64 = 0.05;
 
-/// A bound on time and memory. It is enough for an error rate of about 0.001.
-const MOST_SHUFFLES: usize = 2047;
-/// For a lower rate, or where the budget allows fewer, p-values go on beyond the shuffles. A score is −ln p, so its excess over any level should have a
+/// Where shuffles are too few, p-values go on beyond them. A score is −ln p, so its excess over any level should have a
 /// mean of 1. Twice that allows for a tail that is heavier than it should be.
-const MEAN_EXCESS: f64 = 2.0;
+pub(super) const MEAN_EXCESS: f64 = 2.0;
 
 /// Keeps the scans' seeds apart from the others of their trial.
 const SCAN_STREAM: u64 = u64::MAX;
@@ -144,11 +142,6 @@ impl<'a> Scanner<'a> {
         derive_seed(self.seed, stream as u64)
     }
 
-    /// The shuffles without which evidence with this share could never make a lone discovery, as far as affordable.
-    pub(super) fn shuffles_needed(&self, share: f64) -> usize {
-        ((1.0 / (self.plan.rule.error_rate() * share)).ceil() as usize).min(MOST_SHUFFLES)
-    }
-
     /// The score of each feature's best column.
     pub(super) fn best_by_feature(&self, by_column: &[f64]) -> Vec<f64> {
         let best = |columns: &Range<usize>| by_column[columns.clone()].iter().copied().fold(0.0, f64::max);
@@ -178,11 +171,13 @@ impl<'a> Scanner<'a> {
             |scan: &Scan| -> Vec<_> { scan.shuffled().par_iter().map(|it| by_feature(it)).collect() };
         // The same columns and rows passed every check in the first.
         let more = scans.flatten().flat_map(|scan| of_scan(&scan));
-        let (scores, percentile, mut shuffles) =
-            (by_feature(first.observed()), self.plan.rule.percentile(), 0);
-        let shuffled = of_scan(&first).into_iter().chain(more).inspect(|_| shuffles += 1);
-        let evidence = Evidence::new(kind.as_str(), share, &scores, shuffled, percentile);
-        let are_enough = self.shuffles_needed(share) <= shuffles.min(MOST_SHUFFLES - 1);
-        Ok(if are_enough { evidence } else { evidence.with_exponential_tail(MEAN_EXCESS) })
+        let shuffled = of_scan(&first).into_iter().chain(more);
+        Ok(Evidence::new(
+            kind.as_str(),
+            share,
+            &by_feature(first.observed()),
+            shuffled,
+            self.plan.rule.percentile(),
+        ))
     }
 }

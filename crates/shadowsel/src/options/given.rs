@@ -28,7 +28,7 @@ pub(crate) struct Options {
     /// Start from another tool's rule, metric and forest; other options override it
     #[cfg_attr(feature = "cli", arg(long, help_heading = heading::MODEL))]
     pub preset: Option<PresetChoice>,
-    /// How columns are scored. The default, auto, joins SHAP with tests of each column alone, against residuals and in pairs; any other is Boruta's classic contest on that one metric
+    /// How columns are scored. The default, auto, joins SHAP with tests of each column alone, against residuals and their size, and in pairs and triples; any other is Boruta's classic contest on that one metric
     #[cfg_attr(feature = "cli", arg(long, value_name = "METRIC", help_heading = heading::MODEL))]
     pub importance: Option<ImportanceChoice>,
     /// The model fitted in each trial (default: forest)

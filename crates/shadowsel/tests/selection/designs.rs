@@ -213,3 +213,32 @@ fn a_treatment_that_changes_only_the_course_over_a_covariate_is_found_among_unli
     let data = table.with_target(y).groups("subject", labels(600, |row| row / 4)).adjust(["age"]);
     assert_eq!(accepted(&select(quick(), data)), ["treated"]);
 }
+
+#[test]
+fn a_spread_that_follows_a_product_of_covariates_is_theirs() {
+    let mut table = Table::new(1000, 50);
+    let [first, second, wild] = ["first", "second", "wild"].map(|name| table.add_normal(name));
+    for index in 0..4 {
+        let follower = table.around(0.7, |row| first[row] * second[row]);
+        table.add(&format!("noise{index}"), follower);
+    }
+    let errors = table.normals();
+    let y = (0..1000).map(|row| (0.4 * (first[row] * second[row] + wild[row])).exp() * errors[row]).collect();
+    let results = select(quick(), table.with_target(y).adjust(["first", "second"]));
+    assert_eq!(accepted(&results), ["wild"]);
+    assert!(results.to_table().contains("standard deviation: "));
+}
+
+#[test]
+fn a_column_acts_within_subjects_that_are_strata_and_have_a_time() {
+    let mut table = Table::new(800, 51);
+    let (levels, periods) = (table.normals(), table.normals());
+    let x = table.around(1.0, |row| levels[row / 8] + periods[row % 8]);
+    let y = table.around(1.0, |row| 0.3 * x[row] + levels[row / 8] + periods[row % 8]);
+    let follower = table.around(1.0, |row| periods[row % 8]);
+    table.add("x", x);
+    table.add("follower", follower);
+    let subjects = || labels(800, |row| row / 8);
+    let data = table.with_target(y).groups("id", subjects()).strata("id", subjects());
+    assert_eq!(accepted(&select(quick(), data.time("year", labels(800, |row| row % 8)))), ["x"]);
+}

@@ -15,7 +15,10 @@ use crate::Problem;
 use crate::source::Input;
 
 pub(super) fn damaged(reason: impl ToString) -> Problem {
-    Problem::Damaged { format: "Feather", reason: reason.to_string() }
+    Problem::Damaged {
+        format: "Feather",
+        reason: reason.to_string().lines().next().unwrap_or_default().into(),
+    }
 }
 
 pub(super) fn bytes_at(input: &Input, start: i64, length: i64) -> Result<Vec<u8>, Problem> {

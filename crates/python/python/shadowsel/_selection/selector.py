@@ -35,7 +35,7 @@ class BorutaSelector(FittedSelector):
     estimator
         Your own model, of which each trial fits a copy. By default, the built-in `learner`.
     importance
-        "auto" joins the model's evidence with tests of each column alone, against residuals and in pairs, and
+        "auto" joins the model's evidence with tests of columns alone, on residuals, in pairs and triples, and
         gives the list an error rate. "shap", "oob-shap", "gain", "split-count" and "permutation" are Boruta's
         classic contest on that one metric. With an `estimator`, so are "feature_importances_" and a callable
         `(model, X, y)` that gives a score for each column.

@@ -69,14 +69,18 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
     for (set, feature) in table.features.iter().zip(&mut results.features).filter(|(_, it)| is_accepted(it)) {
         let mut members: Vec<_> = members.by_ref().take(set.columns.len()).collect();
         members.sort_by(|(a, _), (b, _)| b.trend.strength.total_cmp(&a.trend.strength));
-        let (Finding { series: best, mut trend, tells }, Seen { column, .. }) = members[0];
+        let (Finding { series: best, mut trend, tells }, &Seen { column, has_no_trend, .. }) = members[0];
         let disagrees = |(other, _): &(Finding, _)| {
             let is_directed =
                 other.series == best && other.tells[0] && other.trend.direction != Direction::Neither;
             is_directed && (other.trend.direction != trend.direction || other.trend.level.is_some())
         };
         feature.through = through(&column.codes, tells);
-        if feature.through == Some(Through::Missing) || (members.len() > 1 && members.iter().any(disagrees)) {
+        let is_by_chance = has_no_trend && !trend.is_clear();
+        if is_by_chance
+            || feature.through == Some(Through::Missing)
+            || (members.len() > 1 && members.iter().any(disagrees))
+        {
             (trend.direction, trend.level) = (Direction::Neither, None);
         }
         feature.direction = Some(trend.direction);
@@ -98,6 +102,9 @@ pub(crate) fn add_directions(table: &Table, results: &mut Results) {
             measures.entry((target, class)).or_insert_with(|| Measure::new(&table.targets[target], class));
         feature.effect = measure.effect(&column.codes, &trend, feature.through).map(|mut effect| {
             effect.class = class.map(|class| classes[class].clone());
+            let squares = feature.is_found_only_by_spread().then(|| measure.of_squares());
+            let variances = squares.and_then(|it| it.effect(&column.codes, &trend, None));
+            effect.spread = variances.map(|it| [it.low.sqrt(), it.high.sqrt()]);
             effect
         });
         // Two levels always have a direction, but one that is not clear must not overrule their plain figures.

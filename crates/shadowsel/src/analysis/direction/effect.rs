@@ -49,6 +49,17 @@ impl Measure {
         Self((0..design.rows()).into_par_iter().with_min_len(ROWS_AT_ONCE).map(weighted).collect())
     }
 
+    /// The squared distances from the mean, whose effect is one on the variance.
+    pub fn of_squares(&self) -> Self {
+        let [sum, weight] = [0, 1].map(|part| self.0.iter().map(|parts| parts[part]).sum::<f64>());
+        Self(
+            self.0
+                .iter()
+                .map(|&[above, below]| [below * (above / below - sum / weight).powi(2), below])
+                .collect(),
+        )
+    }
+
     pub fn effect(&self, codes: &Codes, trend: &Trend, through: Option<Through>) -> Option<EffectSize> {
         let of_part = |(codes, parts): (&[u8], &[[f64; 2]])| {
             let mut by_code = [Sums::default(); 256];

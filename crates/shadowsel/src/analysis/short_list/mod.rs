@@ -1,4 +1,4 @@
-//! The few accepted features that predict best together. docs/short-lists.md gives the method.
+//! The few accepted features that predict best together.
 
 mod curve;
 mod elimination;
