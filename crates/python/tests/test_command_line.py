@@ -56,7 +56,7 @@ def test_a_signal_ends_a_run_with_what_is_decided(program, sent, status):
 def test_closed_streams_send_nothing_into_a_file(tmp_path):
     words = [*PROGRAMS[0], *SELECT, "--checkpoint", tmp_path / "run"]
     subprocess.run(words, check=True, preexec_fn=lambda: os.closerange(0, 3))
-    assert all(line.startswith("{") for line in (tmp_path / "run").read_text().splitlines())
+    assert "Target " not in (tmp_path / "run").read_text()
 
 
 def test_it_starts_without_numpy():

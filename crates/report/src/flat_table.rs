@@ -96,6 +96,9 @@ impl Results {
             column("effect_missing", Number, has_directions, &|it| {
                 json!(it.effect).get("missing").cloned().into()
             }),
+            column("triple_with", Text, any(|it| !it.triple_with.is_empty()), &|it| {
+                json!(it.triple_with.join(";"))
+            }),
             column("signal", Count, self.signals.is_some(), &|it| {
                 json!(it.column_names().iter().filter_map(|name| signal_of.get(name)).min())
             }),
