@@ -2,7 +2,7 @@
 
 use crate::number::figure;
 use crate::text::shortened;
-use crate::{Direction, EffectSize, Feature, Results, Task, Through};
+use crate::{Direction, EffectSize, Event, Evidence, Feature, Results, Task, Through};
 
 const NAME_WIDTH: usize = 24;
 
@@ -29,7 +29,12 @@ impl Results {
         let target = if target.is_empty() { "target".to_owned() } else { shortened(target, NAME_WIDTH) };
         let has_named_grades = self.classes.iter().any(|class| class.parse::<f64>().is_err());
         match (feature.class(), &self.event) {
-            (_, Some(event)) => format!("rate of {}", shortened(&event.column, NAME_WIDTH)),
+            (_, Some(event)) if ["1", "true", "yes"].contains(&&*event.value.to_lowercase()) => {
+                format!("rate of {}", shortened(&event.column, NAME_WIDTH))
+            }
+            (_, Some(Event { column, value, .. })) => {
+                format!("rate of {} = {}", shortened(column, NAME_WIDTH), shortened(value, NAME_WIDTH))
+            }
             (Some(class), _) => format!("share of {target} = {}", shortened(class, NAME_WIDTH)),
             _ if self.task == Task::Classification && feature.effect.is_none() => target,
             _ if has_named_grades => format!("mean grade of {target}"),
@@ -51,7 +56,13 @@ impl Results {
             Some(_) => format!("{:.1}%", 100.0 * value),
             None => figure(value, feature.effect.as_ref().map_or(3, digits_to_tell_apart)),
         };
+        let middle = feature.effect.as_ref().and_then(|it| Some((it.low, it.middle?, it.high)));
+        let goes_one_way = middle.is_some_and(|(low, middle, high)| (low < middle) == (middle < high));
         let way = match (feature.direction?, &feature.level) {
+            // The column tells more by its shape than by its trend, though its thirds go one way.
+            (Direction::Neither, _) if goes_one_way && feature.found_by.contains(&Evidence::Alone) => {
+                "uneven".to_owned()
+            }
             (Direction::Neither, _) => "no trend".to_owned(),
             (direction, Some(level)) => format!("{} at {}", direction.as_str(), shortened(level, NAME_WIDTH)),
             (direction, None) => direction.as_str().to_owned(),

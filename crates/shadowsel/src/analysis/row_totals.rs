@@ -53,7 +53,7 @@ pub(crate) fn row_totals_remark(table: &Table, results: &Results) -> Option<Stri
     };
     (large_columns >= FEWEST_COLUMNS / 4 && table.outcomes.iter().any(is_related)).then(|| {
         "The columns look like counts, and the rows' totals are related to the target, so any column may pass for that \
-         alone. Add a column of the totals, and give it to --adjust as a covariate."
+         alone. If they count parts of one whole, as reads do, add a column of the totals and give it to --adjust as a covariate."
             .to_owned()
     })
 }

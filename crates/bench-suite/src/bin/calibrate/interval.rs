@@ -4,20 +4,23 @@ use std::fmt;
 
 use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
+const FEWEST_FOR_AN_INTERVAL: usize = 10;
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// With Student's interval, unless all values are the same.
+/// With Student's interval, unless all values are the same, or too few for their spread to mean much.
 pub fn mean_with_interval(values: &[f64], decimals: usize, unit: &str) -> String {
     let (mean, count) = (mean(values), values.len() as f64);
+    let varies = values.iter().any(|&value| value != values[0]);
     match StudentsT::new(0.0, 1.0, count - 1.0) {
-        Ok(student) if values.iter().any(|&value| value != values[0]) => {
+        Ok(student) if varies && values.len() >= FEWEST_FOR_AN_INTERVAL => {
             let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
             let half_width = student.inverse_cdf(0.975) * (variance / count).sqrt();
             format!("{mean:.decimals$}{unit} ± {half_width:.decimals$}")
         }
-        _ if values[0].fract() == 0.0 => format!("{}{unit}", values[0]),
+        _ if !varies && values[0].fract() == 0.0 => format!("{}{unit}", values[0]),
         _ => format!("{mean:.decimals$}{unit}"),
     }
 }

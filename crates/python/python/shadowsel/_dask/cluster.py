@@ -106,7 +106,7 @@ Submit = Callable[[int | None, Work], Task]
 
 
 class TrialQueue:
-    """The trials and scans that a run has sent to the cluster, oldest first. The native driver chooses them."""
+    """The trials and scans that the native driver has sent to the cluster, oldest first."""
 
     def __init__(self, submit: Submit, client: Any) -> None:
         self._submit, self._client = submit, client
