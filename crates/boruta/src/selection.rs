@@ -284,12 +284,13 @@ impl Selection {
     /// In the last trial, a feature earns a hit if it beats the shadows on any evidence.
     fn count_hits(&mut self) {
         let (record, evidence) = (&self.records[self.records.len() - 1], &self.records[0].evidence);
-        let tested = if evidence.is_empty() { Vec::new() } else { self.features.all() };
+        // The live features come in the order of the tested ones, so one pass finds all their positions.
+        let mut tested = self.features.all().into_iter().enumerate();
         for (feature, &score) in self.features.live.iter().zip(&record.real) {
             let by_evidence =
-                |position| evidence.iter().any(|evidence| evidence.is_hit(position, record.index));
-            let is_hit =
-                score > record.shadows.threshold() || tested.binary_search(feature).is_ok_and(by_evidence);
+                |(position, _)| evidence.iter().any(|evidence| evidence.is_hit(position, record.index));
+            let is_hit = score > record.shadows.threshold()
+                || tested.find(|(_, other)| other == feature).is_some_and(by_evidence);
             self.states[*feature as usize].hits += usize::from(is_hit);
         }
     }

@@ -23,7 +23,9 @@ fn exceedances(scores: &[f64], pool: impl Iterator<Item = f64>) -> (Vec<usize>, 
     let sorted: Vec<f64> = order.iter().map(|&index| scores[index]).collect();
     let mut reaching = vec![0; scores.len() + 1];
     let grid = Grid::new(&sorted);
-    pool.for_each(|shadow| reaching[grid.count_at_most(shadow)] += 1);
+    // On a wide table the trees never use most columns, whose scores are then all 0.
+    let at_most_zero = grid.count_at_most(0.0);
+    pool.for_each(|it| reaching[if it == 0.0 { at_most_zero } else { grid.count_at_most(it) }] += 1);
     let (mut counts, mut at_or_above) = (vec![0; scores.len()], 0);
     for (rank, &index) in order.iter().enumerate().rev() {
         at_or_above += reaching[rank + 1];
@@ -64,7 +66,11 @@ impl<'a> Grid<'a> {
     fn count_at_most(&self, bound: f64) -> usize {
         let cell = self.cell(bound);
         let (start, end) = (self.starts[cell], self.starts[cell + 1]);
-        start + self.sorted[start..end].partition_point(|&score| score <= bound)
+        // Counting a fixed number spares a branch that no processor could predict. Later cells' scores are too high.
+        match self.sorted[start..].first_chunk::<6>().filter(|few| end - start <= few.len()) {
+            Some(few) => start + few.iter().map(|&score| usize::from(score <= bound)).sum::<usize>(),
+            None => start + self.sorted[start..end].partition_point(|&score| score <= bound),
+        }
     }
 }
 

@@ -215,6 +215,9 @@ impl Formatter for Outline {
 
     /// JSON goes to terminals too, so characters that steer one are escaped. They read back unchanged.
     fn write_string_fragment<W: ?Sized + io::Write>(&mut self, writer: &mut W, text: &str) -> io::Result<()> {
+        if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return writer.write_all(text.as_bytes());
+        }
         text.chars().try_for_each(|letter| match is_unsafe(letter) {
             true => write!(writer, "\\u{:04x}", u32::from(letter)),
             false => writer.write_all(letter.encode_utf8(&mut [0; 4]).as_bytes()),

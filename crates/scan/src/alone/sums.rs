@@ -148,9 +148,9 @@ fn add<T: Copy + std::ops::AddAssign>(sums: &mut [T], more: &[T]) {
 }
 
 fn rows_by_code(codes: &Codes, contrasts: &Contrasts) -> Vec<f64> {
-    let (mut rows, highest) = (vec![0.0; contrasts.codes()], contrasts.codes() - 1);
-    codes.counts().into_iter().enumerate().for_each(|(code, count)| rows[code.min(highest)] += count as f64);
-    rows
+    let counts = codes.counts();
+    let (lower, from_highest) = counts.split_at(contrasts.codes() - 1);
+    lower.iter().copied().chain([from_highest.iter().sum()]).map(|count| count as f64).collect()
 }
 
 /// The variances have a mean of 1.

@@ -46,7 +46,8 @@ fn effects(codes: &Codes, rows: impl ExactSizeIterator<Item = (u8, f64)>) -> [f6
         let (count, sum) = &mut sums[usize::from(code)];
         (*count, *sum) = (*count + 1.0, *sum + value);
     }
-    let mut effects = sums.map(|(count, sum)| sum / f64::max(count, 1.0));
+    let (mut effects, (missing, their_sum)) = ([0.0; 256], sums[0]);
+    effects[0] = their_sum / f64::max(missing, 1.0);
     let used = sums.iter().rposition(|(count, _)| *count > 0.0).unwrap_or(0);
     let width = if codes.is_categorical() { 1 } else { used.div_ceil(segments).max(1) };
     for (effects, sums) in effects[1..=used].chunks_mut(width).zip(sums[1..=used].chunks(width)) {

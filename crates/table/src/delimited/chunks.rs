@@ -12,7 +12,7 @@ use crate::{Place, Problem, TableError, limits};
 const CHUNK_BYTES: usize = 256 << 10;
 
 /// The head stops growing here, as long as it has a few rows.
-const HEAD_BYTES: usize = 2 << 20;
+const HEAD_BYTES: usize = 1 << 20;
 
 /// Bounds the memory that a batch of long rows takes on many cores.
 const BATCH_BYTES: usize = 16 << 20;
