@@ -173,7 +173,12 @@ impl Store {
 
     fn intern(&mut self, text: &str) -> usize {
         let texts = self.texts.get_or_insert_default();
-        let index = texts.get_index_of(text).unwrap_or_else(|| texts.insert_full(text.into(), 0).0);
+        // Comparing with a few texts is quicker than hashing.
+        let known = match texts.len() {
+            ..=4 => texts.keys().position(|known| **known == *text),
+            _ => texts.get_index_of(text),
+        };
+        let index = known.unwrap_or_else(|| texts.insert_full(text.into(), 0).0);
         texts[index] += 1;
         index
     }

@@ -245,9 +245,12 @@ impl Tally {
 
     /// Whether the strays look like slips or markers (`<LOD`) among measurements, and not like labels.
     fn are_accidents(&self, store: &Store) -> bool {
+        const VARIED: usize = 30;
         let is_varied = || {
             let mut seen = HashSet::new();
-            store.spellings().any(|cell| seen.insert(cell) && seen.len() > 30)
+            // A long column of a few words need not be read.
+            store.number_count() + store.texts().count() >= VARIED
+                && store.spellings().any(|cell| seen.insert(cell) && seen.len() > VARIED)
         };
         match self.strays {
             0 => false,

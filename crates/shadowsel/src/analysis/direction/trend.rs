@@ -59,10 +59,11 @@ impl<'a> Profile<'a> {
         }
         let mut rows_by_part = [0.0; 256];
         counts.iter().zip(parts).for_each(|(&count, part)| rows_by_part[usize::from(part)] += count as f64);
-        let is_present = Vec::from_iter(codes.cells().iter().map(|&code| f64::from(code != Codes::MISSING)));
+        let is_present = || codes.cells().iter().map(|&code| f64::from(code != Codes::MISSING));
+        let weights: Option<Vec<f64>> = (present < codes.rows()).then(|| is_present().collect());
         let slopes = codes.cells().iter().map(|&code| scores[usize::from(code)]).collect();
-        let slopes =
-            centred(slopes, Some(&is_present), strata).iter().zip(is_present).map(|(a, b)| a * b).collect();
+        let mut slopes = centred(slopes, weights.as_deref(), strata);
+        slopes.iter_mut().zip(is_present()).for_each(|(slope, is_present)| *slope *= is_present);
         Self { codes, slopes, parts, rows_by_part, nameable }
     }
 
