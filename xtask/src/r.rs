@@ -59,7 +59,7 @@ pub fn test() -> Result<()> {
 pub fn standard_analyses(arguments: &[String]) -> Result<()> {
     run(&mut cargo(["build", "--release"]))?;
     run(rscript(&["xtask/standard/run.R"]).args(arguments).env("SHADOWSEL_BINARY", program("shadowsel")))
-        .context("this needs R with the packages lme4 and jsonlite")
+        .context("a study failed, or R lacks the packages lme4 and jsonlite")
 }
 
 pub fn lint() -> Result<()> {

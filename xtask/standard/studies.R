@@ -8,6 +8,10 @@ exceptions <- lapply(c("Solder", "Mask"), function(column) {
     "so it is tentative without --independent"
   ))
 })
+exceptions <- c(exceptions, list(c(table = "rotterdam", column = "grade", cause = paste(
+  "the file is partly sorted by the outcome, which looks like a drift along the rows,",
+  "so it is tentative without --independent"
+))))
 
 # `kind` is linear, logistic, count, cox, clogit or ordinal.
 # Groups make the first three mixed, and a Cox model clustered.

@@ -7,7 +7,7 @@ values are timed on the first few and scaled up.
 import json
 import sys
 from collections.abc import Callable
-from importlib.metadata import version
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,6 @@ from .tables import read
 
 BACKGROUND_ROWS = 100
 ROWS_FOR_SHAPS_INTERACTIONS = 30
-PACKAGES = {"shap": "shap", "woodelf": "woodelf_explainer", "xgboost": "xgboost-cpu"}
 
 
 def fitted(kind: str, x: Any, y: Any, threads: int) -> Any:
@@ -73,7 +72,8 @@ def main(table: str, threads: str, repeats: str, kind: str, mode: str, peer: str
     explain = their_values(peer, model, x, background)
     theirs, (expected, *_) = repeat(lambda _: timed(explain), int(repeats))
     ours, _ = repeat(lambda _: (timed(our_values)[0], None), int(repeats))
-    theirs |= {"seconds": theirs["seconds"] * len(x) / len(expected), "version": version(PACKAGES[peer])}
+    theirs["seconds"] *= len(x) / len(expected)
+    theirs["version"] = import_module(peer).__version__
     outputs = model.predict(x, output_margin=True) if kind == "xgboost" else model.predict_proba(x)
     gap = float(np.abs(our_values()[: len(expected)] - expected).max() / np.ptp(outputs))
     print(json.dumps({"ours": ours, "theirs": theirs, "gap": gap}))

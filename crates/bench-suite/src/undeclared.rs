@@ -18,14 +18,15 @@ pub(crate) const UNDECLARED: &[(&str, Generator)] = &[
     ("shifts-null", |random| table(random, 0, level_shifts)),
     ("runs-null", |random| table(random, 0, subjects)),
     ("panel-null", |random| panel(random, 0)),
-    ("bootstrap-null", |random| bootstrap(random, 0)),
+    ("bootstrap-null", |random| bootstrap(random, 0, 3)),
+    ("small-bootstrap-null", |random| bootstrap(random, 0, 1)),
     ("volatility-null", |random| changing_spread(random, 0, |random| autoregressive(random, 0.95), 0.15)),
     ("uneven-runs-null", |random| changing_spread(random, 0, subjects, 0.5)),
     ("volatility", |random| changing_spread(random, 1, |random| autoregressive(random, 0.7), 0.4)),
     ("ar-0.9", |random| table(random, 3, |random| autoregressive(random, 0.9))),
     ("walks", |random| table(random, 3, |random| autoregressive(random, 1.0))),
     ("panel", |random| panel(random, 3)),
-    ("bootstrap", |random| bootstrap(random, 3)),
+    ("bootstrap", |random| bootstrap(random, 3, 3)),
 ];
 
 const ROWS: usize = 480;
@@ -102,10 +103,10 @@ fn panel(random: &mut Random, relevant: usize) -> Synthetic {
     table
 }
 
-/// Independent rows, drawn again with replacement to three times their number.
-fn bootstrap(random: &mut Random, relevant: usize) -> Synthetic {
+/// Independent rows, drawn again with replacement to so many times their number.
+fn bootstrap(random: &mut Random, relevant: usize, times: usize) -> Synthetic {
     let table = table(random, relevant, |random| normals(random, ROWS));
-    let rows: Vec<u32> = (0..3 * ROWS).map(|_| random.below(ROWS) as u32).collect();
+    let rows: Vec<u32> = (0..times * ROWS).map(|_| random.below(ROWS) as u32).collect();
     let drawn = |column: &Vec<f32>| rows.iter().map(|&row| column[row as usize]).collect();
     Synthetic::new(table.columns.iter().map(drawn).collect(), relevant, table.target.take(&rows))
 }

@@ -96,9 +96,9 @@ impl Grouping {
     }
 
     /// The [inflation](Self::inflation) for any column that is constant within the groups, as in copies of a row.
-    pub fn inflation_of_copies(&self, target: &[f64]) -> Option<f64> {
+    pub fn inflation_of_copies(&self, target: &[f64]) -> f64 {
         let sums = self.sums(target.iter().copied());
-        Inflation { factor: dot(&sums, &sums) / target.len() as f64, standard_error: 0.0 }.if_clear()
+        dot(&sums, &sums) / target.len() as f64
     }
 
     /// How many times too small these groups make the variance of a plain test of a column against a target, if clearly

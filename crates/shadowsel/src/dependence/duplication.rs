@@ -3,7 +3,7 @@
 use shadowsel_core::{Codes, derive_seed};
 use shadowsel_scan::dependence::{Grouping, MOST_ROWS_A_CLASS, Quantity, copies, synthetic_rows};
 
-use super::rows::{Rows, highest};
+use super::rows::Rows;
 use crate::dataset::{BinnedColumn, MIN_ROWS, Table, target_number};
 
 /// The table's real rows, unless all are.
@@ -22,8 +22,10 @@ pub(super) fn may_hide_synthetic_rows(table: &Table) -> bool {
     largest > MOST_ROWS_A_CLASS as f64 && sizes.iter().filter(|&&size| size == largest).count() > 1
 }
 
-/// The table with one row of each set of copies, and by how much they inflate a test's variance, if they could mislead it.
-pub(super) fn without_copies(rows: &Rows) -> Option<(Table, f64)> {
+/// The table with one row of each set of copies, if they could mislead a test.
+pub(super) fn without_copies(rows: &Rows) -> Option<Table> {
+    /// Copies inflate every column's test at once, so less of it is harmless than with other dependence.
+    const HARMLESS: f64 = 1.05;
     let table = rows.table;
     let digest = |row: usize| {
         let targets =
@@ -39,7 +41,9 @@ pub(super) fn without_copies(rows: &Rows) -> Option<(Table, f64)> {
     if rows.subjects.as_ref().is_some_and(|it| it.cells_with(&sets) == sets.count()) {
         return None;
     }
-    let inflation = highest(rows.targets.iter().map(|target| sets.inflation_of_copies(target)))?;
+    if rows.targets.iter().all(|target| sets.inflation_of_copies(target) < HARMLESS) {
+        return None;
+    }
     // The first of each set would put the rows with many copies at the top of a shuffled file, as if in a trend.
     let mut chosen: Vec<u32> = (0..table.rows() as u32).collect();
     for (row, &set) in (0..).zip(sets.labels()) {
@@ -48,7 +52,7 @@ pub(super) fn without_copies(rows: &Rows) -> Option<(Table, f64)> {
     }
     let kept =
         (0..).zip(sets.labels()).filter(|&(row, &set)| chosen[set as usize] == row).map(|(row, _)| row);
-    Some((table.take(&Vec::from_iter(kept)), inflation))
+    Some(table.take(&Vec::from_iter(kept)))
 }
 
 /// A counter of rows would tell apart even exact copies.

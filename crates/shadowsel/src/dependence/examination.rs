@@ -106,7 +106,7 @@ impl Examination {
         let real = without_synthetic_rows(table);
         let rows = real.as_ref().map_or(rows, |real| Rows::new(real, plan, features));
         let (real_rows, distinct) = (rows.table.rows(), without_copies(&rows));
-        let mut rows = distinct.as_ref().map_or(rows, |(distinct, _)| Rows::new(distinct, plan, features));
+        let mut rows = distinct.as_ref().map_or(rows, |distinct| Rows::new(distinct, plan, features));
         let left_out = [
             (DependenceKind::Synthetic, table.rows() - real_rows),
             (DependenceKind::Copies, real_rows - rows.table.rows()),
@@ -117,9 +117,8 @@ impl Examination {
                 .filter(|it| it.1 > 0)
                 .map(|(kind, rows)| Dependence::new(kind, None, Some(rows))),
         );
-        // Synthetic rows bias a test, which no factor on its variance makes up for.
-        let inflation =
-            real.as_ref().map(|_| f64::INFINITY).or(distinct.as_ref().map(|&(_, inflation)| inflation));
+        // The rows that are left hold all the evidence, so the first test counts for nothing.
+        let inflation = (rows.table.rows() < table.rows()).then_some(f64::INFINITY);
         self.add_retests(retests(&vec![inflation; features.len()], || rows.scanned(Ok))?);
 
         if plan.signals && rows.table.rows() < table.rows() {

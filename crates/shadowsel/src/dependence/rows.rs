@@ -32,7 +32,9 @@ pub(super) struct Retest {
 impl Retest {
     /// The better of this test and the first, once that has allowed for its inflation.
     pub fn with_first(self, p_value: f64) -> f64 {
-        self.p_value.min(deflated(p_value, self.inflation))
+        /// The first test is one more chance for noise.
+        const HANDICAP: f64 = 2.0;
+        self.p_value.min(HANDICAP * deflated(p_value, self.inflation))
     }
 }
 

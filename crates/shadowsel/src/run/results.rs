@@ -67,8 +67,8 @@ pub(super) fn assemble(scorer: &Scorer, selection: &Selection, examination: &Exa
     let of_spread = scorer.on_rayon_threads(|| Examination::of_spread(table, plan, &results.features));
     examination.review(
         of_spread.unwrap_or_else(|_| Examination::failed()),
+        selection,
         &outcome,
-        &plan.rule,
         &mut results,
     );
     results

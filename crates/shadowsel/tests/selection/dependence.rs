@@ -180,6 +180,19 @@ fn copies_count_once_even_if_a_column_differs() {
     );
 }
 
+/// The model learns copies by heart, and then finds every column far beyond what their inflation allows for.
+#[test]
+fn a_bootstrap_of_noise_gives_next_to_nothing() {
+    let noise_in_a_bootstrap = |seed| {
+        let mut table = Table::new(300, seed);
+        table.add_noise(20);
+        let y = table.normals();
+        let rows = Vec::from_iter((0..600).map(|_| table.random.below(300) as u32));
+        noise_count(&select(Selector::new(), table.with_rows(&y, &rows)))
+    };
+    assert!((0..10).map(noise_in_a_bootstrap).sum::<usize>() <= 2);
+}
+
 #[test]
 fn rows_between_two_of_their_class_are_left_out_of_the_tests() {
     let (real, rare, rows) = (660, 60, 1200);

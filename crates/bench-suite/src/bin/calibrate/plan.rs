@@ -86,6 +86,7 @@ const UNDECLARED: &[(&str, Runs)] = &[
     ("runs-null", [100, 40]),
     ("panel-null", [100, 40]),
     ("bootstrap-null", [100, 40]),
+    ("small-bootstrap-null", [100, 40]),
     ("volatility-null", [100, 40]),
     ("uneven-runs-null", [100, 40]),
     ("volatility", [20, 10]),
