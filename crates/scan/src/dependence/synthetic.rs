@@ -3,6 +3,8 @@
 //! They narrow every column's spread in one class, so no grouping mends them. Each lies the same part of the way between
 //! its two parents in every column, as far as bins can tell, which a real row of many columns hardly ever does.
 
+use std::collections::HashSet;
+
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
@@ -57,9 +59,12 @@ pub fn synthetic_rows(columns: &[Quantity], classes: &[u32]) -> Vec<u32> {
     // Rows are added until a class is about as large as the largest, which is left as it was.
     let real =
         members.iter().zip(&found).min_by_key(|(rows, found)| (**found, std::cmp::Reverse(rows.len())));
-    let (most_rows, fewest) = real.map_or((0, 0), |(rows, &found)| (rows.len() * 5 / 4, (4 * found).max(3)));
-    let oversampled =
-        members.iter().zip(&found).filter(|(rows, found)| **found >= fewest && rows.len() <= most_rows);
+    let Some((real, &among_real)) = real else { return Vec::new() };
+    // Chance puts more rows in line in a class of more distinct ones, and copies add none.
+    let distinct = |rows: &[u32]| HashSet::<Row>::from_iter(space.cells_of(rows)).len();
+    let oversampled = members.iter().zip(&found).filter(|&(rows, &found)| {
+        found >= (4 * among_real).max(3) && distinct(rows) <= distinct(real) * 5 / 4
+    });
     let mut synthetic: Vec<u32> =
         oversampled.flat_map(|(rows, _)| space.synthetic_among(rows.clone())).collect();
     synthetic.sort_unstable();

@@ -193,6 +193,23 @@ fn a_bootstrap_of_noise_gives_next_to_nothing() {
     assert!((0..10).map(noise_in_a_bootstrap).sum::<usize>() <= 2);
 }
 
+/// In a few coarse columns, chance puts some rows of the large class in line, and fewer of the small one.
+#[test]
+fn copies_of_a_small_class_do_not_make_the_large_one_synthetic() {
+    for seed in 0..6 {
+        let mut table = Table::new(1300, seed);
+        for column in 0..7 {
+            let values = table.normals().into_iter().map(|value| (4.0 * value).round()).collect();
+            table.add(&format!("noise{column}"), values);
+        }
+        let y = Vec::from_iter((0..1300).map(|row| f64::from(row < 200)));
+        let mut rows = Vec::from_iter((0..1300).chain((0..900).map(|row| row % 200)));
+        table.random.shuffle(&mut rows);
+        let results = select(quick(), table.with_rows(&y, &rows));
+        assert_eq!(found(&results), [(DependenceKind::Copies, None)], "seed {seed}");
+    }
+}
+
 #[test]
 fn rows_between_two_of_their_class_are_left_out_of_the_tests() {
     let (real, rare, rows) = (660, 60, 1200);
